@@ -1,0 +1,29 @@
+"""The families of games. Each is a subpackage that exports `RULES`, `TABLE` and `describe`."""
+
+from importlib import import_module
+from typing import Any, Protocol, cast
+
+from games.rules import Rules
+from games.table import Table
+
+
+class Family(Protocol):
+    RULES: type[Rules]
+    TABLE: type[Table[Any]]
+
+    def describe(self, rules: Any) -> list[str]:
+        """The rules in force, rulings included, as sentences in the order of play."""
+
+
+def family(name: str) -> Family:
+    """Imported on first use, so that a command pays only for the game that it plays."""
+    return cast(Family, import_module(f"games.{name}"))
+
+
+def new_table(rules: Rules, pot: float | None = None, max_hands: int = 1000) -> Table[Any]:
+    """A game about to be dealt. The pot is the antes unless given."""
+    return family(rules.family).TABLE(rules, rules.first_pot if pot is None else pot, max_hands)
+
+
+def describe(rules: Rules) -> list[str]:
+    return family(rules.family).describe(rules)

@@ -1,0 +1,154 @@
+"""The rules that every game has. Each family of games adds its own in a subclass."""
+
+from functools import cache
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from games.cards import RANKS, Deck
+from games.errors import InputError, suggestion
+from games.money import parse_dollars
+
+MAX_RANKS = 400
+
+
+def _dollars(amount: object, info: ValidationInfo) -> float:
+    return parse_dollars(amount, str(info.field_name))
+
+
+def _dollars_or_none(amount: object, info: ValidationInfo) -> float | None:
+    if str(amount).strip().lower() == "none":
+        return None
+    try:
+        return _dollars(amount, info)
+    except InputError as error:
+        raise InputError(f"{error}; use 'none' for no {info.field_name}") from None
+
+
+def _word(typed: object) -> object:
+    if isinstance(typed, str):
+        return typed.strip().lower().replace("_", "-").replace(" ", "-")
+    return typed
+
+
+def _rank_text(typed: object, info: ValidationInfo) -> str:
+    text = str(typed).upper().replace("10", "T")
+    ranks = [letter for letter in text if letter not in " ,-"]
+    if not set(ranks) <= set(RANKS):
+        raise InputError(f"{info.field_name} must be ranks from {RANKS}, not {typed!r}")
+    return "".join(sorted(ranks, key=RANKS.index))
+
+
+def _printable(name: str) -> str:
+    if not name.isprintable():
+        raise InputError(f"a name must be one line of plain text, not {name!r}")
+    return name
+
+
+Dollars = Annotated[float, BeforeValidator(_dollars)]
+Cap = Annotated[float | None, BeforeValidator(_dollars_or_none)]
+RankText = Annotated[str, BeforeValidator(_rank_text)]
+Name = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(_printable)]
+AnyCase = BeforeValidator(_word)  # for a rule that is one of a few words
+
+
+class Rules(BaseModel):
+    """A table's rules: frozen, hashable and validated. Get one from `games.load_rules`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    family: ClassVar[str]  # the subpackage of `games` that plays these rules
+
+    game: Name = Field(description="The catalogue game that these rules start from.")
+    name: Name = Field(description="What charts call the game.")
+    seats: int = Field(description="Players at the table.")
+    ante: Dollars = Field(0.10, description="What each player puts in to start, in dollars.")
+    ranks: str | int = Field(
+        RANKS, description='The ranks in the deck, such as "TJQKA", or how many there are.'
+    )
+    suits: int = Field(4, ge=1, le=4, description="Suits in the deck.")
+
+    @property
+    def deck(self) -> Deck:
+        return build_deck(self.ranks, self.suits, 0)
+
+    @property
+    def max_seats(self) -> int:
+        """The most seats that these rules are played and solved with."""
+        raise NotImplementedError
+
+    @property
+    def cards_needed(self) -> int:
+        """The most cards that one deal takes from the deck."""
+        raise NotImplementedError
+
+    @property
+    def first_pot(self) -> float:
+        return round(self.seats * self.ante, 10)
+
+    @classmethod
+    def build(cls, settings: dict[str, Any]) -> Self:
+        """Validate `settings`, or raise an `InputError` that names the first fault."""
+        for key in settings:
+            if key not in cls.model_fields:
+                cure = suggestion(key, cls.model_fields, "'guts rules --format toml' lists them")
+                raise InputError(f"this game has no rule {key!r}: {cure}")
+        try:
+            return cls.model_validate(settings)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = fault.get("ctx", {}).get("error")
+            if not isinstance(cause, InputError):
+                cure = fault["msg"].removeprefix("Input ")
+                cause = (
+                    f"{fault['loc'][0]} cannot be {fault['input']!r}: {cure[0].lower()}{cure[1:]}"
+                )
+            raise InputError(str(cause)) from None
+
+    def replace(self, **changes: Any) -> Self:
+        """These rules with some changed, validated again."""
+        return self.build(self.model_dump() | changes)
+
+    @field_validator("ranks", mode="before")
+    @classmethod
+    def _read_ranks(cls, typed: object, info: ValidationInfo) -> str | int:
+        if not str(typed).isdecimal():
+            ranks = _rank_text(typed, info)
+            if len(ranks) < 2 or len(set(ranks)) < len(ranks):
+                raise InputError(f"ranks must name two or more ranks, once each, not {typed!r}")
+            # Commas keep "2,3,4" from being read back as a count.
+            return ",".join(ranks) if ranks.isdecimal() else ranks
+        count = int(str(typed))
+        if not 2 <= count <= MAX_RANKS:
+            raise InputError(
+                f"ranks must be 2 to {MAX_RANKS}, or a list such as '2,3,4', not {typed}"
+            )
+        return count if count > len(RANKS) else RANKS[-count:]
+
+    @model_validator(mode="after")
+    def _check_seats(self) -> Self:
+        if not 2 <= self.seats <= self.max_seats:
+            raise InputError(f"seats must be 2 to {self.max_seats} in this game, not {self.seats}")
+        if self.cards_needed > len(self.deck):
+            raise InputError(
+                f"{self.seats} seats need {self.cards_needed} cards but the deck has "
+                f"{len(self.deck)}: use fewer seats or a bigger deck"
+            )
+        return self
+
+
+@cache
+def build_deck(ranks: str | int, suits: int, jokers: int) -> Deck:
+    """The deck for a `ranks` rule. More than 13 ranks are numbered from 1."""
+    names = ranks.replace(",", "") if isinstance(ranks, str) else map(str, range(1, ranks + 1))
+    return Deck(tuple(names), suits, jokers)

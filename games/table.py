@@ -1,0 +1,197 @@
+"""A game in play, one card and one choice at a time. Every interface wraps this."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from games.arrays import Floats
+from games.cards import Cards, Deck
+from games.errors import InputError
+from games.rules import Rules
+
+CHANCE, OVER = -1, -4  # whose turn it is when it is no player's; OpenSpiel uses the same numbers
+DUMMY = -2  # stands for a player in an event about the table's own cards
+OUT, IN = 0, 1
+POT_LIMIT = 1e12  # a game is cut short here, while a float still holds its cents
+
+R = TypeVar("R", bound=Rules)
+
+
+class Kind(IntEnum):
+    NEW_HAND = 1  # `player` sits in seat 0, and `amount` is the pot
+    DEALT = 2  # `player` gets `cards`
+    ACTS = 3  # `player` takes `action`
+    SHOWS = 4  # `player` turns up `cards`
+    PASSES = 5  # `player` hands over `cards`
+    PAID = 6  # `player` gains `amount`, or loses it if negative
+    SCORES = 7  # `player` now has `amount` legs or lives
+
+
+class Event(NamedTuple):
+    kind: Kind
+    player: int
+    cards: Cards = ()
+    action: int = 0
+    amount: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """All that one player may know. Bots get this and nothing else."""
+
+    player: int
+    seat: int
+    cards: Cards
+    pot: float
+    before: tuple[int, ...]  # this round's open actions so far, from seat 0 on
+    score: tuple[int, ...]  # legs or lives by seat; empty in a game without them
+    legal: tuple[int, ...]  # empty unless it is this player's turn
+    log: tuple[Event, ...]  # every event that the player has seen
+    round: int = 0  # of declaring, within this deal
+    details: tuple[float, ...] = ()  # anything else that a family of games shows
+
+
+class Table(ABC, Generic[R]):
+    """Players keep their numbers while the deal, and so their seats, move round.
+
+    Every attribute is immutable, so a shallow copy is a whole new game.
+    """
+
+    ACTIONS: ClassVar[tuple[str, ...]] = ("out", "in")
+
+    def __init__(self, rules: R, pot: float, max_hands: int) -> None:
+        if max_hands < 1:
+            raise InputError(f"max_hands must be at least 1, not {max_hands}")
+        self.rules = rules
+        self.max_hands = max_hands
+        self.pot = pot
+        self.money = (-pot / rules.seats,) * rules.seats  # by player, net of the first pot
+        self.hands_played = 0
+        self.cut_short = False
+        self.turn = CHANCE
+        self.dealt: Cards = ()  # cards gone from the deck since the last shuffle
+        self.logs: tuple[tuple[Event, ...], ...] = ((),) * rules.seats
+
+    # What a family of games provides.
+
+    @property
+    @abstractmethod
+    def cards_wanted(self) -> int:
+        """How many cards the next `deal` takes: one or two."""
+
+    @property
+    @abstractmethod
+    def decisions_per_hand(self) -> int:
+        """At most, by all players together."""
+
+    @property
+    @abstractmethod
+    def log_rows_per_hand(self) -> int:
+        """At most, in one player's log. An event takes a row for each card, and at least one."""
+
+    @property
+    @abstractmethod
+    def max_loss(self) -> float:
+        """A bound on what a player of this new game can lose."""
+
+    @abstractmethod
+    def view(self, player: int) -> View: ...
+
+    @abstractmethod
+    def _deal(self, cards: Cards) -> None: ...
+
+    @abstractmethod
+    def _act(self, action: int) -> None: ...
+
+    def legal_actions(self) -> tuple[int, ...]:
+        return (OUT, IN) if self.turn >= 0 else ()
+
+    def action_names(self) -> tuple[str, ...]:
+        """Every action's name, by its number."""
+        return self.ACTIONS
+
+    # Play.
+
+    def cards_left(self) -> list[int]:
+        gone = set(self.dealt)
+        return [card for card in range(len(self.rules.deck)) if card not in gone]
+
+    def deal(self, cards: Iterable[int]) -> None:
+        cards = tuple(sorted(map(int, cards)))
+        fresh = {c for c in cards if 0 <= c < len(self.rules.deck) and c not in self.dealt}
+        if self.turn != CHANCE or not len(fresh) == len(cards) == self.cards_wanted:
+            raise InputError(f"cards {cards} cannot be dealt now")
+        self.dealt += cards
+        self._deal(cards)
+
+    def deal_from(self, shuffled: Sequence[int]) -> None:
+        """Make the next deal from `shuffled`, this hand's order of the whole deck."""
+        self.deal(shuffled[len(self.dealt) :][: self.cards_wanted])
+
+    def act(self, action: int) -> None:
+        if action not in self.legal_actions():
+            raise InputError(
+                f"action {action} is not legal now: choose from {self.legal_actions()}"
+            )
+        self._act(int(action))
+
+    def seat_of(self, player: int) -> int:
+        return (player - self.hands_played) % self.rules.seats
+
+    def player_at(self, seat: int) -> int:
+        return (seat + self.hands_played) % self.rules.seats
+
+    def features(self, player: int) -> dict[str, Floats]:
+        """The player's view of this hand as named arrays, whose shapes never change."""
+        view, seats = self.view(player), self.rules.seats
+        cards = np.zeros(len(self.rules.deck))
+        cards[list(view.cards)] = 1
+        before = np.zeros((seats, len(self.ACTIONS)))
+        before[range(len(view.before)), list(view.before)] = 1
+        return {
+            "seat": np.eye(seats)[view.seat],
+            "cards": cards,
+            "before": before,
+            "state": np.array([np.log1p(view.pot), view.round, *view.score, *view.details]),
+        }
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return copy.copy(self)
+
+    # For the families.
+
+    def _tell(self, *events: Event, only: Iterable[int] | None = None) -> None:
+        """Add to the logs of everyone, or of `only` some players."""
+        told = range(self.rules.seats) if only is None else set(only)
+        self.logs = tuple(log + events if p in told else log for p, log in enumerate(self.logs))
+
+    def _pay(self, cash_by_player: Iterable[float]) -> None:
+        """Change the players' money. The caller keeps the pot in step."""
+        cash = [float(amount) for amount in cash_by_player]
+        self.money = tuple(had + amount for had, amount in zip(self.money, cash, strict=True))
+        self._tell(*(Event(Kind.PAID, p, amount=amount) for p, amount in enumerate(cash) if amount))
+
+    def _end_hand(self, over: bool) -> None:
+        """Count the hand. If the game ends or is cut short, share out what is left in the pot."""
+        self.hands_played += 1
+        self.cut_short = not over and (self.hands_played >= self.max_hands or self.pot > POT_LIMIT)
+        self.turn = OVER if over or self.cut_short else CHANCE
+        if self.turn == OVER:
+            self._pay([self.pot / self.rules.seats] * self.rules.seats)
+            self.pot = 0.0
+
+
+def event_text(event: Event, deck: Deck, actions: Sequence[str]) -> str:
+    """A short form of the event that loses nothing."""
+    who = "dummy" if event.player == DUMMY else f"p{event.player}"
+    if event.kind == Kind.NEW_HAND:
+        return f"| {who} first, pot {event.amount:.12g}"
+    if event.kind == Kind.ACTS:
+        return f"{who} {actions[event.action]}"
+    what = deck.show(event.cards) if event.cards else f"{event.amount:.12g}"
+    return f"{who} {event.kind.name.lower()} {what}"
