@@ -1,0 +1,45 @@
+"""Good play at whatever pot and score a game reaches."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from games.arrays import Floats
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.table import IN, Table, View
+from solver.solution import Solution, Spot
+
+KEPT_SOLUTIONS = 4096
+
+
+class Playbook:
+    """Plays a game with one drop a deal. Other games override `decision` and `chances`."""
+
+    def __init__(
+        self, solution: Solution, solve_at: Callable[[float, tuple[int, ...]], Solution]
+    ) -> None:
+        self.solution = solution
+        self.rules = solution.rules
+        self._solve_at = lru_cache(KEPT_SOLUTIONS)(solve_at)
+
+    def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
+        """The solution to play by. It may be for another pot that plays alike."""
+        if (pot, score) == (self.solution.pot, self.solution.score):
+            return self.solution
+        return self._solve_at(pot, score)
+
+    def decision(self, view: View) -> tuple[Spot, int]:
+        """The spot that the player is in, and its hand there."""
+        assert isinstance(self.rules, DropRules)
+        before = [Table.ACTIONS[action] for action in view.before]
+        spot = self.at(view.pot, view.score).spot(before, view.seat)
+        return spot, hands(self.rules).of(view.cards)
+
+    def chances(self, view: View) -> Floats:
+        """How often to take each of `view.legal`."""
+        if IN not in view.legal:  # passing a card: keep the better one
+            return np.array([1.0, 0.0])
+        spot, hand = self.decision(view)
+        return np.array([1 - spot.go_in[hand], spot.go_in[hand]])

@@ -1,0 +1,145 @@
+"""What a solve gives back: frozen, and carrying how well it was solved."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from games.arrays import Floats
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.errors import InputError
+from games.rules import Rules
+from solver.threshold import Cut, cut
+
+Method = Literal["exact", "sampled", "lower-bound"]
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """The most that one seat gains by changing its play for a hand, as a share of the pot."""
+
+    exploitability: float
+    method: Method
+    target: float
+    interval: tuple[float, float] | None = None  # 95%, where deals were sampled
+
+    @property
+    def converged(self) -> bool:
+        return (self.interval[1] if self.interval else self.exploitability) <= self.target
+
+
+def worst(accuracies: Sequence[Accuracy]) -> Accuracy:
+    """The weakest claim among several: one that missed its target, else the least sure."""
+    return max(accuracies, key=lambda a: (not a.converged, a.method != "exact", a.exploitability))
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """One decision. Arrays run over the solution's hands, and values are in dollars."""
+
+    go_in: Floats
+    value_in: Floats
+    value_out: Floats
+    seat: int | None = None  # None where all seats play alike
+    before: tuple[str, ...] = ()  # the earlier seats' actions
+    situation: str = ""  # anything else that tells this spot from others, such as the round
+    reach: float = 1.0  # how often good play gets here
+    extra: Mapping[str, Floats] = field(default_factory=dict)  # more figures by hand
+
+    def __post_init__(self) -> None:
+        for array in (self.go_in, self.value_in, self.value_out, *self.extra.values()):
+            array.flags.writeable = False
+
+    @property
+    def gain(self) -> Floats:
+        """What going in is worth over folding."""
+        return self.value_in - self.value_out
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """One table at one pot. A value is the money expected from now to the end of the game."""
+
+    rules: Rules
+    pot: float
+    hands: tuple[str, ...]  # from weakest to strongest
+    spots: tuple[Spot, ...]
+    seat_values: tuple[float, ...]
+    accuracy: Accuracy
+    score: tuple[int, ...] = ()  # legs or lives by seat
+    pot_growth: float | None = None  # the expected next pot over this one
+    notes: tuple[str, ...] = ()  # sentences that a reader of the result should see
+    details: Mapping[str, Any] = field(default_factory=dict)  # more results, as JSON values
+
+    @property
+    def exploitability(self) -> float:
+        return self.accuracy.exploitability
+
+    @property
+    def method(self) -> Method:
+        return self.accuracy.method
+
+    @property
+    def converged(self) -> bool:
+        return self.accuracy.converged
+
+    @property
+    def threshold(self) -> str | None:
+        """The first spot's weakest hand that goes in, or None if its play is no threshold."""
+        first = self.cut(self.spots[0])
+        return None if first.exceptions else first.weakest
+
+    def cut(self, spot: Spot) -> Cut:
+        """The threshold nearest to the spot's play, and the hands that depart from it."""
+        return cut(self.hands, spot.go_in)
+
+    def spot(
+        self, before: Sequence[str] = (), seat: int | None = None, situation: str | None = None
+    ) -> Spot:
+        """The first spot after the actions `before`, for `seat` and `situation` if given."""
+        for spot in self._spots_after.get(tuple(before), ()):
+            if (seat is None or spot.seat in (None, seat)) and situation in (None, spot.situation):
+                return spot
+        raise InputError(
+            f"this table has no decision after [{','.join(before)}]"
+            f"{'' if seat is None else f' for seat {seat}'}: give one action for each earlier "
+            "seat, or none if all declare together"
+        )
+
+    def hand(self, text: str) -> int:
+        """The place in `hands` of a typed hand."""
+        if text in self.hands:
+            return self.hands.index(text)
+        if isinstance(self.rules, DropRules):
+            return hands(self.rules).parse(text)
+        raise InputError(
+            f"{text!r} is not a hand of this solution: use one like {self.hands[-1]!r}"
+        )
+
+    def go_in(self, hand: str, before: Sequence[str] = (), seat: int | None = None) -> float:
+        """How often the hand goes in."""
+        return float(self.spot(before, seat).go_in[self.hand(hand)])
+
+    def value_in(self, hand: str, before: Sequence[str] = (), seat: int | None = None) -> float:
+        return float(self.spot(before, seat).value_in[self.hand(hand)])
+
+    def value_out(self, hand: str, before: Sequence[str] = (), seat: int | None = None) -> float:
+        return float(self.spot(before, seat).value_out[self.hand(hand)])
+
+    @cached_property
+    def _spots_after(self) -> dict[tuple[str, ...], list[Spot]]:
+        spots: dict[tuple[str, ...], list[Spot]] = {}
+        for spot in self.spots:
+            spots.setdefault(spot.before, []).append(spot)
+        return spots
+
+
+def growth_notes(rules: DropRules, pot_growth: float) -> tuple[str, ...]:
+    """A warning if the pot is expected to grow for ever."""
+    if rules.cap is not None or pot_growth < 1:
+        return ()
+    return (
+        f"The expected pot grows {pot_growth:.4f} times a hand, so the endless game has "
+        "no finite value. These values are for a game that is stopped and shares its pot.",
+    )
