@@ -75,12 +75,9 @@ def _showdown(rules: DropRules, went_in: Bools, cards: Ints, dummy: Ints) -> tup
 
 
 def _weenies(rules: DropRules, went_in: Bools, cards: Ints) -> Floats:
-    """Each seat's part of a match for holding the best hand, either way, with nobody in."""
-    best = np.zeros_like(went_in)
-    for ranking in rankings(rules):
-        level = ranking.of(cards)
-        best |= level == level.max(axis=-1, keepdims=True)
-    best &= ~went_in.any(axis=-1, keepdims=True)
+    """Each seat's part of a match for holding the best hand with nobody in; high, in high-low."""
+    level = rankings(rules)[0].of(cards)
+    best = (level == level.max(axis=-1, keepdims=True)) & ~went_in.any(axis=-1, keepdims=True)
     return _evenly(best) if rules.weenie_tie == "split" else best.astype(np.float64)
 
 
