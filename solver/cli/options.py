@@ -1,0 +1,101 @@
+"""The flags that are the same on every command."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from games import InputError, Rules, load_rules
+from games.money import parse_dollars
+
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="FILE", help="Write to this file, not to standard output."),
+]
+Legs = Annotated[str | None, Option(metavar="N,N", help="Legs won so far, from seat 0 on.")]
+Lives = Annotated[str | None, Option(metavar="N,N", help="Lives left, from seat 0 on.")]
+
+
+@dataclass(frozen=True)
+class RuleFlags:
+    """A command with a parameter of this type takes GAME in its place, and all of these flags."""
+
+    game: Annotated[
+        str, Argument(metavar="GAME", help="An id or name from 'guts games', or a rules file.")
+    ] = "house"
+    seats: Annotated[str | None, Option(metavar="N", help="Players at the table.")] = None
+    weenie: Annotated[
+        bool | None, Option(help="If nobody goes in, the best hand matches the pot.")
+    ] = None
+    ante: Annotated[str | None, Option(metavar="DOLLARS", help="Each player's ante.")] = None
+    cap: Annotated[
+        str | None, Option(metavar="DOLLARS", help="The most that a match costs, or 'none'.")
+    ] = None
+    pot: Annotated[
+        str | None, Option(metavar="DOLLARS", help="The pot now; the antes if left out.")
+    ] = None
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="Change any other rule; may be repeated."),
+    ] = None
+
+    def changes(self) -> dict[str, Any]:
+        """The rules that the flags change, as typed."""
+        flags = {"seats": self.seats, "weenie": self.weenie, "ante": self.ante, "cap": self.cap}
+        changes = {key: value for key, value in flags.items() if value is not None}
+        for setting in self.settings or ():
+            key, equals, value = (part.strip() for part in setting.partition("="))
+            if not equals:
+                raise InputError(f"--set takes key=value, as in dummy=none, not {setting!r}")
+            if key.lower() in changes:
+                raise InputError(f"the rule {key!r} is given twice: keep one")
+            changes[key.lower()] = re.sub(r"""^(["'])(.*)\1$""", r"\2", value)
+        return changes
+
+    def rules(self, **defaults: Any) -> Rules:
+        """The game's rules as the flags change them. `defaults` stand in for flags left out."""
+        return load_rules(self.game, **defaults | self.changes())
+
+    def dollars(self) -> float | None:
+        """The pot, if one was given."""
+        return None if self.pot is None else parse_dollars(self.pot, "pot")
+
+
+def spread_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of a `RuleFlags` parameter as parameters of the command."""
+    own = inspect.signature(command, eval_str=True).parameters
+    holder = next((name for name in own if own[name].annotation is RuleFlags), None)
+    if holder is None:
+        return command
+    flags = inspect.signature(RuleFlags).parameters
+    spread = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY)
+        for name in own
+        for parameter in (flags.values() if name == holder else [own[name]])
+    ]
+
+    @wraps(command)
+    def gathering(**given: Any) -> None:
+        gathered = RuleFlags(**{name: given.pop(name) for name in flags})
+        command(**given, **{holder: gathered})
+
+    gathering.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
+    return gathering
+
+
+def words(text: str | None) -> list[str]:
+    """The items of a typed list, such as "out, in"."""
+    return re.findall(r"[^,\s]+", text or "")
+
+
+def counts(text: str | None, flag: str) -> tuple[int, ...]:
+    """The whole numbers of a list such as "2,0", which was given for `flag`."""
+    if not all(re.fullmatch(r"\d{1,9}", word) for word in words(text)):
+        raise InputError(f"{flag} takes a whole number for each seat, as in 2,1, not {text!r}")
+    return tuple(map(int, words(text)))

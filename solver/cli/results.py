@@ -1,0 +1,69 @@
+"""Where a command's results and complaints go."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from games.errors import InputError
+from solver.output import write_whole
+from solver.solution import Accuracy
+
+UNCONVERGED = 3
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_SUFFIXES = {"txt": "table", "htm": "html"}
+_BINARY = ("pdf", "png")
+
+
+def choose_format(asked: str | None, output: Path | None, formats: Sequence[str]) -> str:
+    """The format that was asked for, else the one that the file's suffix names, else the first.
+
+    Call it before the work starts: it also refuses a file that has no folder to go in.
+    """
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise InputError(f"cannot write {output}: name a file in a folder that exists")
+    suffix = output.suffix[1:].lower() if output else ""
+    suffix = _SUFFIXES.get(suffix, suffix)
+    chosen = (suffix or formats[0]) if asked is None else asked.strip().lower()
+    if chosen not in formats:
+        raise InputError(
+            f"this command has no format {chosen!r}: give --format one of {', '.join(formats)}"
+        )
+    if chosen in _BINARY and output is None and os.isatty(1):
+        raise InputError(f"a terminal cannot show {chosen}: add -o guts.{chosen}")
+    return chosen
+
+
+def emit(content: str | bytes, output: Path | None = None) -> None:
+    """Write a result. Colours from `typer.style` reach only a terminal that wants them."""
+    if isinstance(content, str):
+        plain = output or os.environ.get("NO_COLOR") or not os.isatty(1)
+        text = _COLOUR.sub("", content) if plain else content
+        content = (text.removesuffix("\n") + "\n").encode()
+    if output:
+        write_whole(output, content)
+        return
+    try:
+        typer.echo(content, nl=False)
+    except BrokenPipeError:
+        raise  # typer ends quietly
+    except OSError as error:
+        raise InputError(f"cannot write the result: {error.strerror}; try -o FILE") from None
+
+
+def complain(message: str) -> None:
+    """One line on standard error, whatever the user's text in it holds."""
+    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
+    typer.echo(f"guts: {line}", err=True)
+
+
+def require_converged(accuracy: Accuracy) -> None:
+    """After the result is out, fail if the solve missed its target."""
+    if not accuracy.converged:
+        complain(
+            f"the solve did not converge: exploitability is {accuracy.exploitability:.1e} of "
+            f"the pot, and the target is {accuracy.target:g}"
+        )
+        raise typer.Exit(UNCONVERGED)
