@@ -1,0 +1,7 @@
+"""Environments to train in. Those for PettingZoo, an optional extra, are in `games.envs.zoo`."""
+
+from games.envs.batched import BatchedGuts, Outcome
+from games.envs.seeded import SeededGame
+from games.envs.views import Shown, Views
+
+__all__ = ["BatchedGuts", "Outcome", "SeededGame", "Shown", "Views"]

@@ -1,0 +1,88 @@
+"""Deals that depend only on the seed, the game's number and the deal's number.
+
+So a game can be replayed with other players, in any environment and any process, on the same
+cards. NumPy's generators cannot run thousands of separate streams in one array, so each card's
+sort key is a SplitMix64 hash of those numbers instead.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from games.arrays import Ints
+from games.errors import InputError
+from games.families import new_table
+from games.money import parse_dollars
+from games.rules import Rules
+from games.table import CHANCE, Table
+
+MAX_SEED = 2**64 - 1
+_CARD_BITS = 9  # enough for the largest deck
+
+
+def shuffled(size: int, seed: int, games: ArrayLike, deals: ArrayLike) -> Ints:
+    """[game, place in the deck]: the order of the cards for each game's deal."""
+    start = _split(np.array([check_seed(seed)], np.uint64), 0)
+    cards = np.arange(size, dtype=np.uint64)
+    keys = _split(_split(_split(start, games), deals)[:, None], cards)
+    keys <<= _CARD_BITS
+    keys |= cards  # sorting the cards inside their keys is quicker than an argsort
+    keys.sort(axis=1)
+    keys &= 2**_CARD_BITS - 1
+    return keys.view(np.int64)
+
+
+def check_seed(seed: int) -> int:
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed}")
+    return seed
+
+
+def opening_table(rules: Rules, pot: float | None, max_hands: int) -> Table[Any]:
+    return new_table(rules, None if pot is None else parse_dollars(pot, "pot"), max_hands)
+
+
+def _split(state: NDArray[np.uint64], place: ArrayLike) -> NDArray[np.uint64]:
+    """The number at `place` in the SplitMix64 stream that starts from `state`."""
+    mixed = state + (np.array(place, np.uint64, ndmin=1) + 1) * 0x9E3779B97F4A7C15
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed ^= mixed >> shift
+        mixed *= factor
+    mixed ^= mixed >> 31
+    return mixed
+
+
+class SeededGame:
+    """A table that deals for itself, so that it is always a player's turn, or over."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        seed: int = 0,
+        number: int = 0,
+        pot: float | None = None,
+        max_hands: int = 1000,
+    ) -> None:
+        self.table = opening_table(rules, pot, max_hands)
+        self._seed, self._number, self._deals = seed, number, 0
+        self._opening_money = self.table.money
+        self._rewarded = (0.0,) * rules.seats
+        self._deal()
+
+    def act(self, action: int) -> list[float]:
+        """Each player's reward. As in OpenSpiel, the first pot is charged with the first hand."""
+        table, had = self.table, self._rewarded
+        table.act(action)
+        self._deal()
+        if table.hands_played or table.money != self._opening_money:
+            self._rewarded = table.money
+        return [now - then for now, then in zip(self._rewarded, had, strict=True)]
+
+    def _deal(self) -> None:
+        while self.table.turn == CHANCE:
+            if not self.table.dealt:
+                size = len(self.table.rules.deck)
+                self._deck = shuffled(size, self._seed, self._number, self._deals)[0].tolist()
+                self._deals += 1
+            self.table.deal_from(self._deck)
