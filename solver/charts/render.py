@@ -1,0 +1,67 @@
+"""Any result in any of its formats. Matplotlib and Jinja load only when they are needed."""
+
+from collections.abc import Sequence
+
+from games.drop import DropRules
+from games.drop.ranking import hands
+from solver.breaks import BreakPoints
+from solver.chart import Chart
+from solver.charts import sheets, text
+from solver.charts.spots import spot_name
+from solver.charts.turns import break_chart
+from solver.files import to_json
+from solver.ranges import format_range
+from solver.solution import Solution, Spot
+
+FIGURES = ("pdf", "png", "svg")
+
+
+def render_chart(chart: Chart, form: str) -> str | bytes:
+    """As table, csv, json, pdf, png or svg."""
+    if form in FIGURES:
+        from solver.charts.card import draw_card
+
+        return draw_card(chart, form)
+    return {"table": text.chart_text, "csv": sheets.chart_csv, "json": to_json}[form](chart)
+
+
+def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> str | bytes:
+    """As table, csv, json, range, html, pdf, png or svg. JSON and HTML always hold every spot."""
+    if form in FIGURES:
+        from solver.charts.grids import draw_play
+
+        return draw_play(solution, spot or solution.spots[0], form)
+    if form == "html":
+        from solver.charts.explorer import solutions_page
+
+        return solutions_page([solution])
+    if form == "csv":
+        return sheets.solution_csv(solution, [spot] if spot else ())
+    if form == "range":
+        return _ranges(solution, [spot] if spot else solution.spots)
+    return to_json(solution) if form == "json" else text.solution_text(solution, spot)
+
+
+def render_breaks(tables: Sequence[BreakPoints], view: str, form: str) -> str | bytes:
+    """The "breaks" table, the "grid" of the first table, or the "plot", which is a figure."""
+    if form in ("csv", "json"):
+        return sheets.breaks_csv(tables) if form == "csv" else to_json(tables)
+    if view == "breaks":
+        return render_chart(break_chart(tables), form)
+    if view == "plot":
+        from solver.charts.plot import draw_plot
+
+        return draw_plot(tables, form)
+    if form in FIGURES:
+        from solver.charts.grids import draw_breaks
+
+        return draw_breaks(tables[0], form)
+    return text.break_grid_text(tables[0])
+
+
+def _ranges(solution: Solution, spots: Sequence[Spot]) -> str:
+    assert isinstance(solution.rules, DropRules), "range text is for hands of one or two cards"
+    ranges = [format_range(spot.go_in, hands(solution.rules)) for spot in spots]
+    if len(spots) == 1:
+        return ranges[0]
+    return "\n".join(f"{spot_name(s)}\t{text}" for s, text in zip(spots, ranges, strict=True))

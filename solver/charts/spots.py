@@ -1,0 +1,107 @@
+"""One decision as a reader sees it: its actions, its name, and its play in a few words."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from games.arrays import Bools, Floats
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.rules import Rules
+from solver.ranges import format_range
+from solver.solution import Solution, Spot
+from solver.threshold import percent
+
+UNREACHED = 1e-6
+UNREACHED_NOTE = "Good play never gets here; the advice is for when real players do."
+MAX_EXCEPTIONS = 2  # past this, range text is shorter than a threshold with exceptions
+
+
+class Choices(NamedTuple):
+    """A spot's actions, the fold first. Arrays are [action, hand]."""
+
+    names: tuple[str, ...]
+    frequency: Floats
+    value: Floats
+
+    @property
+    def held(self) -> Bools:
+        """Which hands a player can hold here."""
+        return np.asarray(~np.isnan(self.value[0]))
+
+    @property
+    def gain(self) -> Floats:
+        """What the best other action is worth over the fold."""
+        return np.asarray(np.fmax.reduce(self.value[1:]) - self.value[0])
+
+    def play(self, hand: int) -> str:
+        """Such as "in", or "in 34%, out 66%"."""
+        shares = self.frequency[:, hand]
+        taken = [action for action in np.argsort(-shares, kind="stable") if shares[action] > 0]
+        if len(taken) == 1:
+            return self.names[taken[0]]
+        return ", ".join(f"{self.names[action]} {percent(shares[action])}" for action in taken)
+
+
+def choices(solution: Solution, spot: Spot) -> Choices:
+    fold, *others = solution.details.get("actions", ("out", "in"))
+    if len(others) == 1:
+        frequency, value = [spot.go_in], [spot.value_in]
+    else:
+        frequency = [spot.extra[f"go_{name}"] for name in others]
+        value = [spot.extra[f"value_{name}"] for name in others]
+    return Choices(
+        (fold, *others), np.array([1 - spot.go_in, *frequency]), np.array([spot.value_out, *value])
+    )
+
+
+def unreached(spot: Spot) -> bool:
+    return spot.reach < UNREACHED
+
+
+def spot_name(spot: Spot) -> str:
+    """Such as "Seat 2 after out,in"; empty for the one spot of a game declared together."""
+    seat = "" if spot.seat is None else f"seat {spot.seat}"
+    after = f" after {','.join(spot.before)}" if spot.before else ""
+    name = ", ".join(filter(None, (seat + after, spot.situation)))
+    return name[:1].upper() + name[1:]
+
+
+def play_text(solution: Solution, spot: Spot) -> str:
+    """The spot's whole strategy, with frequencies to the nearest percent."""
+    if not isinstance(solution.rules, DropRules):
+        return _runs_text(solution.hands, choices(solution, spot))
+    cut = solution.cut(spot)
+    if cut.weakest is None:
+        return "out with every hand"
+    if (spot.go_in == 1).all():
+        return "in with every hand"
+    if len(cut.exceptions) <= MAX_EXCEPTIONS:
+        threshold, but, exceptions = str(cut).partition(" but ")
+        return f"in with {threshold} or better{', but ' if but else ''}{exceptions}"
+    shown = np.where(spot.go_in % 1 == 0, spot.go_in, spot.go_in.clip(0.01, 0.99).round(2))
+    return "in with " + format_range(shown, hands(solution.rules)).replace(",", ", ")
+
+
+def _runs_text(names: Sequence[str], spot: Choices) -> str:
+    """Each run of neighbouring hands that mostly take the same action."""
+    usual = spot.frequency.argmax(axis=0)
+    runs = []
+    for action, run in groupby(np.flatnonzero(spot.held), key=lambda hand: usual[hand]):
+        first, *rest = run
+        mostly = "" if spot.frequency[action, [first, *rest]].min() > 0.995 else "mostly "
+        span = names[first] + (f" to {names[rest[-1]]}" if rest else "")
+        runs.append(f"{mostly}{spot.names[action]}: {span}")
+    return "; ".join(runs)
+
+
+def scales_with_pot(rules: Rules) -> bool:
+    """Whether every pot plays alike: no cap, and no antes after the first."""
+    return (
+        isinstance(rules, DropRules)
+        and rules.cap is None
+        and not rules.reante
+        and (rules.legs_hold_pot or not rules.legs)
+    )

@@ -1,0 +1,119 @@
+"""Break points in a reader's terms: the pot at which each hand turns from out to in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.money import dollars
+from solver.breaks import BreakPoints, Turn
+from solver.chart import Cell, Chart
+from solver.charts.words import on_or_off
+from solver.solution import worst
+
+TITLE = "Pot from which each hand goes in"
+
+
+class Entry(NamedTuple):
+    """How a hand comes in as the pot grows. Pots are in cents, and None if never."""
+
+    mixes_from: int | None
+    in_from: int | None
+    later: tuple[Turn, ...]  # any turns after it has come in, or back out
+
+    @property
+    def later_text(self) -> str:
+        return ", ".join(f"{turn.play} from {cents(turn.cents)}" for turn in self.later)
+
+
+def cents(amount: int) -> str:
+    return dollars(amount / 100)
+
+
+def entry(table: BreakPoints, hand: int) -> Entry:
+    turns = table.turns(hand)
+    starts = {}
+    for play in ("out", "mixes", "in"):
+        if turns and turns[0].play == play:
+            starts[play] = turns.pop(0).cents
+    return Entry(starts.get("mixes"), starts.get("in"), tuple(turns))
+
+
+def turns_text(table: BreakPoints, hand: int) -> str:
+    """The hand's play at every pot, as in "out up to $4.10, in from $4.11 to at least $30.00"."""
+    turns, top = table.turns(hand), cents(table.last_cents)
+    if len(turns) == 1:
+        return f"{turns[0].play} at every pot up to {top}"
+    first = f"{turns[0].play} up to {cents(turns[1].cents - 1)}"
+    rest = [f"{turn.play} from {cents(turn.cents)}" for turn in turns[1:]]
+    return f"{', '.join([first, *rest])} to at least {top}"
+
+
+def varying_rules(tables: Sequence[BreakPoints]) -> tuple[str, ...]:
+    dumps = [table.rules.model_dump() for table in tables]
+    return tuple(key for key in dumps[0] if any(dump[key] != dumps[0][key] for dump in dumps))
+
+
+def by_weenie(tables: Sequence[BreakPoints]) -> dict[str, list[BreakPoints]]:
+    """The tables under the title of their panel."""
+    panels: dict[str, list[BreakPoints]] = {}
+    for table in tables:
+        title = f"Weenie rule {on_or_off(getattr(table.rules, 'weenie', False))}"
+        panels.setdefault(title, []).append(table)
+    return panels
+
+
+def break_chart(tables: Sequence[BreakPoints]) -> Chart:
+    """A row for each hand, from the weakest that is always in down to the last that ever is."""
+    cells = []
+    for title, panel in by_weenie(tables).items():
+        columns = {f"{table.rules.seats} seats": _column(table) for table in panel}
+        for hand in panel[0].hands[::-1]:
+            if any(hand in texts for texts in columns.values()):
+                cells += [Cell(title, hand, n, texts.get(hand, "")) for n, texts in columns.items()]
+    note = (
+        'Pots are in dollars. "any" is in at any pot, as is every better hand. A hand marked '
+        "4.10-4.25 mixes from $4.10 and is in from $4.25. Hands below a column's last entry "
+        f"are out up to {cents(tables[0].last_cents)}."
+    )
+    accuracy = worst([table.accuracy for table in tables])
+    varies = varying_rules(tables)
+    return Chart(tables[0].rules, TITLE, "Hand", "", tuple(cells), accuracy, varies, (note,))
+
+
+def _column(table: BreakPoints) -> dict[str, str]:
+    texts = [(name, _entry_text(entry(table, hand))) for hand, name in enumerate(table.hands)]
+    while len(texts) > 1 and texts[-2][1] == texts[-1][1] == "any":
+        texts.pop()
+    while len(texts) > 1 and texts[0][1] == "out":
+        texts.pop(0)
+    return dict(texts)
+
+
+def _entry_text(hand: Entry) -> str:
+    in_from = "" if hand.in_from is None else f"{hand.in_from / 100:.2f}"
+    if hand.mixes_from is not None:
+        text = f"{hand.mixes_from / 100:.2f}-{in_from}"
+    else:
+        text = "any" if hand.in_from == 1 else in_from or "out"
+    return f"{text} but {hand.later_text}" if hand.later else text
+
+
+def grid_text(hand: Entry) -> str:
+    """What the hand's cell of the grid says."""
+    if hand.in_from is None:
+        return "out" if hand.mixes_from is None else "mixes"
+    return "any" if hand.in_from == 1 else f"{hand.in_from / 100:.2f}"
+
+
+def grid_notes(table: BreakPoints) -> list[str]:
+    """What the grid's cells have no room for."""
+    entries = [(name, entry(table, hand)) for hand, name in enumerate(table.hands)][::-1]
+    mixes = [f"{name} {cents(e.mixes_from)}" for name, e in entries if e.mixes_from is not None]
+    notes = [f'Pots are in dollars; "out" holds up to {cents(table.last_cents)}.']
+    if mixes:
+        notes.append(f"~ Mixes first, from: {', '.join(mixes)}.")
+    return notes + [f"! {name} turns again: {e.later_text}." for name, e in entries if e.later]
+
+
+def grid_mark(hand: Entry) -> str:
+    """The sign that sends a reader from a cell to `grid_notes`."""
+    return "!" if hand.later else "" if hand.mixes_from is None else "~"

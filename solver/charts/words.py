@@ -1,0 +1,87 @@
+"""The sentences that every kind of output shares."""
+
+import json
+from collections.abc import Collection
+
+from games.drop import DropRules
+from games.loading import changed_rules
+from games.money import dollars
+from games.rules import Rules
+from solver.solution import Accuracy, Solution
+
+
+def rules_line(rules: Rules, varies: Collection[str] = ()) -> str:
+    """The game and every rule that differs from its usual ones, bar those that vary."""
+    return f"{rules.name}: {rules_list(rules, varies)}"
+
+
+def rules_list(rules: Rules, varies: Collection[str] = ()) -> str:
+    said = {"seats": f"{rules.seats} seats"}
+    if isinstance(rules, DropRules):
+        said["weenie"] = f"weenie {on_or_off(rules.weenie)}"
+        said["cap"] = "no cap" if rules.cap is None else f"{dollars(rules.cap, short=True)} cap"
+    said["ante"] = f"{dollars(rules.ante, short=True)} ante"
+    for key, value in changed_rules(rules).items():
+        if key == "name":
+            said = {"game": f"based on {rules.game}"} | said
+        else:
+            said.setdefault(key, f"{key} = {toml_value(value)}")
+    return ", ".join(text for key, text in said.items() if key not in varies)
+
+
+def on_or_off(setting: bool) -> str:
+    return "on" if setting else "off"
+
+
+def toml_value(value: object) -> str:
+    return json.dumps("none" if value is None else value, ensure_ascii=False)
+
+
+def state_line(solution: Solution) -> str:
+    """The pot, and the legs or lives if the game has them."""
+    line = f"Pot {dollars(solution.pot)}"
+    if solution.score:
+        kind = "lives" if getattr(solution.rules, "lives", 0) else "legs"
+        line += f", {kind} {','.join(map(str, solution.score))}"
+    return line
+
+
+def accuracy_line(accuracy: Accuracy) -> str:
+    amount = f"{_share(accuracy.exploitability)} of the pot"
+    if accuracy.method == "lower-bound":
+        line = f"Exploitability: at least {amount} (a lower bound, from a trained reply)."
+    elif accuracy.interval:
+        low, high = (_share(end) if end else "0" for end in accuracy.interval)
+        line = f"Exploitability: {amount} (sampled; 95% interval {low} to {high})."
+    else:
+        line = f"Exploitability: {amount} ({accuracy.method})."
+    missed = f" NOT CONVERGED: the target is {_share(accuracy.target)}."
+    return line if accuracy.converged else line + missed
+
+
+def seat_lines(solution: Solution) -> list[str]:
+    """What each seat is worth, and its chance of winning where the game has one winner."""
+    worth = [money(value) for value in solution.seat_values]
+    if len(set(worth)) == 1:
+        lines = [f"Each seat is worth {worth[0]}."]
+    else:
+        lines = [f"Worth of each seat, from seat 0 to the dealer: {', '.join(worth)}."]
+    if chances := solution.details.get("win_chances"):
+        lines.append(f"Chance of winning: {', '.join(f'{chance:.1%}' for chance in chances)}.")
+    if solution.pot_growth is not None:
+        lines.append(f"The next pot is {solution.pot_growth:.3f} times this one, on average.")
+    return lines
+
+
+def money(amount: float) -> str:
+    """Dollars, with a tenth of a cent where the amount is under a dollar and needs it."""
+    fine = f"{abs(amount):.3f}"
+    if abs(amount) >= 1 or fine.endswith("0"):
+        return dollars(amount)
+    return f"{'-' if amount < 0 else ''}${fine}"
+
+
+def _share(share: float) -> str:
+    if abs(share) < 1e-12:  # rounding error, whose digits differ from machine to machine
+        return "under 1e-12"
+    return f"{100 * share:.2g}%" if 1e-4 <= abs(share) < 1 else f"{share:.1e}"

@@ -1,0 +1,42 @@
+"""`guts games`: the catalogue."""
+
+from typing import Annotated, Any
+
+import typer
+
+from games import catalogue, load_rules
+from solver.charts.sheets import csv_text
+from solver.charts.text import table, wrap
+from solver.cli.options import Output
+from solver.cli.results import choose_format, emit
+from solver.files import json_text
+
+Format = Annotated[str | None, typer.Option("--format", metavar="NAME", help="table, csv or json.")]
+
+
+def command(asked: Format = None, output: Output = None) -> None:
+    """List the games, their seats, and how well each is solved."""
+    form = choose_format(asked, output, ("table", "csv", "json"))
+    games = [_facts(game) for game in catalogue()]
+    emit({"table": _games_text, "csv": csv_text, "json": json_text}[form](games), output)
+
+
+def _facts(game: str) -> dict[str, Any]:
+    rules, entry = load_rules(game), catalogue()[game]
+    return {
+        "game": game,
+        "name": rules.name,
+        "aliases": ", ".join(entry.aliases),
+        "min_seats": 2,
+        "max_seats": rules.max_seats,
+        "solved": entry.solved,
+    }
+
+
+def _games_text(games: list[dict[str, Any]]) -> str:
+    rows = [[game["game"], f"2-{game['max_seats']}", ""] for game in games]
+    heading, *starts = table([["Game", "Seats", "Solved"], *rows]).splitlines()
+    indent = max(len(game["game"]) for game in games) + len("  Seats  ")
+    lines = [wrap(g["solved"], start.ljust(indent)) for g, start in zip(games, starts, strict=True)]
+    hint = "Names and aliases work too, in any case. 'guts rules GAME' gives a game's rules."
+    return "\n".join([heading, *lines, "", hint])

@@ -1,0 +1,76 @@
+"""From the flags of `solve` and `advise` to a solution and one of its spots."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from games import InputError, Rules
+from games.drop import DropRules
+from games.errors import suggestion
+from solver.cli.options import RuleFlags, counts, words
+from solver.methods import solve
+from solver.solution import Solution, Spot
+
+Before = Annotated[
+    str | None, Option(metavar="out,in", help="What the earlier seats declared, from seat 0 on.")
+]
+Seat = Annotated[int | None, Option(metavar="N", help="Your seat; 0 is on the dealer's left.")]
+Situation = Annotated[
+    str | None, Option(metavar="TEXT", help="What else you know, such as a card seen in a trade.")
+]
+
+
+def saved_file(flags: RuleFlags, *others: object) -> Path | None:
+    """The saved result that GAME names, if it names one. `others` are flags that need a solve."""
+    if Path(flags.game).suffix.lower() != ".json":
+        return None
+    if flags.changes() or any(flag is not None for flag in (flags.pot, *others)):
+        raise InputError(
+            f"{flags.game} is solved already, so its rules, pots and score are fixed: "
+            "leave out the flags that change them, or name a game"
+        )
+    return Path(flags.game)
+
+
+def solve_as_asked(rules: Rules, flags: RuleFlags, legs: str | None, lives: str | None) -> Solution:
+    return solve(rules, flags.pot, legs=counts(legs, "--legs"), lives=counts(lives, "--lives"))
+
+
+def earlier_actions(rules: Rules, before: str | None, seat: int | None) -> tuple[str, ...]:
+    """The actions of `--before`, checked against the rules so that nothing is solved in vain."""
+    actions = tuple(word.lower() for word in words(before))
+    if seat is not None and not 0 <= seat < rules.seats:
+        raise InputError(f"--seat must be 0 to {rules.seats - 1} at this table, not {seat}")
+    if len(actions) >= rules.seats:
+        raise InputError(
+            f"--before has {len(actions)} declarations, but at most {rules.seats - 1} come before "
+            f"the last of {rules.seats} seats: shorten it, or raise --seats"
+        )
+    if not isinstance(rules, DropRules):
+        return actions
+    if odd := [action for action in actions if action not in ("in", "out")]:
+        raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
+    if rules.declare == "together" and actions:
+        raise InputError(f"in {rules.name} all declare together: leave out --before")
+    if rules.declare == "in-turn" and seat not in (None, len(actions)):
+        raise InputError(f"seat {seat} declares after {seat} others: list them all in --before")
+    return actions
+
+
+def find_spot(
+    solution: Solution, before: tuple[str, ...], seat: int | None, situation: str | None
+) -> Spot:
+    """The first spot that fits, where `situation` is any part of the spot's own."""
+    solution.spot(before, seat)  # refuses actions that lead nowhere
+    fitting = [
+        spot
+        for spot in solution.spots
+        if spot.before == before and (seat is None or spot.seat in (None, seat))
+    ]
+    wanted = (situation or "").strip().lower()
+    if found := [spot for spot in fitting if wanted in spot.situation.lower()]:
+        return min(found, key=lambda spot: len(spot.situation)) if wanted else found[0]
+    known = [spot.situation for spot in fitting if spot.situation]
+    cure = suggestion(wanted, known, f"try {known[0]!r}" if known else "leave out --situation")
+    raise InputError(f"no spot here is {situation!r}: {cure}")
