@@ -50,8 +50,8 @@ class _Tables:
 class BatchedGuts:
     """At each step one seat acts at every table, from seat 0 round to the dealer.
 
-    A table whose game ends starts the next of `games`, and closes if there is none. Each run of
-    `repeats` games is dealt the same cards, those of `SeededGame` number `game // repeats`.
+    A table whose game ends starts the next of `games`, and closes if there is none. A game is
+    dealt the same cards as the `SeededGame` of its seed and number.
     """
 
     def __init__(
@@ -63,17 +63,14 @@ class BatchedGuts:
         pot: float | None = None,
         max_hands: int = 1000,
         games: range = ENDLESS,
-        repeats: int = 1,
     ) -> None:
         if not isinstance(rules, DropRules):
             raise InputError(f"{rules.name} has no batched environment: use games.envs.zoo.env")
         if not 1 <= tables <= MAX_TABLES:
             raise InputError(f"tables must be 1 to {MAX_TABLES:,}, not {tables}")
-        if repeats < 1:
-            raise InputError(f"repeats must be at least 1, not {repeats}")
         self.rules, self.seat = rules, 0
         self._first_pot = opening_table(rules, pot, max_hands).pot
-        self._seed, self._max_hands, self._repeats, self._waiting = seed, max_hands, repeats, games
+        self._seed, self._max_hands, self._waiting = seed, max_hands, games
         count, seats = len(games[:tables]), rules.seats
         self._tables = _Tables(
             game=np.zeros(count, int),
@@ -210,8 +207,7 @@ class BatchedGuts:
 
     def _deal(self, fresh: Bools) -> None:
         rules, tables = self.rules, self._tables
-        numbers = tables.game[fresh] // self._repeats
-        decks = shuffled(len(rules.deck), self._seed, numbers, tables.deals[fresh])
+        decks = shuffled(len(rules.deck), self._seed, tables.game[fresh], tables.deals[fresh])
         down = rules.seats * rules.cards
         tables.held[fresh] = np.sort(decks[:, :down].reshape(-1, rules.seats, rules.cards))
         # A small deck may have no cards to spare for a dummy that never plays.

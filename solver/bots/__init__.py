@@ -1,0 +1,29 @@
+"""Bots, and what they are for: matches, simulations, and measuring a policy of your own."""
+
+from solver.bots.bot import BatchBot, Bot
+from solver.bots.files import save_strategy
+from solver.bots.making import make_bot
+from solver.bots.matches import Earnings, Match, match
+from solver.bots.measuring import exploitability, strategy_of
+from solver.bots.numbering import spots
+from solver.bots.simulation import Simulation, simulate
+from solver.bots.spiel import SpielBot, SpielPolicy
+from solver.bots.strategy import Strategy
+
+__all__ = [
+    "BatchBot",
+    "Bot",
+    "Earnings",
+    "Match",
+    "Simulation",
+    "SpielBot",
+    "SpielPolicy",
+    "Strategy",
+    "exploitability",
+    "make_bot",
+    "match",
+    "save_strategy",
+    "simulate",
+    "spots",
+    "strategy_of",
+]

@@ -1,0 +1,122 @@
+"""From whatever names a way to play, to a bot."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+
+from games.arrays import Floats
+from games.errors import InputError, suggestion
+from games.rules import Rules
+from solver.bots.adaptive import AdaptiveBot, check_adaptable
+from solver.bots.bot import Bot
+from solver.bots.files import load_player
+from solver.bots.sparring import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
+from solver.bots.strategy import Strategy, range_bot
+from solver.methods import solve
+from solver.playbook import Playbook
+from solver.solution import Solution
+
+# A word, a range, or a file's path; a solution, playbook or bot; or go_in as an array.
+Player = str | Path | Solution | Playbook | Bot | Floats
+WORDS = ("equilibrium", "adaptive", "mistakes:0.1", "random", "always", "never")
+_Recipe = Callable[[Callable[[], SolutionBot]], Bot]  # given a way to get the equilibrium bot
+
+
+def make_bot(player: Player, rules: Rules | None = None) -> Bot:
+    """`rules` may be left out where `player` carries its own, as a solution or a file does."""
+    return make_bots([player], rules)[0]
+
+
+def make_bots(players: Sequence[Player], rules: Rules | None) -> list[Bot]:
+    """All are checked before anything is solved. A player named twice is one bot."""
+    keys = [" ".join(p.lower().split()) if _is_text(p) else id(p) for p in players]
+    recipes = {key: _recipe(player, rules) for key, player in zip(keys, players, strict=True)}
+    equilibrium = cache(lambda: SolutionBot(solve(rules)))
+    bots = {key: recipe(equilibrium) for key, recipe in recipes.items()}
+    return [bots[key] for key in keys]
+
+
+def seat_bots(rules: Rules, bots: Sequence[Player], against: Player) -> tuple[Bot, ...]:
+    """One bot for each seat."""
+    if isinstance(bots, str):
+        raise InputError(f"bots must be a list: write [{bots!r}]")
+    if len(bots) > rules.seats:
+        raise InputError(f"{len(bots)} bots cannot sit in {rules.seats} seats: add seats")
+    return tuple(make_bots([*bots, *[against] * (rules.seats - len(bots))], rules))
+
+
+def _is_text(player: Player) -> bool:
+    """Whether this is a word or a range, as opposed to a path or an object."""
+    return isinstance(player, str) and not re.search(r"[/\\]|\.[a-zA-Z]{2}\w*\s*$", player)
+
+
+def _recipe(player: Player, rules: Rules | None) -> _Recipe:
+    if _is_text(player) or isinstance(player, np.ndarray):
+        if rules is None:
+            raise InputError("this bot needs the rules that it will play by: give them too")
+        if isinstance(player, str):
+            return _typed_recipe(player.strip(), rules)
+        player = Strategy(rules, player)
+    name = "solution"
+    if isinstance(player, str | Path):
+        name, player = str(player), load_player(player)
+    if not isinstance(player, Solution | Playbook | Bot):
+        raise InputError(
+            f"a {type(player).__name__} is not a bot: give a word such as 'random', a range, "
+            "a file, a solution or a Bot"
+        )
+    if rules is not None:
+        check_same_rules(player.rules, rules, player.name if isinstance(player, Bot) else name)
+    return partial(_wrap, player, name)
+
+
+def _wrap(player: Solution | Playbook | Bot, name: str, _: object) -> Bot:
+    if isinstance(player, Solution):
+        return SolutionBot(player, name)
+    return PlaybookBot(player, "playbook") if isinstance(player, Playbook) else player
+
+
+def _typed_recipe(text: str, rules: Rules) -> _Recipe:
+    word = text.lower()
+    if word == "equilibrium":
+        return lambda equilibrium: equilibrium()
+    if word == "adaptive":
+        check_adaptable(rules)
+        return lambda equilibrium: AdaptiveBot(equilibrium())
+    if word.startswith("mistakes"):
+        rate = _mistake_rate(word)
+        return lambda equilibrium: MistakenBot(equilibrium(), rate)
+    if word == "random":
+        return lambda _: RandomBot(rules)
+    if word in ("always", "never"):
+        return lambda _: StubbornBot(rules, word == "always")
+    try:
+        bot = range_bot(rules, text)
+    except InputError:
+        if not re.match(r"[a-z]{4}", word) or word.startswith("joker"):
+            raise
+        cure = suggestion(word, WORDS, f"give a range, a .json file, or one of {', '.join(WORDS)}")
+        raise InputError(f"there is no bot {text!r}: {cure}") from None
+    return lambda _: bot
+
+
+def _mistake_rate(word: str) -> float:
+    typed = re.fullmatch(r"mistakes\s*[:=\s]\s*(\d+\.?\d*|\.\d+)\s*(%?)", word)
+    if not typed or (rate := float(typed[1]) / (100 if typed[2] else 1)) > 1:
+        raise InputError(
+            f"give a rate from 0 to 1, as in mistakes:0.1 or mistakes:10%, not {word!r}"
+        )
+    return rate
+
+
+def check_same_rules(made_for: Rules, played: Rules, name: str) -> None:
+    theirs, ours = made_for.model_dump(), played.model_dump()
+    for rule in ("game", *ours):
+        if rule != "name" and theirs[rule] != ours[rule]:
+            raise InputError(
+                f"{name!r} was made for {rule} = {theirs[rule]}, but this table has "
+                f"{rule} = {ours[rule]}: play by its rules"
+            )

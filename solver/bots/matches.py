@@ -1,0 +1,78 @@
+"""Bots against bots. Each game's deals are played once from every seat, to cancel their luck."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+
+from games.rules import Rules
+from solver.bots.making import Player, seat_bots
+from solver.bots.playing import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
+from solver.bots.statistics import Moments
+
+
+@dataclass(frozen=True)
+class Earnings:
+    """What each of a bot's players won, in dollars a game, net of antes."""
+
+    bot: str
+    players: tuple[int, ...]  # its places in the lineup
+    mean: float
+    interval: tuple[float, float]  # 95%
+    rough: bool  # a few huge pots decide the interval, so it may be too narrow
+
+
+@dataclass(frozen=True)
+class Match:
+    rules: Rules
+    pot: float
+    seed: int
+    games: int
+    hands: int
+    max_hands: int
+    cut_short: int  # games stopped by the limit on hands or on the pot
+    earnings: tuple[Earnings, ...]  # for each different bot, in the order given
+
+
+def match(
+    rules: Rules,
+    bots: Sequence[Player],
+    *,
+    against: Player = "equilibrium",
+    games: int | None = None,
+    seed: int = 0,
+    pot: float | None = None,
+    max_hands: int = USUAL_MAX_HANDS,
+    jobs: int = 1,
+) -> Match:
+    """Seat `bots` clockwise, and `against` in the other seats. Games round up to rotations."""
+    pot = check_terms(rules, games, seed, pot, max_hands, jobs)
+    lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
+    rotations = max(ceil((games or lineup.usual_games()) / rules.seats), 2)
+    pieces = sittings(rotations, lineup.sitting)
+    tasks = [(numbers, first) for numbers in pieces for first in range(rules.seats)]
+    different = list(dict.fromkeys(lineup.bots))
+    plays_for = np.array([[bot is other for other in different] for bot in lineup.bots])
+
+    moments, hands, cut_short, money = Moments(), 0, 0, []
+    for played in run(lineup.play, tasks, jobs):
+        hands += int(played.hands.sum())
+        cut_short += int(played.cut_short.sum())
+        money.append(played.money)
+        if len(money) == rules.seats:  # a rotation, not a game, is one independent sample
+            by_bot = (np.mean(money, axis=0)[..., None] * plays_for).sum(axis=1)
+            moments.add(np.round(by_bot / plays_for.sum(axis=0), 12))
+            money.clear()
+
+    earnings = tuple(
+        Earnings(
+            bot=bot.name,
+            players=tuple(np.flatnonzero(plays_for[:, place]).tolist()),
+            mean=float(moments.mean[place]),
+            interval=moments.interval(place),
+            rough=moments.rough(place),
+        )
+        for place, bot in enumerate(different)
+    )
+    return Match(rules, pot, seed, rotations * rules.seats, hands, max_hands, cut_short, earnings)

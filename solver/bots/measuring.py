@@ -1,0 +1,122 @@
+"""How exploitable a user's own policy is."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+import pyspiel
+from open_spiel.python.policy import Policy
+
+from games.arrays import Floats
+from games.cards import Cards
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.errors import InputError
+from games.rules import Rules
+from games.spiel import GutsGame, GutsState, spiel_game
+from games.table import IN, OUT
+from solver.bots.making import Player, check_same_rules, make_bot
+from solver.bots.numbering import go_in_table, spot_number, spots
+from solver.bots.sparring import PlaybookBot
+from solver.bots.strategy import Strategy
+from solver.progress import track
+from solver.solution import Accuracy
+
+Measurable = Player | Policy | pyspiel.Policy | Sequence[pyspiel.Bot]
+
+
+def exploitability(
+    player: Measurable, rules: Rules | None = None, pot: float | None = None
+) -> Accuracy:
+    """The most that one seat gains, for a hand, at a table where everyone plays as `player` does.
+
+    `player` is anything that `make_bot` takes, an OpenSpiel policy, or an OpenSpiel bot for each
+    player. A policy's own game supplies the rules and the pot.
+    """
+    from solver import exploit
+
+    if isinstance(player, Policy) and pot is None:
+        pot = player.game.start.pot
+    strategy = strategy_of(player, rules, pot)
+    return exploit.exploitability(strategy.rules, strategy.go_in, pot)
+
+
+def strategy_of(
+    player: Measurable, rules: Rules | None = None, pot: float | None = None
+) -> Strategy:
+    """How `player` plays a game's first hand: it is asked about every holding at every spot."""
+    if isinstance(player, Policy):
+        check_same_rules(player.game.rules, rules or player.game.rules, "the policy")
+        rules = player.game.rules
+        same_pot = pot in (None, player.game.start.pot)
+        game = player.game if same_pot else spiel_game(rules, pot, player.game.start.max_hands)
+        return _ask(game, lambda state: player.action_probabilities(state).get(IN, 0))
+    if isinstance(player, pyspiel.Policy | pyspiel.Bot | list | tuple):
+        if rules is None:
+            raise InputError("OpenSpiel's bots and C++ policies carry no rules: give them too")
+        return _ask(spiel_game(rules, pot), _asker(player, rules))
+    bot = make_bot(player, rules)
+    drop = _one_deal(bot.rules)
+    if isinstance(bot, Strategy):
+        return bot
+    if isinstance(bot, PlaybookBot):
+        return Strategy(drop, go_in_table(bot.playbook.at(pot or drop.first_pot)), bot.name)
+    return _ask(
+        spiel_game(drop, pot), lambda s: bot.checked_chances(s.table.view(s.table.turn))[IN]
+    )
+
+
+def _one_deal(rules: Rules) -> DropRules:
+    if not isinstance(rules, DropRules) or rules.legs:
+        raise InputError(
+            f"play in {rules.name} depends on more than one drop: measure it with a match instead"
+        )
+    return rules
+
+
+def _asker(player: Measurable, rules: Rules) -> Callable[[GutsState], float]:
+    if isinstance(player, pyspiel.Policy):
+        return lambda state: dict(player.action_probabilities(state)).get(IN, 0)
+    bots = list(player) if isinstance(player, list | tuple) else [player]
+    if len(bots) != rules.seats or not all(isinstance(bot, pyspiel.Bot) for bot in bots):
+        raise InputError(f"give a list of {rules.seats} OpenSpiel bots, one for each player")
+
+    def ask(state: GutsState) -> float:
+        bot = bots[state.current_player()]
+        return float(dict(bot.step_with_policy(state)[0]).get(IN, 0))
+
+    return ask
+
+
+def _ask(game: GutsGame, go_in: Callable[[GutsState], float]) -> Strategy:
+    """Holdings that are one hand, such as the suits of A-9, count at their mean."""
+    rules = _one_deal(game.rules)
+    named, table = hands(rules), np.zeros((len(spots(rules)), len(hands(rules))))
+    holdings = list(combinations(range(len(rules.deck)), rules.cards))
+    for cards in track(holdings, "asking the policy"):
+        for seat in range(rules.seats):
+            for before, state in _states(_dealt(game, seat, cards), seat, ()):
+                table[spot_number(rules, seat, before), named.of(cards)] += go_in(state)
+    mean: Floats = table / np.bincount([named.of(cards) for cards in holdings])
+    return Strategy(rules, mean.round(12))
+
+
+def _dealt(game: GutsGame, seat: int, cards: Cards) -> GutsState:
+    """A first hand in which `seat` holds `cards`, and the others hold any."""
+    size, state = len(game.rules.deck), game.new_initial_state()
+    spare = (card for card in range(size) if card not in cards)
+    for other in range(game.rules.seats):
+        held = cards if other == seat else [next(spare) for _ in cards]
+        state.apply_action(int(np.ravel_multi_index(held, (size,) * len(held))))
+    return state
+
+
+def _states(
+    state: GutsState, seat: int, before: tuple[int, ...]
+) -> Iterator[tuple[tuple[int, ...], GutsState]]:
+    """The seat's turn after each run of declarations that it can tell apart."""
+    if len(before) == seat:
+        yield before, state
+        return
+    for action in (OUT, IN) if state.table.rules.declare == "in-turn" else (OUT,):
+        yield from _states(state.child(action), seat, (*before, action))

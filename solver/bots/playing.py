@@ -1,0 +1,156 @@
+"""Play many whole games between bots, in sittings that joblib can run anywhere."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Any, NamedTuple, Self, TypeVar, cast
+
+import numpy as np
+
+from games.arrays import Bools, Floats, Ints
+from games.drop import DropRules
+from games.envs import BatchedGuts, SeededGame, Views
+from games.envs.seeded import check_seed, opening_table
+from games.errors import InputError
+from games.rules import Rules
+from games.spiel import MAX_HANDS
+from games.table import OVER
+from solver.bots.bot import BatchBot, Bot
+from solver.progress import track
+
+USUAL_MAX_HANDS = 100
+MAX_GAMES = 10**9
+MAX_JOBS = 256
+TABLES = 4096  # stepped at once; more would fall out of the cache
+
+T = TypeVar("T")
+
+
+class Games(NamedTuple):
+    """How each of some games went."""
+
+    money: Floats  # [game, bot]
+    lowest: Floats  # [game, bot]: the least that its money was at any time
+    hands: Ints
+    biggest_pot: Floats
+    cut_short: Bools
+
+    @classmethod
+    def blank(cls, count: int, seats: int) -> Self:
+        money, lowest = np.zeros((2, count, seats))
+        return cls(money, lowest, np.zeros(count, int), np.zeros(count), np.zeros(count, bool))
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Bots sitting clockwise at a table, and the terms that they play on."""
+
+    rules: Rules
+    bots: tuple[Bot, ...]
+    seed: int
+    pot: float
+    max_hands: int
+
+    @property
+    def batched(self) -> bool:
+        batch_bots = all(isinstance(bot, BatchBot) for bot in self.bots)
+        return batch_bots and isinstance(self.rules, DropRules)
+
+    @property
+    def sitting(self) -> int:
+        """Games in one piece of work. It never depends on the jobs, so neither do results."""
+        return 20_000 if self.batched else 100
+
+    def usual_games(self) -> int:
+        """A few seconds' worth, which is far fewer if these bots never finish a game."""
+        games = 100_000 if self.batched else 2_000
+        stalls = self.max_hands >= USUAL_MAX_HANDS and self.play(range(4)).cut_short.all()
+        return games // 50 if stalls else games
+
+    def play(self, numbers: range, first: int = 0) -> Games:
+        """Play the numbered games, each starting with the bot at place `first` in seat 0."""
+        bots = tuple(bot.fresh() for bot in self.bots[first:] + self.bots[:first])
+        rng = np.random.default_rng([self.seed, numbers.start, first])
+        games, seated = Games.blank(len(numbers), len(bots)), replace(self, bots=bots)
+        (_play_batched if self.batched else _play_singly)(seated, numbers, rng, games)
+        money, lowest = (np.roll(by_player, first, axis=1) for by_player in games[:2])
+        return games._replace(money=money, lowest=lowest)
+
+
+def check_terms(
+    rules: Rules, games: int | None, seed: int, pot: float | None, max_hands: int, jobs: int
+) -> float:
+    """Refuse bad terms before any bot is solved. Gives the first pot."""
+    for name, value, least, most in (
+        ("games", 2 if games is None else games, 2, MAX_GAMES),
+        ("the limit on hands", max_hands, 1, MAX_HANDS),
+        ("jobs (-1 for one a core)", 1 if jobs == -1 else jobs, 1, MAX_JOBS),
+    ):
+        if not least <= value <= most:
+            raise InputError(f"{name} must be {least} to {most:,}, not {value}")
+    check_seed(seed)
+    return opening_table(rules, pot, max_hands).pot
+
+
+def run(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterable[T]:
+    """Each task's result in order, a few at a time so that memory stays flat."""
+    from joblib import Parallel, delayed, effective_n_jobs
+
+    # A batch is pickled whole, so its tasks share the pots that their bots have solved.
+    batch = min(ceil(len(tasks) / effective_n_jobs(jobs)), 16)
+    pool = Parallel(jobs, batch_size=batch, return_as="generator")
+    return track(pool(delayed(work)(*task) for task in tasks), "playing", len(tasks))
+
+
+def sittings(games: int, size: int) -> list[range]:
+    return [range(start, min(start + size, games)) for start in range(0, games, size)]
+
+
+def _play_singly(lineup: Lineup, numbers: range, rng: np.random.Generator, games: Games) -> None:
+    for place, number in enumerate(numbers):
+        game = SeededGame(lineup.rules, lineup.seed, number, lineup.pot, lineup.max_hands)
+        table, money, pots = game.table, [], []
+        while table.turn != OVER:
+            money.append(table.money)
+            pots.append(table.pot)
+            game.act(lineup.bots[table.turn].act(table.view(table.turn), rng))
+        for player, bot in enumerate(lineup.bots):
+            bot.game_over(table.view(player))
+        games.money[place], games.lowest[place] = table.money, np.min([*money, table.money], axis=0)
+        games.hands[place], games.cut_short[place] = table.hands_played, table.cut_short
+        games.biggest_pot[place] = max(pots)
+
+
+def _play_batched(lineup: Lineup, numbers: range, rng: np.random.Generator, games: Games) -> None:
+    bots = cast(tuple[BatchBot, ...], lineup.bots)
+    env = BatchedGuts(
+        lineup.rules,
+        TABLES,
+        seed=lineup.seed,
+        pot=lineup.pot,
+        max_hands=lineup.max_hands,
+        games=numbers,
+    )
+    games.lowest[:] = -lineup.pot / len(bots)
+    while len(env):
+        views = env.views()
+        outcome = env.step(views.first_action + (rng.random(len(views)) < _chances(bots, views)))
+        if outcome.shown is None:
+            continue
+        for player, bot in enumerate(bots):
+            bot.watch(outcome.shown, player)
+        place = (outcome.game - numbers.start) // numbers.step
+        games.money[place] = money = games.money[place] + outcome.rewards
+        games.lowest[place] = np.minimum(games.lowest[place], money)
+        games.hands[place], games.cut_short[place] = outcome.hands, outcome.cut_short
+        games.biggest_pot[place] = np.maximum(games.biggest_pot[place], views.pot)
+
+
+def _chances(bots: tuple[BatchBot, ...], views: Views) -> Floats:
+    """Ask each bot about its own tables only, and once if it plays for several players."""
+    asked = np.array([bots.index(bot) for bot in bots])[views.player]
+    chances = np.zeros(len(views))
+    for place in np.flatnonzero(np.bincount(asked)):
+        tables = np.flatnonzero(asked == place)
+        chances[tables] = bots[place].batch_chances(views.take(tables))
+    return chances

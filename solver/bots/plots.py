@@ -1,0 +1,38 @@
+"""A simulation as a picture: how often a game runs longer, or costs more, than any figure."""
+
+from collections.abc import Mapping
+from io import BytesIO
+
+from solver.bots.simulation import Simulation
+
+RAREST = 1e-3
+
+
+def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -> bytes:
+    """One line for each labelled simulation, as a PNG, SVG or PDF."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import FuncFormatter
+
+    evening = next(iter(simulations.values())).evening
+    figure = Figure(figsize=(11, 4), layout="constrained")
+    length, pot, bring = figure.subplots(1, 3, sharey=True)
+    for label, each in simulations.items():
+        for axes, tally in ((length, each.hands), (pot, each.biggest_pot), (bring, each.bring)):
+            values, covered = tally.curve()
+            kept = slice(covered.searchsorted(1 - RAREST) + 1)
+            axes.step(values[kept], 1 - covered[kept], where="post", label=label)
+    length.set(xlabel="Hands in a game", ylabel="Chance of more", yscale="log", ylim=(RAREST, 1))
+    length.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    pot.set_xlabel("Biggest pot of a game")
+    bring.set_xlabel(f"Most that a player is down in {evening} games")
+    for axes in (pot, bring):
+        axes.set_xscale("symlog", linthresh=1, linscale=0.4)
+        axes.set_xlim(left=0)
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda amount, _: f"\\${amount:,.0f}"))
+    for axes in (length, pot, bring):
+        axes.grid(alpha=0.3)
+    for text in (*bring.legend().get_texts(), figure.suptitle(title, fontsize="medium")):
+        text.set_parse_math(False)  # dollar signs are money
+    image = BytesIO()
+    figure.savefig(image, format=image_format, dpi=150)
+    return image.getvalue()

@@ -1,0 +1,89 @@
+"""What a host asks: how long a game lasts, how big the pot gets, and how much to bring."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from games.errors import InputError
+from games.rules import Rules
+from solver.bots.making import Player, seat_bots
+from solver.bots.playing import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
+from solver.bots.statistics import Moments, Tally
+
+USUAL_EVENING = 20
+MAX_EVENING = 1000
+
+
+@dataclass(frozen=True)
+class Simulation:
+    rules: Rules
+    bots: tuple[str, ...]
+    pot: float
+    seed: int
+    games: int
+    evening: int  # games in one
+    max_hands: int
+    cut_short: int  # games stopped by the limit on hands or on the pot
+    mean_hands: float
+    mean_hands_interval: tuple[float, float]  # 95%
+    hands: Tally  # in a game
+    biggest_pot: Tally  # played for in a game
+    bring: Tally  # the most that a player is down at any time in an evening
+
+
+def simulate(
+    rules: Rules,
+    bots: Sequence[Player] = (),
+    *,
+    against: Player = "equilibrium",
+    games: int | None = None,
+    evening: int = USUAL_EVENING,
+    seed: int = 0,
+    pot: float | None = None,
+    max_hands: int = USUAL_MAX_HANDS,
+    jobs: int = 1,
+) -> Simulation:
+    """Play whole evenings. The first deal moves one seat on from each game to the next."""
+    if not 1 <= evening <= MAX_EVENING:
+        raise InputError(f"an evening must be 1 to {MAX_EVENING:,} games, not {evening}")
+    pot = check_terms(rules, games, seed, pot, max_hands, jobs)
+    lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
+    games = evening * ceil((games or lineup.usual_games()) / evening)
+    pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
+
+    length, cut_short = Moments(), 0
+    hands, biggest_pot, bring = Tally(), Tally(), Tally()
+    for played in run(_play_in_order, [(lineup, numbers) for numbers in pieces], jobs):
+        cut_short += int(played.cut_short.sum())
+        length.add(played.hands[:, None].astype(float))
+        hands.add(played.hands.astype(float))
+        biggest_pot.add(played.biggest_pot)
+        money, lowest = (part.reshape(-1, evening, rules.seats) for part in played[:2])
+        won_earlier = money.cumsum(axis=1) - money
+        bring.add(-(won_earlier + lowest).min(axis=1, initial=0))
+
+    return Simulation(
+        rules=rules,
+        bots=tuple(bot.name for bot in lineup.bots),
+        pot=pot,
+        seed=seed,
+        games=games,
+        evening=evening,
+        max_hands=max_hands,
+        cut_short=cut_short,
+        mean_hands=float(length.mean[0]),
+        mean_hands_interval=length.interval(0),
+        hands=hands,
+        biggest_pot=biggest_pot,
+        bring=bring,
+    )
+
+
+def _play_in_order(lineup: Lineup, numbers: range) -> Games:
+    seats = lineup.rules.seats
+    games = Games.blank(len(numbers), seats)
+    for place, number in enumerate(numbers[:seats]):
+        played = lineup.play(numbers[place::seats], first=number % seats)
+        for whole, part in zip(games, played, strict=True):
+            whole[place::seats] = part
+    return games

@@ -1,0 +1,68 @@
+"""`guts match`"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Option
+
+from games import InputError
+from games.money import dollars
+from solver.bots.matches import Match, match
+from solver.bots.playing import USUAL_MAX_HANDS
+from solver.charts.text import paragraphs, table
+from solver.charts.words import rules_line
+from solver.cli.options import Output, RuleFlags
+from solver.cli.results import choose_format, emit
+from solver.cli.seating import Against, Bots, Games, Jobs, MaxHands, Seed, cut_short_line
+from solver.files import FORMAT, json_text, rules_keys
+
+
+def command(
+    flags: RuleFlags,
+    bots: Bots = None,
+    against: Against = "equilibrium",
+    games: Games = None,
+    seed: Seed = 0,
+    max_hands: MaxHands = USUAL_MAX_HANDS,
+    jobs: Jobs = 1,
+    form: Annotated[str | None, Option("--format", metavar="table|json")] = None,
+    output: Output = None,
+) -> None:
+    """Bots against bots: money a game, with seats rotated over the same deals."""
+    form, rules = choose_format(form, output, ("table", "json")), flags.rules()
+    if not bots:
+        raise InputError("name a bot to measure, as in --bot adaptive --against '22+,A2+'")
+    result = match(
+        rules,
+        bots,
+        against=against,
+        games=games,
+        seed=seed,
+        pot=flags.dollars(),
+        max_hands=max_hands,
+        jobs=jobs,
+    )
+    emit(_json(result) if form == "json" else _text(result), output)
+
+
+def _json(result: Match) -> str:
+    return json_text(
+        {"format": FORMAT, "kind": "match"} | asdict(result) | rules_keys(result.rules)
+    )
+
+
+def _text(result: Match) -> str:
+    rows = [["bot", "players", "$ a game", "95% interval"]]
+    for each in result.earnings:
+        low, high = each.interval
+        interval = f"{low:+,.4f} to {high:+,.4f}{' *' * each.rough}"
+        rows.append([each.bot, str(len(each.players)), f"{each.mean:+,.4f}", interval])
+    played = (
+        f"{result.games:,} games, {result.hands:,} hands, first pot {dollars(result.pot)}, "
+        f"seed {result.seed}. Each game's deals were played from every seat."
+    )
+    notes = [cut_short_line(result.cut_short, result.games, result.max_hands)]
+    if any(each.rough for each in result.earnings):
+        notes.append("* A few games decide this interval, so it may be too narrow.")
+    heading = paragraphs([rules_line(result.rules), played])
+    return "\n\n".join([heading, table(rows, right=(1, 2)), paragraphs(notes)])
