@@ -151,7 +151,7 @@ class Table(ABC, Generic[R]):
         view, seats = self.view(player), self.rules.seats
         cards = np.zeros(len(self.rules.deck))
         cards[list(view.cards)] = 1
-        before = np.zeros((seats, len(self.ACTIONS)))
+        before = np.zeros((seats, len(self.action_names())))
         before[range(len(view.before)), list(view.before)] = 1
         return {
             "seat": np.eye(seats)[view.seat],

@@ -1,6 +1,18 @@
 """Equilibrium play for guts."""
 
-from solver.methods import make_chart, playbook, solve
-from solver.solution import Solution, Spot
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Solution", "Spot", "make_chart", "playbook", "solve"]
+if TYPE_CHECKING:
+    from solver.methods import make_chart, make_playbook, solve
+    from solver.solution import Solution, Spot
+
+__all__ = ["Solution", "Spot", "make_chart", "make_playbook", "solve"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `guts` can set up threads and Ctrl-C before NumPy loads."""
+    if name not in __all__:
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
+    home = "solution" if name in ("Solution", "Spot") else "methods"
+    return getattr(import_module(f"solver.{home}"), name)

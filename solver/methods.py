@@ -63,7 +63,7 @@ def make_chart(tables: Sequence[Rules], pots: Sequence[float | str] = ()) -> Cha
     return _solver(tables[0]).chart(tables, sorted({parse_dollars(pot, "pot") for pot in pots}))
 
 
-def playbook(solution: Solution) -> Playbook:
+def make_playbook(solution: Solution) -> Playbook:
     """Play that follows `solution`, and solves any other pot or score when it comes up."""
     return _solver(solution.rules).playbook(solution)
 

@@ -1,7 +1,6 @@
 """Good play at whatever pot and score a game reaches."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
@@ -22,13 +21,18 @@ class Playbook:
     ) -> None:
         self.solution = solution
         self.rules = solution.rules
-        self._solve_at = lru_cache(KEPT_SOLUTIONS)(solve_at)
+        self._solve_at = solve_at
+        self._solved: dict[tuple[float, tuple[int, ...]], Solution] = {}
 
     def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         """The solution to play by. It may be for another pot that plays alike."""
         if (pot, score) == (self.solution.pot, self.solution.score):
             return self.solution
-        return self._solve_at(pot, score)
+        if (pot, score) not in self._solved:
+            if len(self._solved) == KEPT_SOLUTIONS:
+                self._solved.clear()
+            self._solved[pot, score] = self._solve_at(pot, score)
+        return self._solved[pot, score]
 
     def decision(self, view: View) -> tuple[Spot, int]:
         """The spot that the player is in, and its hand there."""

@@ -31,17 +31,26 @@ class Ranking:
 @lru_cache(maxsize=256)
 def rankings(rules: DropRules) -> tuple[Ranking, ...]:
     """Each way that the pot is won: one, or high and then low."""
+    if (plain := _without_stakes(rules)) != rules:
+        return rankings(plain)
     return tuple(_ranking(rules, low=way == "low") for way in rules.showdown.split("-"))
 
 
 @lru_cache(maxsize=256)
 def hands(rules: DropRules) -> Hands:
     """The hands that a player declares with. A card still to come counts at its mean level."""
+    if (plain := _without_stakes(rules)) != rules:
+        return hands(plain)
     level = rankings(rules)[0].level
     flushes = "flush" in rules.order and rules.cards == 2 and rules.showdown != "low"
     suits_matter = rules.suits > 1 and (flushes or rules.suits_break_ties)
     strength = level.sum(axis=1) - level.diagonal() if rules.draw else level
     return list_hands(rules.deck, rules.cards, suits_matter, lambda cards: float(strength[cards]))
+
+
+def _without_stakes(rules: DropRules) -> DropRules:
+    """Tables that differ only in seats and stakes rank alike, so they share the work."""
+    return rules.model_copy(update={"seats": 2, "weenie": False, "cap": None})
 
 
 def _ranking(rules: DropRules, low: bool) -> Ranking:

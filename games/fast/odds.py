@@ -88,14 +88,16 @@ def alone_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
 
 
 def rival_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
-    """[beats or ties or loses, hand]: the chance that just one other goes in, and how it does."""
+    """[ties or loses, hand]: the chance that just one other goes in, and fails against the dummy."""
     two, which_two, ways_two = deck.two_gone
     three, which_three, ways_three = deck.three_gone
     faced = (go_in * deck.ways)[:, None] * ways_two  # [rival, dummy]
-    results = np.tril(faced, -1), np.diag(faced.diagonal()), np.triu(faced, 1)
+    results = np.diag(faced.diagonal()), np.triu(faced, 1)
     by_deck = np.stack([np.bincount(which_two.ravel(), r.ravel(), len(two.left)) for r in results])
-    rest_fold = count_deals(deck.by_ranks(1 - go_in), three, others - 1)[which_three]
-    return np.asarray(by_deck @ (ways_three * rest_fold) / deck.ways / _with_dummy(deck, others))
+    met = np.flatnonzero(by_deck.any(axis=0))
+    rest_fold = count_deals(deck.by_ranks(1 - go_in), three, others - 1)[which_three[met]]
+    counts = by_deck[:, met] @ (ways_three[met] * rest_fold)
+    return np.asarray(counts / deck.ways / _with_dummy(deck, others))
 
 
 def best_of_others(

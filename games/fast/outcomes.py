@@ -49,7 +49,7 @@ def _showdowns(
     if dummy == "lone":
         mine[0, 0] -= nobody
         mine[:, 0] += odds.alone_against_dummy(deck, others, go_in)
-        _, ties, loses = odds.rival_against_dummy(deck, others, go_in)
+        ties, loses = odds.rival_against_dummy(deck, others, go_in)
         theirs[:, 1] += [-ties - loses, ties]
 
     share, safe = _prizes(_TIED, dummy_tie)

@@ -1,12 +1,16 @@
 """From nearly an equilibrium to an exact one, and always to the same one."""
 
+from collections.abc import Iterator
+from itertools import product
+
 import numpy as np
 
-from games.arrays import Floats
+from games.arrays import Floats, Ints
 from solver.together.values import Drop, mixed_hands, with_hand
 
 INDIFFERENT = 1e-13  # a gain this small, as a share of the pot, is rounding
 _MOST_CHANGES = 60
+_MOST_TANGLED = 4
 _NEWTON_STEPS = 20
 _NUDGE = 1e-6
 
@@ -21,18 +25,47 @@ def finish(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
 
 def _repair(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
     """Change the worst-played hand until none is wrong."""
+    changes = np.zeros(len(go_in))
     for _ in range(_MOST_CHANGES):
         go_in = _balance(drop, go_in, stake)
-        gain = drop.gain(go_in, stake)
-        wrong = np.maximum(gain * (go_in < 1), -gain * (go_in > 0))
-        hand = int(wrong.argmax())
-        if wrong[hand] <= INDIFFERENT:
+        mistakes = _mistakes(drop, go_in, stake)
+        hand = int(mistakes.argmax())
+        if mistakes[hand] <= INDIFFERENT:
             return go_in
-        was, go_in = go_in[hand], with_hand(go_in, hand, gain[hand] > 0)
-        now = drop.gain(go_in, stake)[hand]
-        if now * gain[hand] < 0:  # wrong at both ends, so it mixes
-            go_in[hand] = was + (go_in[hand] - was) * gain[hand] / (gain[hand] - now)
+        changes[hand] += 1
+        if changes[hand] > 2:
+            chasing = np.union1d(np.flatnonzero(changes > 1), mixed_hands(go_in)).astype(int)
+            go_in, changes = _untangle(drop, go_in, stake, chasing), np.zeros(len(go_in))
+        else:
+            go_in = _switch(drop, go_in, stake, hand)
     return None
+
+
+def _mistakes(drop: Drop, go_in: Floats, stake: float) -> Floats:
+    """[hand]: how much better the other action is than one that is ever taken."""
+    gain = drop.gain(go_in, stake)
+    return np.maximum(gain * (go_in < 1), -gain * (go_in > 0))
+
+
+def _switch(drop: Drop, go_in: Floats, stake: float, hand: int) -> Floats:
+    """Give the hand its better action, or a mix if that is wrong once everyone takes it."""
+    before = drop.gain(go_in, stake)[hand]
+    switched = with_hand(go_in, hand, before > 0)
+    after = drop.gain(switched, stake)[hand]
+    if before * after < 0:
+        switched[hand] += (go_in[hand] - switched[hand]) * after / (after - before)
+    return switched
+
+
+def _untangle(drop: Drop, go_in: Floats, stake: float, hands: Ints) -> Floats:
+    """For hands that chase each other round, try each as out, in and mixed."""
+    for plays in product((0, 1, 0.5), repeat=len(hands[:_MOST_TANGLED])):
+        tried = go_in.copy()
+        tried[hands[:_MOST_TANGLED]] = plays
+        tried = _balance(drop, tried, stake)
+        if _mistakes(drop, tried, stake)[hands].max() <= INDIFFERENT:
+            return tried
+    return go_in
 
 
 def _balance(drop: Drop, go_in: Floats, stake: float) -> Floats:
@@ -61,14 +94,26 @@ def _step_within_bounds(frequencies: Floats, step: Floats) -> Floats:
 
 
 def _tighten(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
-    """An equilibrium that folds this one's most marginal hand, if there is one."""
-    if not go_in.any():
-        return None
-    hand = int(np.where(go_in > 0, drop.gain(go_in, stake), np.inf).argmin())
-    folded = _balance(drop, with_hand(go_in, hand, 0), stake)
-    if drop.gain(folded, stake)[hand] > INDIFFERENT:
-        return None
-    found = _repair(drop, folded, stake)
-    if found is None or drop.hands.chances @ (go_in - found) < 1e-9:
-        return None
-    return found
+    """An equilibrium nearby that goes in less often, if there is one."""
+    for start in _tighter_starts(drop, go_in, stake):
+        found = _repair(drop, start, stake)
+        if found is not None and drop.hands.chances @ (go_in - found) > 1e-9:
+            return found
+    return None
+
+
+def _tighter_starts(drop: Drop, go_in: Floats, stake: float) -> Iterator[Floats]:
+    """Fold a hand at an edge of the range, or nearly; or let another take its place."""
+    below = np.append(0, go_in[:-1])
+    lowest_pair = np.diff(drop.hands.chances, prepend=0) < 0  # pairs are dealt less often
+    edges = (go_in > 0) & ((go_in < 1) | (below == 0) | (lowest_pair & (below < 1)))
+    for hand in np.flatnonzero(edges).tolist():
+        folded = _balance(drop, with_hand(go_in, hand, 0), stake)
+        yield folded
+        if edges.sum() > 1:
+            yield with_hand(folded, hand, 0.01)
+        gain = with_hand(drop.gain(folded, stake) * (folded < 1), hand, 0)
+        rival = int(gain.argmax())
+        # The next hand down is no rival: it would bring this one back in.
+        if gain[rival] > INDIFFERENT and rival != hand - 1:
+            yield _switch(drop, folded, stake, rival)

@@ -1,7 +1,7 @@
 """Solutions of the simultaneous drop."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from games.arrays import Floats
 from games.drop import DropRules
@@ -29,12 +29,16 @@ def solve_pots(rules: DropRules, pots: Sequence[float]) -> list[Solution]:
 def playbook(solution: Solution) -> Playbook:
     rules = solution.rules
     assert isinstance(rules, DropRules)
-    strategy = lru_cache(4096)(lambda stake: equilibria(drop_for(rules), [stake])[0])
+    return Playbook(solution, partial(_solve_by_stake, rules))
 
-    def solve_at(pot: float, _: tuple[int, ...]) -> Solution:
-        return _solution(drop_for(rules), pot, strategy(stake_of(rules, round(pot, 9))))
 
-    return Playbook(solution, solve_at)
+def _solve_by_stake(rules: DropRules, pot: float, _: tuple[int, ...]) -> Solution:
+    return _solution(drop_for(rules), pot, _strategy(rules, stake_of(rules, round(pot, 9))))
+
+
+@lru_cache(maxsize=4096)
+def _strategy(rules: DropRules, stake: float) -> Floats:
+    return equilibria(drop_for(rules), [stake])[0]
 
 
 def _solution(drop: Drop, pot: float, go_in: Floats) -> Solution:

@@ -31,15 +31,12 @@ def break_points(rules: DropRules, up_to: float | str | None = None) -> BreakPoi
     drop = drop_for(rules)
     stretches, accuracies, first = [], [], 1
     go_in = equilibria(drop, [_stake(drop, first)])[0]
-    while True:
-        last, at_last = _last_alike(drop, go_in, first, end)
+    while first <= end:
+        last, after = _last_alike(drop, go_in, first, end)
         stretches.append(Stretch(first, last, go_in))
-        accuracies += [drop.accuracy(go_in, _stake(drop, first))]
-        accuracies += [drop.accuracy(at_last, _stake(drop, last))]
-        if last == end:
-            return BreakPoints(rules, drop.hands.names, tuple(stretches), worst(accuracies))
-        first = last + 1
-        go_in = _follow(drop, at_last, first)
+        accuracies.append(drop.accuracy(go_in, _stake(drop, first)))
+        first, go_in = last + 1, after
+    return BreakPoints(rules, drop.hands.names, tuple(stretches), worst(accuracies))
 
 
 def _stake(drop: Drop, cents: int) -> float:
@@ -53,29 +50,31 @@ def _follow(drop: Drop, go_in: Floats, cents: int) -> Floats:
 
 
 def _last_alike(drop: Drop, go_in: Floats, first: int, end: int) -> tuple[int, Floats]:
-    """The last pot at which every hand is in, out or mixed as at `first`, and the play there."""
+    """The last pot at which every hand is in, out or mixed as at `first`, and the play after it."""
     cap = drop.rules.cap
     if cap is None:
         return end, go_in
     last = min(max(first, floor(100 * cap)), end)
-    if not mixed_hands(go_in):
-        last = max(last, _pure_until(drop, go_in, cap, end))
-    # Gallop until the play differs, then halve the gap. After a pure stretch it differs at once.
-    differs, step = end + 1, 1
+    differs, after, step = end + 1, go_in, 1
+    # Try the likely pot. From there gallop until the play differs, and then halve the gap.
+    cents = max(_likely_last(drop, go_in, cap, end), last)
     while last + 1 < differs:
-        cents = min(last + step, (last + differs) // 2)
         there = _follow(drop, go_in, cents)
         if np.array_equal(_plays(there), _plays(go_in)):
-            last, go_in, step = cents, there, 4 * step
+            last, go_in = cents, there
         else:
-            differs = cents
-    return last, go_in
+            differs, after = cents, there
+        cents, step = min(last + step, (last + differs) // 2), 4 * step
+    return last, after
 
 
-def _pure_until(drop: Drop, go_in: Floats, cap: float, end: int) -> int:
-    """The last cent at which a pure equilibrium still is one. Gains are linear in the stake."""
-    base, slope = (np.where(go_in > 0, -1, 1) * (v[IN] - v[OUT]) for v in drop.lines(go_in))
-    turning = slope < 0  # hands whose other action gets better as the pot grows
+def _likely_last(drop: Drop, go_in: Floats, cap: float, end: int) -> int:
+    """The last cent before any hand that is not yet in gains by it, with mixed hands counted in.
+
+    Gains are linear in the stake, so this is exact for a pure strategy and for most others.
+    """
+    base, slope = (values[IN] - values[OUT] for values in drop.lines(np.ceil(go_in)))
+    turning = (go_in < 1) & (slope < 0)
     stake = ((INDIFFERENT - base[turning]) / slope[turning]).max(initial=0)
     return end if stake * end <= 100 * cap else floor(100 * cap / stake)
 

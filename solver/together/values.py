@@ -76,7 +76,8 @@ class Drop:
 
 
 def mixed_hands(go_in: Floats) -> list[int]:
-    return [int(hand) for hand in np.flatnonzero((go_in > 0) & (go_in < 1))]
+    mixed: list[int] = (go_in % 1).nonzero()[0].tolist()
+    return mixed
 
 
 def with_hand(go_in: Floats, hand: int, frequency: float) -> Floats:
