@@ -1,5 +1,6 @@
 """One decision as a reader sees it: its actions, its name, and its play in a few words."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from games.arrays import Bools, Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.rules import Rules
+from solver.methods import solver_name
 from solver.ranges import format_range
 from solver.solution import Solution, Spot
 from solver.threshold import percent
@@ -39,7 +41,7 @@ class Choices(NamedTuple):
     def play(self, hand: int) -> str:
         """Such as "in", or "in 34%, out 66%"."""
         shares = self.frequency[:, hand]
-        taken = [action for action in np.argsort(-shares, kind="stable") if shares[action] > 0]
+        taken = [int(action) for action in np.argsort(-shares, kind="stable") if shares[action] > 0]
         if len(taken) == 1:
             return self.names[taken[0]]
         return ", ".join(f"{self.names[action]} {percent(shares[action])}" for action in taken)
@@ -69,8 +71,8 @@ def spot_name(spot: Spot) -> str:
     return name[:1].upper() + name[1:]
 
 
-def play_text(solution: Solution, spot: Spot) -> str:
-    """The spot's whole strategy, with frequencies to the nearest percent."""
+def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
+    """The spot's whole strategy. Without `percents` it holds wherever the same hands mix."""
     if not isinstance(solution.rules, DropRules):
         return _runs_text(solution.hands, choices(solution, spot))
     cut = solution.cut(spot)
@@ -78,8 +80,9 @@ def play_text(solution: Solution, spot: Spot) -> str:
         return "out with every hand"
     if (spot.go_in == 1).all():
         return "in with every hand"
-    if len(cut.exceptions) <= MAX_EXCEPTIONS:
-        threshold, but, exceptions = str(cut).partition(" but ")
+    if len(cut.exceptions) <= MAX_EXCEPTIONS or not percents:
+        text = str(cut) if percents else re.sub(r"\d+%", "mixes", str(cut))
+        threshold, but, exceptions = text.partition(" but ")
         return f"in with {threshold} or better{', but ' if but else ''}{exceptions}"
     shown = np.where(spot.go_in % 1 == 0, spot.go_in, spot.go_in.clip(0.01, 0.99).round(2))
     return "in with " + format_range(shown, hands(solution.rules)).replace(",", ", ")
@@ -89,7 +92,7 @@ def _runs_text(names: Sequence[str], spot: Choices) -> str:
     """Each run of neighbouring hands that mostly take the same action."""
     usual = spot.frequency.argmax(axis=0)
     runs = []
-    for action, run in groupby(np.flatnonzero(spot.held), key=lambda hand: usual[hand]):
+    for action, run in groupby(np.flatnonzero(spot.held).tolist(), key=lambda hand: usual[hand]):
         first, *rest = run
         mostly = "" if spot.frequency[action, [first, *rest]].min() > 0.995 else "mostly "
         span = names[first] + (f" to {names[rest[-1]]}" if rest else "")
@@ -98,10 +101,8 @@ def _runs_text(names: Sequence[str], spot: Choices) -> str:
 
 
 def scales_with_pot(rules: Rules) -> bool:
-    """Whether every pot plays alike: no cap, and no antes after the first."""
-    return (
-        isinstance(rules, DropRules)
-        and rules.cap is None
-        and not rules.reante
-        and (rules.legs_hold_pot or not rules.legs)
-    )
+    """Whether every pot plays alike, so that values are in proportion to it."""
+    if not isinstance(rules, DropRules) or rules.cap is not None:
+        return False
+    later_antes = rules.reante or (rules.legs and not rules.legs_hold_pot)
+    return not later_antes or solver_name(rules) == "together"  # there, antes favour nobody

@@ -18,7 +18,15 @@ from solver.charts.spots import (
     spot_name,
     unreached,
 )
-from solver.charts.words import accuracy_line, money, rules_line, seat_lines, state_line
+from solver.charts.words import (
+    accuracy_line,
+    chart_subject,
+    money,
+    rules_line,
+    seat_lines,
+    signed,
+    state_line,
+)
 from solver.solution import Solution, Spot
 
 WIDTH = 80
@@ -53,8 +61,7 @@ def table(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> str:
 
 def chart_text(chart: Chart) -> str:
     sheet = lay_out(chart, WIDTH)
-    across = f", by {chart.column_heading.lower()}" if chart.column_heading else ""
-    parts = [_heading(rules_line(chart.rules, chart.varies), chart.title + across)]
+    parts = [_heading(rules_line(chart.rules, chart.varies), chart_subject(chart))]
     parts += [f"{wrap(block.title)}\n{table(block.rows)}".lstrip("\n") for block in sheet.blocks]
     parts.append(paragraphs([*sheet.footnotes, *chart.notes, accuracy_line(chart.accuracy)]))
     return "\n\n".join(parts)
@@ -88,17 +95,6 @@ def break_grid_text(breaks: BreakPoints) -> str:
             paragraphs([*turns.grid_notes(breaks), accuracy_line(breaks.accuracy)]),
         ]
     )
-
-
-def signed(amount: float) -> str:
-    """Dollars in five characters, with as many decimals as fit."""
-    if 0 < abs(amount) < 0.005:
-        return f"{amount:+.3f}".replace("0.", ".")
-    for scale, unit in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "B")):
-        for decimals in (2, 1, 0):
-            if len(text := f"{amount / scale:+.{decimals}f}{unit}") <= 5:
-                return text
-    return f"{amount:+.0e}"
 
 
 def _heading(title: str, subtitle: str) -> str:

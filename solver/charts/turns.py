@@ -111,7 +111,12 @@ def grid_notes(table: BreakPoints) -> list[str]:
     notes = [f'Pots are in dollars; "out" holds up to {cents(table.last_cents)}.']
     if mixes:
         notes.append(f"~ Mixes first, from: {', '.join(mixes)}.")
-    return notes + [f"! {name} turns again: {e.later_text}." for name, e in entries if e.later]
+    return notes + later_notes(table)
+
+
+def later_notes(table: BreakPoints) -> list[str]:
+    entries = [(name, entry(table, hand)) for hand, name in enumerate(table.hands)][::-1]
+    return [f"! {name} turns again: {e.later_text}." for name, e in entries if e.later]
 
 
 def grid_mark(hand: Entry) -> str:

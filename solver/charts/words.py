@@ -7,6 +7,7 @@ from games.drop import DropRules
 from games.loading import changed_rules
 from games.money import dollars
 from games.rules import Rules
+from solver.chart import Chart
 from solver.solution import Accuracy, Solution
 
 
@@ -37,13 +38,18 @@ def toml_value(value: object) -> str:
     return json.dumps("none" if value is None else value, ensure_ascii=False)
 
 
+def chart_subject(chart: Chart) -> str:
+    return chart.title + (f", by {chart.column_heading.lower()}" if chart.column_heading else "")
+
+
 def state_line(solution: Solution) -> str:
     """The pot, and the legs or lives if the game has them."""
-    line = f"Pot {dollars(solution.pot)}"
-    if solution.score:
-        kind = "lives" if getattr(solution.rules, "lives", 0) else "legs"
-        line += f", {kind} {','.join(map(str, solution.score))}"
-    return line
+    return ", ".join(filter(None, (f"Pot {dollars(solution.pot)}", score_text(solution))))
+
+
+def score_text(solution: Solution) -> str:
+    kind = "lives" if getattr(solution.rules, "lives", 0) else "legs"
+    return f"{kind} {','.join(map(str, solution.score))}" if solution.score else ""
 
 
 def accuracy_line(accuracy: Accuracy) -> str:
@@ -60,17 +66,22 @@ def accuracy_line(accuracy: Accuracy) -> str:
 
 
 def seat_lines(solution: Solution) -> list[str]:
-    """What each seat is worth, and its chance of winning where the game has one winner."""
+    """What each seat is worth, and where the pot is heading."""
     worth = [money(value) for value in solution.seat_values]
     if len(set(worth)) == 1:
         lines = [f"Each seat is worth {worth[0]}."]
     else:
         lines = [f"Worth of each seat, from seat 0 to the dealer: {', '.join(worth)}."]
-    if chances := solution.details.get("win_chances"):
-        lines.append(f"Chance of winning: {', '.join(f'{chance:.1%}' for chance in chances)}.")
+    lines += chance_lines(solution)
     if solution.pot_growth is not None:
         lines.append(f"The next pot is {solution.pot_growth:.3f} times this one, on average.")
     return lines
+
+
+def chance_lines(solution: Solution) -> list[str]:
+    """Each seat's chance of winning, where the game has one winner."""
+    chances = [f"{chance:.1%}" for chance in solution.details.get("win_chances", ())]
+    return [f"Chance of winning, from seat 0 on: {', '.join(chances)}."] if chances else []
 
 
 def money(amount: float) -> str:
@@ -79,6 +90,17 @@ def money(amount: float) -> str:
     if abs(amount) >= 1 or fine.endswith("0"):
         return dollars(amount)
     return f"{'-' if amount < 0 else ''}${fine}"
+
+
+def signed(amount: float) -> str:
+    """Dollars in five characters, with as many decimals as fit."""
+    if 0 < abs(amount) < 0.005:
+        return f"{amount:+.3f}".replace("0.", ".")
+    for scale, unit in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "B")):
+        for decimals in (2, 1, 0):
+            if len(text := f"{amount / scale:+.{decimals}f}{unit}") <= 5:
+                return text
+    return f"{amount:+.0e}"
 
 
 def _share(share: float) -> str:

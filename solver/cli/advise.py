@@ -91,11 +91,10 @@ def _break_points(solution: Solution) -> BreakPoints | None:
     rules = solution.rules
     if solver_name(rules) != "together" or scales_with_pot(rules):
         return None
-    from solver.together import break_points
+    from solver.together.sweep import CAPS, break_points
 
-    assert isinstance(rules, DropRules)
-    past_the_usual = rules.cap is None or solution.pot > 10 * rules.cap
-    return break_points(rules, solution.pot if past_the_usual else None)
+    assert isinstance(rules, DropRules) and rules.cap
+    return break_points(rules, None if solution.pot < CAPS * rules.cap else solution.pot)
 
 
 def _advice_text(solution: Solution, spot: Spot, hand: int, breaks: BreakPoints | None) -> str:
@@ -125,7 +124,7 @@ def _worth_line(options: Choices, hand: int) -> str:
         return f"{line}, and there is no other choice."
     line += "".join(f" and {options.names[other]} {dollars(values[other])}" for other in others)
     if (options.frequency[[best, others[0]], hand] > 0).all():
-        return f"{line}: either will do, but only the mix cannot be exploited."
+        return f"{line}: a toss-up, so it mixes."
     gain = values[best] - values[others[0]]
     amount = dollars(gain) if gain >= 0.005 else "under a cent"
     return f"{line}, so {options.names[best]} gains {amount}."

@@ -15,6 +15,7 @@ from solver import files
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts.render import FIGURES, render_breaks, render_chart, render_solution
+from solver.charts.spots import scales_with_pot
 from solver.cli.options import Output, RuleFlags, words
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import saved_file
@@ -152,17 +153,17 @@ def _draw(
 
 def _explorer(tables: list[Rules], pots: list[float], top: float | None) -> Drawn:
     from solver.charts.explorer import breaks_page, solutions_page
-    from solver.charts.spots import scales_with_pot
 
-    if top or (solver_name(tables[0]) == "together" and not scales_with_pot(tables[0])):
+    if scales_with_pot(tables[0]):
+        pots = pots[-1:]
+    elif top or solver_name(tables[0]) == "together":
         breaks = _break_points(tables, top)
-        if pots and pots[-1] * 100 > breaks[0].last_cents:
+        if pots and round(100 * pots[-1]) > breaks[0].last_cents:
             breaks = _break_points(tables, pots[-1])
         return breaks_page(breaks, pots[0] if pots else None)
-    wanted: Sequence[float | None] = pots[-1:] if scales_with_pot(tables[0]) else pots
-    jobs = [(rules, pot) for rules in tables for pot in wanted or [None]]
+    jobs = [(rules, pot) for rules in tables for pot in (*pots,) or (None,)]
     solutions = [solve(rules, pot) for rules, pot in track(jobs, "Tables")]
-    return solutions_page(solutions), worst([solution.accuracy for solution in solutions])
+    return solutions_page(solutions, top), worst([solution.accuracy for solution in solutions])
 
 
 def _break_points(tables: Sequence[Rules], top: float | None) -> list[BreakPoints]:

@@ -1,0 +1,109 @@
+"""Any chart as a one-page card."""
+
+from math import sqrt
+
+from games.drop import DropRules
+from games.drop.ranking import hands
+from solver.chart import Chart
+from solver.charts.layout import Block, lay_out
+from solver.charts.paper import BLUES, INK, NAVY, PALE, WHITE, Paper, house_style, text_width
+from solver.charts.words import accuracy_line, chart_subject, rules_list
+
+BLOCK_CHARACTERS = 130
+MIN_WIDTH, PAGE_SHAPE = 6.0, 0.8  # inches; width over height
+ROW, TITLE, GAP, PADDING, RULE = 0.28, 0.32, 0.2, 0.2, 0.015  # inches
+SIZE, SMALL = 10.5, 7.5  # points
+
+
+@house_style()
+def draw_card(chart: Chart, form: str) -> bytes:
+    sheet = lay_out(chart, BLOCK_CHARACTERS)
+    shelves = _shelves(sheet.blocks)
+    paper = Paper(max(MIN_WIDTH, *map(_shelf_width, shelves)))
+    paper.heading(chart.rules.name, chart_subject(chart), rules_list(chart.rules, chart.varies))
+    tints = _tints(chart)
+    for shelf in shelves:
+        gaps = GAP * (len(shelf) - 1)
+        stretch, x = min((paper.width - gaps) / (_shelf_width(shelf) - gaps), 1.5), 0.0
+        for block in shelf:
+            widths = [width * stretch for width in _widths(block)]
+            _draw_block(paper, x, block, widths, tints)
+            x += sum(widths) + GAP
+        paper.y += max(map(_height, shelf)) + GAP
+    paper.y -= GAP
+    paper.notes([*sheet.footnotes, *chart.notes, accuracy_line(chart.accuracy)])
+    return paper.finish(form)
+
+
+def _shelves(blocks: list[Block]) -> list[list[Block]]:
+    """Blocks go side by side where one above another would make too tall a page."""
+    area = sum((sum(_widths(block)) + GAP) * (_height(block) + GAP) for block in blocks)
+    room = max(MIN_WIDTH, 1.25 * sqrt(PAGE_SHAPE * area))
+    shelves: list[list[Block]] = []
+    for block in blocks:
+        if shelves and _shelf_width([*shelves[-1], block]) <= room:
+            shelves[-1].append(block)
+        else:
+            shelves.append([block])
+    return shelves
+
+
+def _shelf_width(shelf: list[Block]) -> float:
+    return sum(sum(_widths(block)) + GAP for block in shelf) - GAP
+
+
+def _height(block: Block) -> float:
+    return ROW * len(block.rows) + TITLE * bool(block.title)
+
+
+def _widths(block: Block) -> list[float]:
+    """Columns of a like width are evened out, and together are no narrower than the title."""
+    first, *rest = (
+        max(sum(_part_widths(text)) for text in column) + PADDING
+        for column in zip(*block.rows, strict=True)
+    )
+    widths = [first, *([max(rest)] * len(rest) if max(rest) < 2 * min(rest) else rest)]
+    stretch = max(1, text_width(block.title, SIZE + 0.5, True) / sum(widths))
+    return [width * stretch for width in widths]
+
+
+def _parts(text: str) -> tuple[str, str]:
+    """A cell's main text, and the frequency or footnote after it, which is set smaller."""
+    head, space, tail = text.partition(" ")
+    return (head, space + tail) if tail.startswith(("(", "[", "but ")) else (text, "")
+
+
+def _part_widths(text: str) -> tuple[float, float]:
+    head, tail = _parts(text)
+    return text_width(head, SIZE, True), text_width(tail, SMALL) if tail else 0
+
+
+def _tints(chart: Chart) -> dict[str, float]:
+    """How dark to shade each hand that heads a cell: the tighter the play, the darker."""
+    names = hands(chart.rules).names if isinstance(chart.rules, DropRules) else ()
+    heads = {_parts(cell.text)[0] for cell in chart.cells}
+    used = [name for name in names if name in heads]
+    return {name: place / len(used) for place, name in enumerate(used)}
+
+
+def _draw_block(
+    paper: Paper, left: float, block: Block, widths: list[float], tints: dict[str, float]
+) -> None:
+    top = paper.y + TITLE * bool(block.title)
+    paper.text(left, top - TITLE / 2, block.title, SIZE + 0.5, True, color=NAVY, ha="left")
+    paper.box(left, top, sum(widths), ROW - RULE, NAVY)
+    for row, texts in enumerate(block.rows):
+        x, y = left, top + row * ROW
+        for column, (text, width) in enumerate(zip(texts, widths, strict=True)):
+            head, tail = _parts(text)
+            if row and text:
+                tinted = column and head in tints
+                paper.box(x, y, width - RULE, ROW - RULE, BLUES(tints[head]) if tinted else PALE)
+            if row and column:
+                head_width, tail_width = _part_widths(text)
+                joint = x + (width + head_width - tail_width) / 2
+                paper.text(joint, y + ROW / 2, head, SIZE, True, ha="right")
+                paper.text(joint, y + ROW / 2, tail, SMALL, ha="left")
+            else:
+                paper.text(x + width / 2, y + ROW / 2, text, SIZE - 1, color=INK if row else WHITE)
+            x += width

@@ -1,0 +1,103 @@
+"""A page to draw on from the top down, in inches, that ends up just as tall as its contents."""
+
+import io
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import Rectangle
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D
+
+# One hue, so that every difference is also one of lightness: it survives grey print and any eye.
+INK, MUTED, NAVY, PALE, WHITE = "#16202c", "#556170", "#17406d", "#f1f3f6", "#ffffff"
+BLUES = LinearSegmentedColormap.from_list("blues", ["#eef5fc", "#8dbbe6"])
+
+MARGIN = 0.45
+POINT = 1 / 72
+DPI, MAX_PIXELS = 160, 8000
+
+_STYLE: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
+    "text.parse_math": False,  # a dollar sign is a dollar sign
+    "text.usetex": False,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "guts",  # with no dates either, the same chart is the same file
+}
+_NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the gap shows in the figure
+        yield
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    font = FontProperties(family="DejaVu Sans", size=size, weight="bold" if bold else "normal")
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] * POINT
+
+
+class Paper:
+    """Positions are from the top left of the margins. `y` is the top of the unused part."""
+
+    def __init__(self, width: float) -> None:
+        self.width = width
+        self.y = 0.0
+        self.figure = Figure()
+        self._inches = Affine2D()  # set once the height is known
+        self.transform = self._inches + self.figure.dpi_scale_trans
+
+    def text(
+        self, x: float, y: float, text: str, size: float, bold: bool = False, **style: Any
+    ) -> None:
+        style = {"color": INK, "ha": "center", "va": "center_baseline"} | style
+        weight = "bold" if bold else "normal"
+        self.figure.text(x, y, text, size=size, weight=weight, transform=self.transform, **style)
+
+    def box(self, x: float, y: float, width: float, height: float, colour: Any) -> None:
+        self.figure.add_artist(
+            Rectangle((x, y), width, height, facecolor=colour, lw=0, transform=self.transform)
+        )
+
+    def paragraph(self, text: str, size: float, bold: bool = False, colour: str = MUTED) -> None:
+        for line in self._lines(text, size, bold):
+            height = 1.45 * size * POINT
+            self.text(0, self.y + height / 2, line, size, bold, color=colour, ha="left")
+            self.y += height
+
+    def heading(self, title: str, subject: str, rules: str) -> None:
+        self.paragraph(title, 20, bold=True, colour=NAVY)
+        self.paragraph(subject, 12, colour=INK)
+        self.paragraph(rules, 9.5)
+        self.y += 0.16
+
+    def notes(self, notes: Iterable[str]) -> None:
+        self.y += 0.12
+        for note in notes:
+            self.paragraph(note, 8)
+
+    def finish(self, form: str) -> bytes:
+        width, height = self.width + 2 * MARGIN, self.y + 2 * MARGIN
+        self.figure.set_size_inches(width, height)
+        self._inches.scale(1, -1).translate(MARGIN, height - MARGIN)
+        file, dpi = io.BytesIO(), min(DPI, MAX_PIXELS / max(width, height))
+        self.figure.savefig(file, format=form, dpi=dpi, facecolor=WHITE, metadata=_NO_DATE[form])
+        return file.getvalue()
+
+    def _lines(self, text: str, size: float, bold: bool) -> Iterator[str]:
+        line = ""
+        for word in text.split():
+            if line and text_width(f"{line} {word}", size, bold) > self.width:
+                yield line
+                line = ""
+            line = f"{line} {word}".lstrip()
+        yield line
