@@ -40,7 +40,8 @@ def check_seed(seed: int) -> int:
 
 
 def opening_table(rules: Rules, pot: float | None, max_hands: int) -> Table[Any]:
-    return new_table(rules, None if pot is None else parse_dollars(pot, "pot"), max_hands)
+    usual = pot in (None, rules.first_pot)  # which is nothing in a game without antes
+    return new_table(rules, None if usual else parse_dollars(pot, "pot"), max_hands)
 
 
 def _split(state: NDArray[np.uint64], place: ArrayLike) -> NDArray[np.uint64]:

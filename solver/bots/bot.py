@@ -45,7 +45,7 @@ class Bot(ABC):
 
     def act(self, view: View, rng: np.random.Generator) -> int:
         totals = self.checked_chances(view).cumsum()
-        return view.legal[totals.searchsorted(rng.random() * totals[-1], side="right")]
+        return view.legal[int(totals.searchsorted(rng.random() * totals[-1], side="right"))]
 
 
 class BatchBot(Bot):

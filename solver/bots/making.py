@@ -1,9 +1,10 @@
 """From whatever names a way to play, to a bot."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
 from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from solver.solution import Solution
 # A word, a range, or a file's path; a solution, playbook or bot; or go_in as an array.
 Player = str | Path | Solution | Playbook | Bot | Floats
 WORDS = ("equilibrium", "adaptive", "mistakes:0.1", "random", "always", "never")
-_Recipe = Callable[[Callable[[], SolutionBot]], Bot]  # given a way to get the equilibrium bot
+_Recipe = Callable[[Callable[[Rules], SolutionBot]], Bot]  # given a way to get the equilibrium bot
 
 
 def make_bot(player: Player, rules: Rules | None = None) -> Bot:
@@ -32,9 +33,9 @@ def make_bot(player: Player, rules: Rules | None = None) -> Bot:
 
 def make_bots(players: Sequence[Player], rules: Rules | None) -> list[Bot]:
     """All are checked before anything is solved. A player named twice is one bot."""
-    keys = [" ".join(p.lower().split()) if _is_text(p) else id(p) for p in players]
+    keys = [_identity(player) for player in players]
     recipes = {key: _recipe(player, rules) for key, player in zip(keys, players, strict=True)}
-    equilibrium = cache(lambda: SolutionBot(solve(rules)))
+    equilibrium = cache(lambda rules: SolutionBot(solve(rules)))
     bots = {key: recipe(equilibrium) for key, recipe in recipes.items()}
     return [bots[key] for key in keys]
 
@@ -48,18 +49,22 @@ def seat_bots(rules: Rules, bots: Sequence[Player], against: Player) -> tuple[Bo
     return tuple(make_bots([*bots, *[against] * (rules.seats - len(bots))], rules))
 
 
-def _is_text(player: Player) -> bool:
+def _identity(player: Player) -> Hashable:
+    if _is_text(player):
+        return " ".join(player.lower().split())
+    return Path(player) if isinstance(player, str | Path) else id(player)
+
+
+def _is_text(player: Player) -> TypeGuard[str]:
     """Whether this is a word or a range, as opposed to a path or an object."""
     return isinstance(player, str) and not re.search(r"[/\\]|\.[a-zA-Z]{2}\w*\s*$", player)
 
 
 def _recipe(player: Player, rules: Rules | None) -> _Recipe:
-    if _is_text(player) or isinstance(player, np.ndarray):
-        if rules is None:
-            raise InputError("this bot needs the rules that it will play by: give them too")
-        if isinstance(player, str):
-            return _typed_recipe(player.strip(), rules)
-        player = Strategy(rules, player)
+    if _is_text(player):
+        return _typed_recipe(player.strip(), _given(rules))
+    if isinstance(player, np.ndarray):
+        player = Strategy(_given(rules), player)
     name = "solution"
     if isinstance(player, str | Path):
         name, player = str(player), load_player(player)
@@ -73,6 +78,12 @@ def _recipe(player: Player, rules: Rules | None) -> _Recipe:
     return partial(_wrap, player, name)
 
 
+def _given(rules: Rules | None) -> Rules:
+    if rules is None:
+        raise InputError("this bot needs the rules that it will play by: give them too")
+    return rules
+
+
 def _wrap(player: Solution | Playbook | Bot, name: str, _: object) -> Bot:
     if isinstance(player, Solution):
         return SolutionBot(player, name)
@@ -82,13 +93,13 @@ def _wrap(player: Solution | Playbook | Bot, name: str, _: object) -> Bot:
 def _typed_recipe(text: str, rules: Rules) -> _Recipe:
     word = text.lower()
     if word == "equilibrium":
-        return lambda equilibrium: equilibrium()
+        return lambda equilibrium: equilibrium(rules)
     if word == "adaptive":
         check_adaptable(rules)
-        return lambda equilibrium: AdaptiveBot(equilibrium())
+        return lambda equilibrium: AdaptiveBot(equilibrium(rules))
     if word.startswith("mistakes"):
         rate = _mistake_rate(word)
-        return lambda equilibrium: MistakenBot(equilibrium(), rate)
+        return lambda equilibrium: MistakenBot(equilibrium(rules), rate)
     if word == "random":
         return lambda _: RandomBot(rules)
     if word in ("always", "never"):

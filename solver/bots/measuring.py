@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 import pyspiel
@@ -22,7 +23,7 @@ from solver.bots.strategy import Strategy
 from solver.progress import track
 from solver.solution import Accuracy
 
-Measurable = Player | Policy | pyspiel.Policy | Sequence[pyspiel.Bot]
+Measurable: TypeAlias = Player | Policy | pyspiel.Policy | Sequence[pyspiel.Bot]
 
 
 def exploitability(

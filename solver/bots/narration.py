@@ -49,7 +49,10 @@ class Narrator:
         if kind == Kind.ACTS:
             return "  " + self._list((e.player, self.actions[e.action]) for e in events)
         if kind == Kind.PAID:
-            return "  Money: " + self._list((e.player, signed(e.amount)) for e in events)
+            net: dict[int, float] = {}
+            for event in events:
+                net[event.player] = net.get(event.player, 0) + event.amount
+            return "  Money: " + self._list((player, signed(net[player])) for player in net)
         if kind == Kind.SCORES:
             scores = self._list((e.player, f"{e.amount:g}") for e in events)
             return f"  {self.score_word.capitalize()}: {scores}"

@@ -19,7 +19,7 @@ from solver.bots.bot import BatchBot, Bot
 from solver.progress import track
 
 USUAL_MAX_HANDS = 100
-MAX_GAMES = 10**9
+MAX_GAMES = 10**8
 MAX_JOBS = 256
 TABLES = 4096  # stepped at once; more would fall out of the cache
 

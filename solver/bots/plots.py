@@ -11,7 +11,7 @@ RAREST = 1e-3
 def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -> bytes:
     """One line for each labelled simulation, as a PNG, SVG or PDF."""
     from matplotlib.figure import Figure
-    from matplotlib.ticker import FuncFormatter
+    from matplotlib.ticker import FuncFormatter, MaxNLocator
 
     evening = next(iter(simulations.values())).evening
     figure = Figure(figsize=(11, 4), layout="constrained")
@@ -23,6 +23,7 @@ def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -
             axes.step(values[kept], 1 - covered[kept], where="post", label=label)
     length.set(xlabel="Hands in a game", ylabel="Chance of more", yscale="log", ylim=(RAREST, 1))
     length.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    length.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     pot.set_xlabel("Biggest pot of a game")
     bring.set_xlabel(f"Most that a player is down in {evening} games")
     for axes in (pot, bring):

@@ -1,19 +1,17 @@
 """`guts drill`"""
 
-import secrets
 from itertools import islice
 from typing import Annotated
 
 from typer import Option
 
-from games.envs.seeded import check_seed
 from solver.bots.drills import questions
 from solver.bots.playing import USUAL_MAX_HANDS
 from solver.charts.text import paragraphs
 from solver.charts.words import rules_line
 from solver.cli.options import RuleFlags
 from solver.cli.results import emit
-from solver.cli.seating import AnySeed, ask
+from solver.cli.seating import AnySeed, any_seed, ask
 from solver.methods import make_playbook, solve
 
 
@@ -23,8 +21,7 @@ def command(
     seed: AnySeed = None,
 ) -> None:
     """Practise hands near the threshold, scored in money lost. --pot keeps to one pot."""
-    rules, pot = flags.rules(), flags.dollars()
-    seed = secrets.randbelow(10**6) if seed is None else check_seed(seed)
+    rules, pot, seed = flags.rules(), flags.dollars(), any_seed(seed)
     drill = questions(make_playbook(solve(rules, pot)), seed, pot, 1 if pot else USUAL_MAX_HANDS)
     emit(paragraphs([rules_line(rules), f"Everyone else plays the equilibrium. Seed {seed}."]))
     losses: list[float] = []

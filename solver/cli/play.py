@@ -1,6 +1,5 @@
 """`guts play`"""
 
-import secrets
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count, islice
@@ -11,16 +10,16 @@ from typer import Option
 
 from games import InputError
 from games.envs import SeededGame
-from games.envs.seeded import check_seed
 from games.table import OVER, View
 from solver.bots.bot import Bot
 from solver.bots.making import make_bot, make_bots
 from solver.bots.narration import Narrator, signed
-from solver.bots.playing import USUAL_MAX_HANDS
+from solver.bots.playing import USUAL_MAX_HANDS, check_terms
+from solver.charts.text import paragraphs
 from solver.charts.words import rules_line
 from solver.cli.options import RuleFlags
 from solver.cli.results import emit
-from solver.cli.seating import Against, AnySeed, Bots, MaxHands, ask
+from solver.cli.seating import Against, AnySeed, Bots, MaxHands, any_seed, ask
 
 HINT = "advice"
 
@@ -34,8 +33,8 @@ def command(
     max_hands: MaxHands = USUAL_MAX_HANDS,
 ) -> None:
     """Play whole games against bots."""
-    rules, pot, named = flags.rules(), flags.dollars(), bots or []
-    seed = secrets.randbelow(10**6) if seed is None else check_seed(seed)
+    rules, named, seed = flags.rules(), bots or [], any_seed(seed)
+    pot = check_terms(rules, None, seed, flags.dollars(), max_hands, jobs=1)
     if len(named) >= rules.seats:
         raise InputError(f"you and {len(named)} bots cannot sit in {rules.seats} seats: add seats")
     players = [*named, *[against] * (rules.seats - 1 - len(named))]
@@ -44,8 +43,8 @@ def command(
     adviser = cache(lambda: make_bot(sound, rules))
     rng, total, finished = np.random.default_rng(seed), 0.0, 0
 
-    emit(rules_line(rules))
-    emit(f"Players 1 on, from your left: {', '.join(bot.name for bot in others)}. Seed {seed}.")
+    names = ", ".join(bot.name for bot in others)
+    emit(paragraphs([rules_line(rules), f"Seed {seed}. From your left, players 1 on: {names}."]))
     for number in islice(count(), games):
         emit(f"\nGame {number + 1}")
         game = SeededGame(rules, seed, number, pot, max_hands)

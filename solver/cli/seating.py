@@ -1,11 +1,13 @@
 """The flags, prompts and sentences that the commands with bots share."""
 
+import secrets
 import sys
 from collections.abc import Sequence
 from typing import Annotated
 
 from typer import Option
 
+from games.envs.seeded import check_seed
 from games.money import dollars
 from games.table import POT_LIMIT
 from solver.cli.results import emit
@@ -30,6 +32,11 @@ MaxHands = Annotated[int, Option(metavar="N", help="Cut a game short, and share 
 Jobs = Annotated[
     int, Option(metavar="N", help="Processes to use, or -1 for one a core. Results do not change.")
 ]
+
+
+def any_seed(seed: int | None) -> int:
+    """The seed given, or a new one that is short enough to type again."""
+    return secrets.randbelow(10**6) if seed is None else check_seed(seed)
 
 
 def cut_short_line(cut_short: int, games: int, max_hands: int) -> str:
