@@ -3,24 +3,21 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import pairwise
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import numpy as np
 import pydantic_core
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ValidationError
 
 from games.arrays import Floats
-from games.drop import DropRules
-from games.drop.ranking import hands as drop_hands
 from games.errors import InputError
-from games.loading import rules_from
 from games.rules import Rules
-from solver.breaks import BreakPoints, Stretch
-from solver.chart import Cell, Chart
+from solver.breaks import BreakPoints
+from solver.chart import Chart
 from solver.output import write_whole
-from solver.solution import Accuracy, Method, Solution, Spot
+from solver.schemas import BreakFile, ChartFile, SolutionFile
+from solver.solution import Accuracy, Solution, Spot
 
 FORMAT = 1
 MAX_BYTES = 500_000_000
@@ -53,10 +50,10 @@ def load(path: str | Path) -> Result:
     data = _read_json(Path(path))
     try:
         if data["kind"] == "solution":
-            return _SolutionFile.model_validate(data).solution()
+            return SolutionFile.model_validate(data).solution()
         if data["kind"] == "chart":
-            return _ChartFile.model_validate(data).chart()
-        return tuple(table.break_points() for table in _BreakFile.model_validate(data).tables)
+            return ChartFile.model_validate(data).chart()
+        return tuple(table.break_points() for table in BreakFile.model_validate(data).tables)
     except ValidationError as error:
         fault = error.errors()[0]
         cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}"
@@ -164,146 +161,3 @@ def _read_json(path: Path) -> dict[str, Any]:
     if version != FORMAT or data.get("kind") not in ("solution", "chart", "break-points"):
         raise InputError(f"{path} is not a saved result: write one with 'guts solve -o FILE.json'")
     return dict(data)
-
-
-def _printable(text: str) -> str:
-    if not text.isprintable():
-        raise ValueError("should be one line of plain text")
-    return text
-
-
-_Text = Annotated[str, AfterValidator(_printable)]
-_Frequency = Annotated[float, Field(ge=0, le=1 + 1e-9)]
-
-
-def _array(by_hand: dict[str, Any], hands: Sequence[str]) -> Floats:
-    if odd := by_hand.keys() ^ set(hands):
-        raise InputError(f"the hand {min(odd)!r} is missing or unknown")
-    return np.array([by_hand[hand] for hand in hands], dtype=float)
-
-
-class _Model(BaseModel):
-    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
-
-
-class _Solved(_Model):
-    """The keys that every kind of result has."""
-
-    game: str
-    rules: dict[str, Any]
-    exploitability: float
-    exploitability_interval: tuple[float, float] | None = None
-    method: Method
-    target: float
-
-    def table(self) -> Rules:
-        return rules_from({"game": self.game} | self.rules)
-
-    def accuracy(self) -> Accuracy:
-        return Accuracy(self.exploitability, self.method, self.target, self.exploitability_interval)
-
-
-class _SpotFile(_Model):
-    seat: int | None = None
-    before: tuple[_Text, ...] = ()
-    situation: _Text = ""
-    reach: float = 1.0
-    go_in: dict[str, _Frequency | None]
-    value_in: dict[str, float | None]
-    value_out: dict[str, float | None]
-    extra: dict[_Text, dict[str, float | None]] = {}
-
-    def spot(self, hands: Sequence[str]) -> Spot:
-        return Spot(
-            go_in=_array(self.go_in, hands),
-            value_in=_array(self.value_in, hands),
-            value_out=_array(self.value_out, hands),
-            seat=self.seat,
-            before=self.before,
-            situation=self.situation,
-            reach=self.reach,
-            extra={name: _array(figures, hands) for name, figures in self.extra.items()},
-        )
-
-
-class _SolutionFile(_Solved):
-    model_config = ConfigDict(extra="allow")  # any other key is one of the solver's details
-
-    pot: float = Field(gt=0)
-    score: tuple[int, ...] = ()
-    seat_values: tuple[float, ...]
-    pot_growth: float | None = None
-    notes: tuple[_Text, ...] = ()
-    hands: tuple[_Text, ...] = Field(min_length=1)
-    spots: list[_SpotFile] = Field(min_length=1)
-
-    def solution(self) -> Solution:
-        rules = self.table()
-        if isinstance(rules, DropRules) and self.hands != drop_hands(rules).names:
-            raise InputError("its hands are not those of its rules")
-        if len(self.seat_values) != rules.seats:
-            raise InputError("its seat_values do not fit its seats")
-        derived = ("format", "kind", "seats", "converged", "threshold")
-        return Solution(
-            rules=rules,
-            pot=self.pot,
-            hands=self.hands,
-            spots=tuple(spot.spot(self.hands) for spot in self.spots),
-            seat_values=self.seat_values,
-            accuracy=self.accuracy(),
-            score=self.score,
-            pot_growth=self.pot_growth,
-            notes=self.notes,
-            details={k: v for k, v in (self.model_extra or {}).items() if k not in derived},
-        )
-
-
-class _CellFile(_Model):
-    panel: _Text
-    row: _Text
-    column: _Text
-    text: _Text
-    record: dict[_Text, bool | int | float | _Text | None] | None = None
-
-
-class _ChartFile(_Solved):
-    varies: tuple[str, ...]
-    title: _Text
-    row_heading: _Text
-    column_heading: _Text
-    notes: tuple[_Text, ...] = ()
-    cells: list[_CellFile] = Field(min_length=1)
-
-    def chart(self) -> Chart:
-        cells = tuple(Cell(**cell.model_dump()) for cell in self.cells)
-        headings = self.title, self.row_heading, self.column_heading
-        return Chart(self.table(), *headings, cells, self.accuracy(), self.varies, self.notes)
-
-
-class _StretchFile(_Model):
-    first_cents: int
-    last_cents: int
-    changes: dict[str, _Frequency]
-
-
-class _BreakTable(_Solved):
-    stretches: list[_StretchFile] = Field(min_length=1)
-
-    def break_points(self) -> BreakPoints:
-        rules = self.table()
-        if not isinstance(rules, DropRules):
-            raise InputError(f"{rules.name} has no break points")
-        joined = all(a.last_cents + 1 == b.first_cents for a, b in pairwise(self.stretches))
-        if not joined or self.stretches[0].first_cents != 1:
-            raise InputError("its stretches leave out some pots")
-        hands = drop_hands(rules).names
-        stretches, go_in = [], dict.fromkeys(hands, 0.0)
-        for stretch in self.stretches:
-            go_in |= stretch.changes
-            stretches.append(Stretch(stretch.first_cents, stretch.last_cents, _array(go_in, hands)))
-        return BreakPoints(rules, hands, tuple(stretches), self.accuracy())
-
-
-class _BreakFile(_Model):
-    kind: Literal["break-points"]
-    tables: list[_BreakTable] = Field(min_length=1)

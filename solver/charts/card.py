@@ -1,7 +1,5 @@
 """Any chart as a one-page card."""
 
-from math import sqrt
-
 from games.drop import DropRules
 from games.drop.ranking import hands
 from solver.chart import Chart
@@ -9,16 +7,16 @@ from solver.charts.layout import Block, lay_out
 from solver.charts.paper import BLUES, INK, NAVY, PALE, WHITE, Paper, house_style, text_width
 from solver.charts.words import accuracy_line, chart_subject, rules_list
 
-BLOCK_CHARACTERS = 130
-MIN_WIDTH, PAGE_SHAPE = 6.0, 0.8  # inches; width over height
-ROW, TITLE, GAP, PADDING, RULE = 0.28, 0.32, 0.2, 0.2, 0.015  # inches
-SIZE, SMALL = 10.5, 7.5  # points
+BLOCK_CHARACTERS, MAX_ACROSS = 130, 6
+MIN_WIDTH, HEADING, PAGE = 6.0, 1.4, (7.6, 10.1)  # inches; a page less its margins
+ROW, TITLE, GAP, PADDING, RULE = 0.28, 0.32, 0.2, 0.15, 0.015  # inches
+SIZE, SMALL = 10, 7  # points
 
 
 @house_style()
 def draw_card(chart: Chart, form: str) -> bytes:
     sheet = lay_out(chart, BLOCK_CHARACTERS)
-    shelves = _shelves(sheet.blocks)
+    shelves = _best_shelves(sheet.blocks)
     paper = Paper(max(MIN_WIDTH, *map(_shelf_width, shelves)))
     paper.heading(chart.rules.name, chart_subject(chart), rules_list(chart.rules, chart.varies))
     tints = _tints(chart)
@@ -35,10 +33,20 @@ def draw_card(chart: Chart, form: str) -> bytes:
     return paper.finish(form)
 
 
-def _shelves(blocks: list[Block]) -> list[list[Block]]:
-    """Blocks go side by side where one above another would make too tall a page."""
-    area = sum((sum(_widths(block)) + GAP) * (_height(block) + GAP) for block in blocks)
-    room = max(MIN_WIDTH, 1.25 * sqrt(PAGE_SHAPE * area))
+def _best_shelves(blocks: list[Block]) -> list[list[Block]]:
+    """Blocks go side by side if the card then prints larger, on a page turned either way."""
+
+    def shrinkage(shelves: list[list[Block]]) -> float:
+        height = HEADING + sum(max(map(_height, shelf)) + GAP for shelf in shelves)
+        short, long = sorted((max(map(_shelf_width, shelves)), height))
+        return max(1, short / PAGE[0], long / PAGE[1])
+
+    widest = max(_shelf_width([block]) for block in blocks) + GAP
+    rooms = [max(MIN_WIDTH, across * widest) for across in range(1, MAX_ACROSS + 1)]
+    return min((_shelves(blocks, room) for room in rooms), key=shrinkage)
+
+
+def _shelves(blocks: list[Block], room: float) -> list[list[Block]]:
     shelves: list[list[Block]] = []
     for block in blocks:
         if shelves and _shelf_width([*shelves[-1], block]) <= room:
@@ -62,7 +70,7 @@ def _widths(block: Block) -> list[float]:
         max(sum(_part_widths(text)) for text in column) + PADDING
         for column in zip(*block.rows, strict=True)
     )
-    widths = [first, *([max(rest)] * len(rest) if max(rest) < 2 * min(rest) else rest)]
+    widths = [first, *([max(rest)] * len(rest) if max(rest) < 2.5 * min(rest) else rest)]
     stretch = max(1, text_width(block.title, SIZE + 0.5, True) / sum(widths))
     return [width * stretch for width in widths]
 

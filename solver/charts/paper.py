@@ -8,12 +8,13 @@ from functools import lru_cache
 from typing import Any
 
 from matplotlib import rc_context
+from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 
 # One hue, so that every difference is also one of lightness: it survives grey print and any eye.
 INK, MUTED, NAVY, PALE, WHITE = "#16202c", "#556170", "#17406d", "#f1f3f6", "#ffffff"
@@ -53,20 +54,26 @@ class Paper:
         self.width = width
         self.y = 0.0
         self.figure = Figure()
+        self._plots: dict[Axes, Bbox] = {}
         self._inches = Affine2D()  # set once the height is known
-        self.transform = self._inches + self.figure.dpi_scale_trans
+        self._transform = self._inches + self.figure.dpi_scale_trans
 
     def text(
         self, x: float, y: float, text: str, size: float, bold: bool = False, **style: Any
     ) -> None:
         style = {"color": INK, "ha": "center", "va": "center_baseline"} | style
         weight = "bold" if bold else "normal"
-        self.figure.text(x, y, text, size=size, weight=weight, transform=self.transform, **style)
+        self.figure.text(x, y, text, size=size, weight=weight, transform=self._transform, **style)
 
     def box(self, x: float, y: float, width: float, height: float, colour: Any) -> None:
         self.figure.add_artist(
-            Rectangle((x, y), width, height, facecolor=colour, lw=0, transform=self.transform)
+            Rectangle((x, y), width, height, facecolor=colour, lw=0, transform=self._transform)
         )
+
+    def axes(self, x: float, y: float, width: float, height: float) -> Axes:
+        axes = self.figure.add_axes((0, 0, 1, 1))
+        self._plots[axes] = Bbox([[x, y + height], [x + width, y]])
+        return axes
 
     def paragraph(self, text: str, size: float, bold: bool = False, colour: str = MUTED) -> None:
         for line in self._lines(text, size, bold):
@@ -89,6 +96,8 @@ class Paper:
         width, height = self.width + 2 * MARGIN, self.y + 2 * MARGIN
         self.figure.set_size_inches(width, height)
         self._inches.scale(1, -1).translate(MARGIN, height - MARGIN)
+        for axes, place in self._plots.items():
+            axes.set_position(place.transformed(self._transform - self.figure.transFigure))
         file, dpi = io.BytesIO(), min(DPI, MAX_PIXELS / max(width, height))
         self.figure.savefig(file, format=form, dpi=dpi, facecolor=WHITE, metadata=_NO_DATE[form])
         return file.getvalue()

@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullLocator
-from matplotlib.transforms import Bbox, TransformedBbox
 
 from games.money import dollars
 from solver.breaks import BreakPoints
@@ -33,7 +32,7 @@ def draw_plot(tables: Sequence[BreakPoints], form: str) -> bytes:
     for place, (title, panel) in enumerate(panels.items()):
         left, right = place * width + LABELS[0], (place + 1) * width - LABELS[1]
         paper.text(left, paper.y + 0.1, title, 11, True, color=NAVY, ha="left")
-        axes = _axes(paper, Bbox([[left, paper.y + 0.3 + HEIGHT], [right, paper.y + 0.3]]))
+        axes = paper.axes(left, paper.y + 0.3, right - left, HEIGHT)
         _frame(axes, panel[0], range(min(levels), max(levels) + 1))
         _draw_lines(axes, panel)
     paper.y += HEIGHT + 0.75
@@ -48,13 +47,6 @@ def _thresholds(table: BreakPoints) -> list[int]:
     """The weakest hand in, for each stretch."""
     weakest = (cut(table.hands, stretch.go_in).weakest for stretch in table.stretches)
     return [table.hands.index(hand or table.hands[-1]) for hand in weakest]
-
-
-def _axes(paper: Paper, inches: Bbox) -> Axes:
-    axes = paper.figure.add_axes((0, 0, 1, 1))
-    place = TransformedBbox(inches, paper.transform - paper.figure.transFigure)
-    axes.set_axes_locator(lambda *_: place)  # type: ignore[arg-type]
-    return axes
 
 
 def _frame(axes: Axes, table: BreakPoints, levels: range) -> None:
@@ -80,7 +72,7 @@ def _draw_lines(axes: Axes, tables: Sequence[BreakPoints]) -> None:
     for place, (table, dashes) in enumerate(zip(tables, cycle(DASHES))):
         levels = _thresholds(table)
         pots = [stretch.first_cents for stretch in table.stretches] + [table.last_cents]
-        heights = np.array(levels + levels[-1:]) + 0.8 * ((place + 0.5) / len(tables) - 0.5)
+        heights = np.array(levels + levels[-1:]) + 0.6 * ((place + 0.5) / len(tables) - 0.5)
         axes.step(np.array(pots) / 100, heights, where="post", c=colours[place], ls=dashes, lw=1.6)
         ends.setdefault(levels[-1], []).append(str(table.rules.seats))
     for level, seats in ends.items():

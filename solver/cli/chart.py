@@ -161,7 +161,8 @@ def _explorer(tables: list[Rules], pots: list[float], top: float | None) -> Draw
         if pots and round(100 * pots[-1]) > breaks[0].last_cents:
             breaks = _break_points(tables, pots[-1])
         return breaks_page(breaks, pots[0] if pots else None)
-    jobs = [(rules, pot) for rules in tables for pot in (*pots,) or (None,)]
+    wanted: list[float | None] = [*pots] or [None]
+    jobs = [(rules, pot) for rules in tables for pot in wanted]
     solutions = [solve(rules, pot) for rules, pot in track(jobs, "Tables")]
     return solutions_page(solutions, top), worst([solution.accuracy for solution in solutions])
 

@@ -1,6 +1,6 @@
 const $ = (id) => document.getElementById(id);
 const data = await unpack($("data").textContent);
-const state = { ...data.start, spot: { seat: 0, before: [], situation: "" }, hand: null };
+const state = { ...data.start, spot: { seat: 0, before: [], situation: "" }, tapped: null };
 const tiles = new Map(); // hand -> its button
 const [FREQUENCY, VALUE] = [0, 1];
 const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
@@ -145,7 +145,7 @@ function buildGrid() {
     if (hand == null) continue;
     tile.dataset.hand = data.hands[hand];
     tile.append(element("b", data.labels[hand]), element("small"));
-    tile.onclick = () => update({ hand });
+    tile.onclick = () => update({ tapped: hand });
     tiles.set(hand, tile);
   }
   const [fold, ...others] = data.actions;
@@ -191,10 +191,9 @@ function showSpot(here, index) {
   const spot = here.spots[index];
   const actions = data.hands.map((_, hand) => actionsOf(here, index, hand));
   const held = (hand) => hand !== null && !isNaN(actions[hand][0].value);
-  if (!held(state.hand)) {
-    const hands = [...data.hands.keys()].filter(held);
-    state.hand = hands.find((hand) => actions[hand][0].often < 0.5) ?? hands[0];
-  }
+  const hands = [...data.hands.keys()].filter(held);
+  const weakestIn = hands.find((hand) => actions[hand][0].often < 1) ?? hands[0];
+  state.hand = held(state.tapped) ? state.tapped : weakestIn;
   const share = spot.reach < 0.001 ? "under 0.1" : (100 * spot.reach).toFixed(1);
   const reach = spot.reach === null ? data.unreached : `Good play gets here ${share}% of the time.`;
   $("play").textContent = capital(spot.play);

@@ -1,0 +1,90 @@
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from games import load_rules
+from games.drop.ranking import hands
+from solver.cli import main
+from solver.solution import Accuracy, Solution, Spot
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def said(self):
+        """The output without its line breaks."""
+        return " ".join(self.out.split())
+
+
+@pytest.fixture
+def guts(capfd, tmp_path, monkeypatch):
+    """Run the command in a scratch folder. Words are split at spaces; later arguments are not."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(words, *whole):
+        return Run(main([*words.split(), *whole]), *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def refused(guts):
+    """Run the command, check that it ends with one line and status 2, and give the line."""
+
+    def run(*args):
+        status, out, err = guts(*args)
+        assert (status, out, err.count("\n")) == (2, "", 1)
+        return err
+
+    return run
+
+
+@pytest.fixture
+def in_turn():
+    """A made-up solution with suited hands, a bluff, and a spot that is never reached."""
+    rules = load_rules("chaos-ii", seats=2)
+    names = hands(rules).names
+    place = np.arange(len(names))
+
+    def spot(weakest, **where):
+        go_in = np.where(place == 0, 0.25, place >= weakest)
+        return Spot(go_in, (place - weakest + 0.5) / 500, np.zeros(len(names)), **where)
+
+    spots = (
+        spot(100, seat=0),
+        spot(10, seat=1, before=("out",)),
+        spot(120, seat=1, before=("in",), reach=0.0),
+    )
+    accuracy = Accuracy(2e-4, "sampled", 1e-3, (1e-4, 3e-4))
+    return Solution(rules, 0.2, names, spots, (0.09, 0.11), accuracy, notes=("A note.",))
+
+
+@pytest.fixture
+def three_ways():
+    """A made-up solution with three actions, hands in words, and one that cannot be held."""
+    high, low = np.array([0, 0, 0.25, 1]), np.array([0, 1, 0, 0.0])
+    values = {
+        "value_high": np.array([np.nan, -1, 0.5, 2]),
+        "value_low": np.array([np.nan, 1, 0, 0]),
+    }
+    spot = Spot(
+        go_in=high + low,
+        value_in=np.fmax(*values.values()),
+        value_out=np.array([np.nan, 0.5, 0.5, 0.5]),
+        seat=0,
+        situation="round 1",
+        extra={"go_high": high, "go_low": low, **values},
+    )
+    return Solution(
+        rules=load_rules("guts-high-low", seats=2),
+        pot=0.4,
+        hands=("five of a kind", "six low", "pair of twos", "two pair, tens up"),
+        spots=(spot,),
+        seat_values=(0.15, 0.25),
+        accuracy=Accuracy(0.004, "lower-bound", 0.01),
+        details={"actions": ["out", "high", "low"], "win_chances": [0.4, 0.6]},
+    )
