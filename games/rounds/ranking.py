@@ -53,18 +53,6 @@ def strength(holdings: Ints, way: Way) -> Ints:
     return _high(suits) if way == "high" else BEST_LOW - _low(suits)
 
 
-def unpack(packed: int, way: Way) -> tuple[HandType, str, str]:
-    """A strength's type of hand, the ranks that make it, and its kickers, from high to low."""
-    ranks = RANKS
-    if way == "low":
-        packed, ranks = BEST_LOW - packed, RANKS[-1] + RANKS[:-1]
-    made, kickers = (
-        "".join(ranks[bit] for bit in reversed(range(WIDTH)) if packed >> shift + bit & 1)
-        for shift in (WIDTH, 0)
-    )
-    return HandType(packed >> 2 * WIDTH), made, kickers
-
-
 def _high(suits: list[Ints]) -> Ints:
     top, straights = _keep(highest=True), _straights()
     held, pairs, trips, quads = _repeats(suits)

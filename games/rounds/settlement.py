@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Floats, Ints
 from games.rounds.rules import RoundsRules
 
 
@@ -15,7 +15,6 @@ class Settlement(NamedTuple):
     cash: Floats  # [seat]
     pots: Floats  # [pot]; zero once taken
     legs: Ints  # [seat]
-    best: Bools  # [seat]: had the best hand of those who declared its way
 
 
 def settle(
@@ -23,7 +22,6 @@ def settle(
 ) -> Settlement:
     """`declared` and `legs` are by seat, and `strengths` by pot and seat."""
     cash, left = np.zeros(declared.shape), []
-    any_best = np.zeros(declared.shape, bool)
     for action, (pot, hands) in enumerate(zip(pots, strengths, strict=True), start=1):
         playing = declared == action
         best = playing & (hands == (hands * playing).max(axis=0))
@@ -35,15 +33,14 @@ def settle(
         match = pot * (winners == 1) if rules.ties == "push" else pot
         taken = takes.any(axis=0)
         # Everyone who plays puts up a match, and the best hands share them.
-        cash += best * (match * players / np.maximum(winners, 1) + pot * taken) - playing * match
+        cash += best * (match * (players / np.maximum(winners, 1)) + pot * taken) - playing * match
         left.append(pot * ~taken)
-        any_best |= best
-    return Settlement(cash, np.array(left), legs, any_best)
+    return Settlement(cash, np.array(left), legs)
 
 
 def antes(rules: RoundsRules, pots: Floats, round_over: int) -> Floats:
     """What each player adds to each pot after a round. Nothing, once every pot is taken."""
     still_open = pots > 0
     if round_over + 1 < len(rules.rounds):
-        return rules.ante * still_open
+        return np.where(still_open, rules.ante, 0.0)
     return np.broadcast_to(rules.ante * rules.reante * still_open.any(axis=0), pots.shape)

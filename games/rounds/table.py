@@ -21,8 +21,6 @@ class RoundsTable(Table[RoundsRules]):
     A view's `details` are the pots, high then low if there are two. A taken pot is zero.
     """
 
-    ACTIONS = ("out", "high", "low")  # the most that a game has; see `action_names`
-
     def __init__(self, rules: RoundsRules, pot: float, max_hands: int) -> None:
         super().__init__(rules, pot, max_hands)
         self.pots = (pot / rules.pots,) * rules.pots

@@ -81,8 +81,8 @@ def test_a_long_hand_is_its_best_five_cards(cards, way):
         ("Ts Td 4c 4d 2s 2h Kd", "high", "two pair, tens up"),
         ("As 2d 3c 4d 5s", "high", "five-high straight"),
         ("As 2s 3s 4s 5s", "low", "5-4 low"),
-        ("Ks Kd Kc 4d 4s 4h", "high", "kings full of fours"),
-        ("Ks Kd Kc 4d 4s 4h", "low", "fours full of kings"),
+        ("Ks Kd Kc 4d 4s 4h", "high", "kings full"),
+        ("Ks Kd Kc 4d 4s 4h", "low", "fours full"),
         ("As Ad 8c 6d", "low", "pair of aces"),
     ],
 )

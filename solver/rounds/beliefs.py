@@ -1,0 +1,108 @@
+"""How likely a hand is to beat another player's, from counts of what players held in self-play.
+
+Beliefs only sort hands into buckets. What a bucket is worth is always found by playing it.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats
+from games.rounds import RoundsRules
+from solver.rounds.deals import GRADES, Array, pot_ways
+from solver.rounds.estimates import Arrays
+from solver.rounds.sight import NO_CLUE, TELLS, Sight, shown_clues, stance_shape
+
+STRAY = 0.03  # any hand is taken to declare at least this often, so that none is ruled out
+BORROWED = 2  # hands of each grade that a stance borrows from all of its seat's stances
+
+
+class Census:
+    """Hands by grade: [dealt or declared, pot, ...]."""
+
+    def __init__(self, rules: RoundsRules) -> None:
+        self.rules = rules
+        rounds, shape = len(rules.rounds), stance_shape(rules)
+        clues = TELLS + (rounds - 1) * GRADES
+        self.counts: Arrays = {
+            "by clue": np.zeros((2, rules.pots, rounds, clues, GRADES), np.float32),
+            "by stance": np.zeros((2, rules.pots, *shape[:2], math.prod(shape[2:]), GRADES), "f4"),
+        }
+
+    def fade(self, kept: float) -> None:
+        for counts in self.counts.values():
+            counts *= kept
+
+    def rounded(self) -> Arrays:
+        return {name: np.rint(counts).astype(np.uint32) for name, counts in self.counts.items()}
+
+    def count(self, sight: Sight, action: Array, grades: Array) -> None:
+        """Add one turn's hands. `grades` is theirs by [round, way, table]."""
+        dealer = sight.seat == self.rules.seats - 1  # whose declaration nobody acts on
+        for pot, way in enumerate(pot_ways(self.rules, sight.round)):
+            shown = [shown_clues(earlier, grades[earlier, way]) for earlier in range(sight.round)]
+            told = sight.clues[way, sight.seat]
+            clues = np.array([np.full_like(told, NO_CLUE), told, *shown], np.int64)
+            entries = {
+                "by clue": clues + sight.round * self.counts["by clue"].shape[-2],
+                "by stance": sight.stances[-1:],
+            }
+            for name, rows in entries.items():
+                dealt, declared = (counts.reshape(-1) for counts in self.counts[name][:, pot])
+                places = rows * GRADES + sight.grades[way]
+                np.add.at(dealt, places.ravel(), np.float32(1))
+                if not dealer:
+                    np.add.at(declared, places[:, action == pot + 1].ravel(), np.float32(1))
+
+
+class Beliefs(NamedTuple):
+    """Each table gives the chance that a grade wins. Both lead with the pot."""
+
+    waiting: Array  # [round, clue, grade]: against a player who has yet to declare
+    declared: Array  # [round, clue, grade]: against one who has, and whose cards were shown
+    strangers: Array  # [stance, tell, grade]: against one who has, and whose cards were not
+
+    @classmethod
+    def from_counts(cls, counts: Arrays) -> "Beliefs":
+        dealt, declared = counts["by clue"].astype(np.float32)
+        dealt = dealt + 1 / GRADES
+        turns, declarations = counts["by stance"].astype(np.float32)
+        usual = declarations.sum(axis=-2, keepdims=True) / (turns.sum(axis=-2, keepdims=True) + 1)
+        keenness = (declarations + BORROWED * usual) / (turns + BORROWED) + STRAY
+        strangers = keenness[..., None, :] * dealt[:, :, None, None, :TELLS]
+        return cls(_beaten(dealt), _beaten(declared + STRAY * dealt), _beaten(strangers))
+
+    def against_waiting(self, sight: Sight, pot: int, way: int, seats: slice) -> Floats:
+        entries = sight.clues[way, seats].astype(np.intp) * GRADES + sight.grades[way]
+        return np.asarray(self.waiting[pot, sight.round].take(entries).prod(axis=0))
+
+    def against_declarers(self, sight: Sight, pot: int, way: int) -> Array:
+        chance = np.ones(sight.before.shape[1], np.float32)
+        for seat, action in enumerate(sight.before):
+            tables = np.flatnonzero(action == pot + 1)
+            clues, grades = sight.clues[way, seat][tables], sight.grades[way][tables]
+            tell = sight.stances[seat][tables] * TELLS + np.minimum(clues, TELLS - 1)
+            chance[tables] *= np.where(
+                clues < TELLS,
+                self.strangers[pot].take(tell * GRADES + grades),
+                self.declared[pot, sight.round].take(clues.astype(np.intp) * GRADES + grades),
+            )
+        return chance
+
+    def winning_chance(self, sight: Sight, pot: int, way: int) -> Floats:
+        """Against all who have declared for the pot, and all who are yet to declare.
+
+        A dealer with nobody to beat looks to the next round, and the first to declare in it.
+        """
+        chance = self.against_declarers(sight, pot, way)
+        if sight.seat + 1 < len(sight.legs):
+            return chance * self.against_waiting(sight, pot, way, slice(sight.seat + 1, None))
+        contested = (sight.before == pot + 1).any(axis=0)
+        return np.where(contested, chance, self.against_waiting(sight, pot, way, slice(1)))
+
+
+def _beaten(hands: Array) -> Array:
+    """The share of `hands` below each grade. Its own grade counts as half."""
+    below = hands.cumsum(axis=-1)
+    return np.asarray((below - hands / 2) / below[..., -1:], np.float32)

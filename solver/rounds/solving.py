@@ -1,0 +1,132 @@
+"""A whole solve: train a strategy, train a reply to it, and score the reply."""
+
+import math
+import os
+from typing import NamedTuple
+
+from games.errors import InputError
+from games.rounds import RoundsRules
+from solver.rounds.checkpoints import part, run
+from solver.rounds.estimates import Arrays, Estimates
+from solver.rounds.play import USUAL_GROWTH
+from solver.rounds.reply import Reply, ReplyTraining
+from solver.rounds.sampling import Outlook
+from solver.rounds.scoring import GAMES_A_STEP, Score, Scoring, read_score
+from solver.rounds.spots import hand_list, survey_spots
+from solver.rounds.strategy import Strategy, to_text, unpack
+from solver.rounds.training import Training
+from solver.solution import Accuracy, Solution
+
+TARGET = 0.01
+MIN_EFFORT, MAX_EFFORT = 0.001, 100
+
+NOTES = (
+    "Play and values are averaged over sampled deals. Hands and spots that seldom come up are "
+    "left out; advice and bots cover them all.",
+)
+
+
+class Work(NamedTuple):
+    """How long a job runs. Each step plays a deal at every table."""
+
+    steps: int
+    tables: int
+
+    def scaled(self, effort: float, seats: int) -> "Work":
+        """A larger table gets fewer deals, each of which gives more samples and takes longer."""
+        tables = self.tables * effort**0.4 * 4 / seats
+        return Work(math.ceil(self.steps * effort**0.6), math.ceil(tables))
+
+
+TRAINING = Work(steps=400, tables=5000)
+REPLY = Work(steps=100, tables=10_000)
+SCORED_GAMES = 200_000
+SURVEYED_DEALS = 100_000
+
+
+def solve(
+    rules: RoundsRules, pot: float, score: tuple[int, ...] = (), effort: float | None = None
+) -> Solution:
+    """Solve from the start of a deal. `effort` multiplies the work, and overrides GUTS_EFFORT."""
+    if not all(legs in range(rules.legs_to_win) for legs in score):
+        raise InputError(
+            f"legs must be 0 to {rules.legs_to_win - 1} for each seat, since "
+            f"{rules.legs_to_win} take the pot, not {','.join(map(str, score))}"
+        )
+    effort = read_effort(effort)
+    score = tuple(map(int, score)) or ((0,) * rules.seats if rules.legs else ())
+    packed, strategy, result = _train_and_score(rules, pot, score, effort)
+    deals = math.ceil(SURVEYED_DEALS * min(effort, 1) ** 0.75)
+    return Solution(
+        rules=rules,
+        pot=pot,
+        hands=hand_list(rules),
+        spots=survey_spots(strategy, pot, score, deals),
+        seat_values=tuple(result.values.value.tolist()),
+        accuracy=_lower_bound(result),
+        score=score,
+        notes=NOTES,
+        details={
+            "actions": list(rules.actions),
+            "effort": effort,
+            "seat_value_margins": result.values.margin().tolist(),
+            "reply_gains": result.gains.value.tolist(),
+            "strategy": to_text(packed),
+        },
+    )
+
+
+def read_effort(effort: float | None = None) -> float:
+    typed = os.environ.get("GUTS_EFFORT", "").strip() or "1" if effort is None else effort
+    try:
+        effort = float(typed)
+    except ValueError:
+        effort = math.nan
+    if not MIN_EFFORT <= effort <= MAX_EFFORT:
+        raise InputError(
+            f"the effort (GUTS_EFFORT) must be a number from {MIN_EFFORT} to {MAX_EFFORT}, "
+            f"not {typed!r}: 1 is the usual"
+        )
+    return effort
+
+
+def _train_and_score(
+    rules: RoundsRules, pot: float, score: tuple[int, ...], effort: float
+) -> tuple[Arrays, Strategy, Score]:
+    """One strategy and one reply serve every score, and every pot that games usually reach."""
+    start = _training_pot(rules, pot)
+    inputs = [rules.model_dump(exclude={"game", "name"}), start, effort]
+    work = TRAINING.scaled(effort, rules.seats)
+    trained = run("Solving", inputs, work.steps, lambda: Training(rules, start, *work))
+    packed = part(trained, "strategy")
+    strategy, outlook = unpack(rules, packed), Outlook(rules, part(trained, "outlook"))
+
+    steps, tables = REPLY.scaled(effort, rules.seats)
+    corrections = run(
+        "Training a reply", inputs, steps, lambda: ReplyTraining(strategy, outlook, start, tables)
+    )
+
+    def scoring() -> Scoring:
+        return Scoring(
+            strategy, Reply(strategy, Estimates(rules.pots, corrections)).act, pot, score
+        )
+
+    steps = math.ceil(SCORED_GAMES * effort * 4 / rules.seats / GAMES_A_STEP)
+    scored = run("Scoring the reply", [*inputs, pot, score], steps, scoring)
+    return packed, strategy, read_score(scored)
+
+
+def _training_pot(rules: RoundsRules, pot: float) -> float:
+    """The antes, or for an unusual pot, the antes times a power of two just below it."""
+    growth = round(pot / rules.first_pot, 6)
+    if 1 <= growth <= USUAL_GROWTH:
+        return rules.first_pot
+    return rules.first_pot * 2.0 ** math.floor(math.log2(pot / rules.first_pot))
+
+
+def _lower_bound(score: Score) -> Accuracy:
+    """The reply's gain in its best seat. A reply can always gain zero, by not departing at all."""
+    gains = score.gains.value
+    margins = score.gains.margin(comparisons=len(gains))
+    low, gain, high = (max(float((gains + side * margins).max()), 0.0) for side in (-1, 0, 1))
+    return Accuracy(gain, "lower-bound", TARGET, (low, high))
