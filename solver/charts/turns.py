@@ -10,6 +10,7 @@ from solver.charts.words import on_or_off
 from solver.solution import worst
 
 TITLE = "Pot from which each hand goes in"
+NEAR_TURNS = 3
 
 
 class Entry(NamedTuple):
@@ -37,14 +38,22 @@ def entry(table: BreakPoints, hand: int) -> Entry:
     return Entry(starts.get("mixes"), starts.get("in"), tuple(turns))
 
 
-def turns_text(table: BreakPoints, hand: int) -> str:
-    """The hand's play at every pot, as in "out up to $4.10, in from $4.11 to at least $30.00"."""
+def turns_text(table: BreakPoints, hand: int, near: float | None = None) -> str:
+    """The hand's play by pot, as in "out up to $4.10, in from $4.11 to at least $30.00".
+
+    Of many turns, only those around the pot `near` are told, if one is given.
+    """
     turns, top = table.turns(hand), cents(table.last_cents)
     if len(turns) == 1:
         return f"{turns[0].play} at every pot up to {top}"
-    first = f"{turns[0].play} up to {cents(turns[1].cents - 1)}"
-    rest = [f"{turn.play} from {cents(turn.cents)}" for turn in turns[1:]]
-    return f"{', '.join([first, *rest])} to at least {top}"
+    runs = [f"{turns[0].play} up to {cents(turns[1].cents - 1)}"]
+    runs += [f"{turn.play} from {cents(turn.cents)}" for turn in turns[1:]]
+    runs[-1] += f" to at least {top}"
+    if near is None or len(runs) <= NEAR_TURNS + 1:
+        return ", ".join(runs)
+    here = sum(turn.cents <= round(100 * near) for turn in turns) - 1
+    told = runs[max(here - 1, 0) :][:NEAR_TURNS]
+    return f"{', '.join(told)}; it turns {len(turns) - 1} times in all"
 
 
 def varying_rules(tables: Sequence[BreakPoints]) -> tuple[str, ...]:
@@ -70,10 +79,11 @@ def break_chart(tables: Sequence[BreakPoints]) -> Chart:
             if any(hand in texts for texts in columns.values()):
                 cells += [Cell(title, hand, n, texts.get(hand, "")) for n, texts in columns.items()]
     note = (
-        'Pots are in dollars. "any" is in at any pot, as is every better hand. A hand marked '
-        "4.10-4.25 mixes from $4.10 and is in from $4.25. Hands below a column's last entry "
+        "Pots are in dollars. Hands above a column's entries are in at any pot, and those below "
         f"are out up to {cents(tables[0].last_cents)}."
     )
+    if any("-" in cell.text for cell in cells):
+        note += " A hand marked 4.10-4.25 mixes from $4.10, and is in from $4.25."
     accuracy = worst([table.accuracy for table in tables])
     varies = varying_rules(tables)
     return Chart(tables[0].rules, TITLE, "Hand", "", tuple(cells), accuracy, varies, (note,))

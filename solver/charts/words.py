@@ -94,7 +94,9 @@ def money(amount: float) -> str:
 
 def signed(amount: float) -> str:
     """Dollars in five characters, with as many decimals as fit."""
-    if 0 < abs(amount) < 0.005:
+    if abs(amount) < 0.0005:
+        return "0.00"
+    if abs(amount) < 0.005:
         return f"{amount:+.3f}".replace("0.", ".")
     for scale, unit in ((1, ""), (1e3, "k"), (1e6, "M"), (1e9, "B")):
         for decimals in (2, 1, 0):

@@ -37,6 +37,8 @@ from solver.files import FORMAT, accuracy_keys, json_text, load_solution, rules_
 from solver.methods import solver_name
 from solver.solution import Solution, Spot
 
+HALF_CENT = 0.005
+
 Hand = Annotated[str, typer.Argument(metavar="HAND", help='Your cards, such as A9 or "As 9d".')]
 Format = Annotated[str | None, typer.Option("--format", metavar="NAME", help="table or json.")]
 
@@ -101,7 +103,7 @@ def _advice_text(solution: Solution, spot: Spot, hand: int, breaks: BreakPoints 
     options, name = choices(solution, spot), solution.hands[hand]
     lines = [typer.style(f"{name}: {options.play(hand)}.", bold=True), _worth_line(options, hand)]
     if breaks:
-        lines.append(f"By pot: {turns_text(breaks, hand)}.")
+        lines.append(f"By pot: {turns_text(breaks, hand, solution.pot)}.")
     elif scales_with_pot(solution.rules):
         lines.append("The answer is the same at any pot.")
     elif isinstance(solution.rules, DropRules):
@@ -123,11 +125,10 @@ def _worth_line(options: Choices, hand: int) -> str:
     if not others:
         return f"{line}, and there is no other choice."
     line += "".join(f" and {options.names[other]} {dollars(values[other])}" for other in others)
-    if (options.frequency[[best, others[0]], hand] > 0).all():
-        return f"{line}: a toss-up, so it mixes."
     gain = values[best] - values[others[0]]
-    amount = dollars(gain) if gain >= 0.005 else "under a cent"
-    return f"{line}, so {options.names[best]} gains {amount}."
+    if gain >= HALF_CENT:
+        return f"{line}, so {options.names[best]} gains {dollars(gain)}."
+    return f"{line}: there is under a cent between them."
 
 
 def _advice_json(solution: Solution, spot: Spot, hand: int, breaks: BreakPoints | None) -> str:

@@ -16,7 +16,8 @@ async function unpack(text) {
 const dollars = (amount) => DOLLARS.format(Math.abs(amount) < 0.005 ? 0 : amount);
 const percent = (share) => `${Math.min(Math.max(Math.round(100 * share), 1), 99)}%`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const signed = (gain) => (gain < 0 ? "-" : "+") + Math.abs(gain).toFixed(Math.abs(gain) < 100 ? 2 : 0);
+const sign = (gain) => (Math.abs(gain) < 0.0005 ? "" : gain < 0 ? "-" : "+");
+const signed = (gain) => sign(gain) + Math.abs(gain).toFixed(Math.abs(gain) < 100 ? 2 : 0);
 const distinct = (items) => [...new Set(items)];
 
 function playText(actions) {
