@@ -1,0 +1,6 @@
+"""Drops declared in turn whose pot is split between the high hand and the low."""
+
+from solver.high_low.ends import chart
+from solver.high_low.solving import playbook, solve
+
+__all__ = ["chart", "playbook", "solve"]
