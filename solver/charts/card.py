@@ -7,7 +7,7 @@ from solver.charts.layout import Block, lay_out
 from solver.charts.paper import BLUES, INK, NAVY, PALE, WHITE, Paper, house_style, text_width
 from solver.charts.words import accuracy_line, chart_subject, rules_list
 
-BLOCK_CHARACTERS, MAX_ACROSS = 130, 6
+BLOCK_CHARACTERS, MAX_ACROSS, MAX_STRETCH = 130, 6, 2.0
 MIN_WIDTH, HEADING, PAGE = 6.0, 1.4, (7.6, 10.1)  # inches; a page less its margins
 ROW, TITLE, GAP, PADDING, RULE = 0.28, 0.32, 0.2, 0.15, 0.015  # inches
 SIZE, SMALL = 10, 7  # points
@@ -22,7 +22,7 @@ def draw_card(chart: Chart, form: str) -> bytes:
     tints = _tints(chart)
     for shelf in shelves:
         gaps = GAP * (len(shelf) - 1)
-        stretch, x = min((paper.width - gaps) / (_shelf_width(shelf) - gaps), 1.5), 0.0
+        stretch, x = min((paper.width - gaps) / (_shelf_width(shelf) - gaps), MAX_STRETCH), 0.0
         for block in shelf:
             widths = [width * stretch for width in _widths(block)]
             _draw_block(paper, x, block, widths, tints)

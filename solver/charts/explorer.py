@@ -17,6 +17,7 @@ from jinja2 import Environment, PackageLoader
 
 from games.arrays import Floats
 from games.drop import DropRules
+from games.money import dollars
 from solver.breaks import BreakPoints
 from solver.charts.layout import hand_grid, short_name
 from solver.charts.spots import (
@@ -117,11 +118,12 @@ def _figures(solution: Solution) -> Floats:
 
 
 def _table(pieces: Sequence[_Piece], accuracy: Accuracy, scales: bool = False) -> dict[str, Any]:
-    rules = pieces[0].knots[0].rules
+    solution = pieces[0].knots[0]
+    rules = solution.rules
     return {
         "seats": rules.seats,
         "weenie": getattr(rules, "weenie", None),
-        "rules": rules_list(rules),
+        "rules": ", ".join(filter(None, (rules_list(rules), score_text(solution)))),
         "accuracy": accuracy_line(accuracy),
         "pieces": [_piece(piece, scales) for piece in pieces],
     }
@@ -140,11 +142,14 @@ def _piece(piece: _Piece, scales: bool) -> dict[str, Any]:
         }
         for spot in solution.spots
     ]
+    notes = [*chance_lines(solution), *solution.notes]
+    if scales and any("$" in note for note in notes):  # sentences do not scale
+        notes.insert(0, f"At a pot of {dollars(solution.pot)}:")
     return {
         "first": piece.first_cents,
         "last": piece.last_cents,
         "spots": spots,
-        "notes": [*chance_lines(solution), *solution.notes],
+        "notes": notes,
         "knots": [_knot(knot, piece.last_cents if scales else None) for knot in piece.knots],
     }
 
@@ -185,5 +190,5 @@ def _page(sample: Solution, tables: list[dict[str, Any]], cents: int) -> str:
     packed = zlib.compress(json.dumps(data, separators=(",", ":")).encode())
     pages = Environment(loader=PackageLoader(__package__, "page"), autoescape=True)
     return pages.get_template("explorer.html").render(
-        name=sample.rules.name, score=score_text(sample), data=base64.b64encode(packed).decode()
+        name=sample.rules.name, data=base64.b64encode(packed).decode()
     )

@@ -21,7 +21,7 @@ from solver.charts.paper import (
     house_style,
     text_width,
 )
-from solver.charts.spots import UNREACHED_NOTE, choices, play_text, spot_name, unreached
+from solver.charts.spots import UNREACHED_NOTE, choices, play_text, span_text, spot_name, unreached
 from solver.charts.words import accuracy_line, rules_list, seat_lines, signed, state_line
 from solver.solution import Solution, Spot
 
@@ -40,20 +40,22 @@ class Tile(NamedTuple):
 def draw_play(solution: Solution, spot: Spot, form: str) -> bytes:
     options, grid = choices(solution, spot), hand_grid(solution.rules)
     fold, *others = options.names
+    runs = {run[0]: run for run in options.alike()}
 
     def tile(hand: int) -> Tile:
-        often, gain = spot.go_in[hand], options.gain[hand]
+        often, gain = 1 - options.frequency[0, hand], options.gain[hand]
         colour = {0.0: PALE, 1.0: NAVY}.get(often, BLUES(0.3 + 0.7 * often))
         play = options.play(hand)
         small = play if not grid else "" if often in (0, 1) else play.partition(",")[0]
         figure = "" if np.isnan(gain) else signed(gain)
-        return Tile(short_name(solution.hands[hand]), figure, small, colour)
+        name = short_name(solution.hands[hand]) if grid else span_text(solution.hands, runs[hand])
+        return Tile(name, figure, small, colour)
 
     paper = Paper(WIDTH)
     place = ". ".join(filter(None, (state_line(solution), spot_name(spot))))
     subject = f"{place}: {play_text(solution, spot)}"
     paper.heading(solution.rules.name, subject, rules_list(solution.rules))
-    _draw_grid(paper, grid or _listed(np.flatnonzero(options.held)[::-1].tolist()), tile)
+    _draw_grid(paper, grid or _listed(list(runs)), tile)
     _draw_key(paper, {" or ".join(others): NAVY, "mixes": BLUES(0.65), fold: PALE})
     key = f'Under each hand: the dollars that "{" or ".join(others)}" gains over "{fold}".'
     rare = [UNREACHED_NOTE] if unreached(spot) else []

@@ -84,7 +84,7 @@ class Paper:
     def heading(self, title: str, subject: str, rules: str) -> None:
         self.paragraph(title, 20, bold=True, colour=NAVY)
         self.paragraph(subject, 12, colour=INK)
-        self.paragraph(rules, 9.5)
+        self.paragraph(rules[:1].upper() + rules[1:], 9.5)
         self.y += 0.16
 
     def notes(self, notes: Iterable[str]) -> None:

@@ -19,6 +19,7 @@ from solver.threshold import percent
 UNREACHED = 1e-6
 UNREACHED_NOTE = "Good play never gets here; the advice is for when real players do."
 MAX_EXCEPTIONS = 2  # past this, range text is shorter than a threshold with exceptions
+MAX_RUNS = 3  # of hands in words, in a spot's summary
 
 
 class Choices(NamedTuple):
@@ -38,6 +39,12 @@ class Choices(NamedTuple):
         """What the best other action is worth over the fold."""
         return np.asarray(np.fmax.reduce(self.value[1:]) - self.value[0])
 
+    def alike(self) -> list[list[int]]:
+        """The held hands, strongest first, in runs whose figures are all the same."""
+        figures = np.vstack([self.frequency, self.value]).round(9)
+        held = np.flatnonzero(self.held)[::-1].tolist()
+        return [list(run) for _, run in groupby(held, key=lambda h: figures[:, h].tobytes())]
+
     def play(self, hand: int) -> str:
         """Such as "in", or "in 34%, out 66%"."""
         shares = self.frequency[:, hand]
@@ -54,8 +61,9 @@ def choices(solution: Solution, spot: Spot) -> Choices:
     else:
         frequency = [spot.extra[f"go_{name}"] for name in others]
         value = [spot.extra[f"value_{name}"] for name in others]
+    folds = (1 - spot.go_in).round(12)  # two frequencies may add up to a hair under one
     return Choices(
-        (fold, *others), np.array([1 - spot.go_in, *frequency]), np.array([spot.value_out, *value])
+        (fold, *others), np.array([folds, *frequency]), np.array([spot.value_out, *value])
     )
 
 
@@ -89,15 +97,27 @@ def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
 
 
 def _runs_text(names: Sequence[str], spot: Choices) -> str:
-    """Each run of neighbouring hands that mostly take the same action."""
-    usual = spot.frequency.argmax(axis=0)
-    runs = []
-    for action, run in groupby(np.flatnonzero(spot.held).tolist(), key=lambda hand: usual[hand]):
-        first, *rest = run
-        mostly = "" if spot.frequency[action, [first, *rest]].min() > 0.995 else "mostly "
-        span = names[first] + (f" to {names[rest[-1]]}" if rest else "")
-        runs.append(f"{mostly}{spot.names[action]}: {span}")
-    return "; ".join(runs)
+    """The runs of neighbouring hands that mostly take each action other than the fold."""
+    usual, held = spot.frequency.argmax(axis=0), np.flatnonzero(spot.held).tolist()
+    runs: dict[int, list[str]] = {}
+    for action, run in groupby(held, key=lambda hand: int(usual[hand])):
+        runs.setdefault(action, []).append(span_text(names, list(run)))
+    mostly = "mostly " if (spot.frequency[:, held].max(axis=0) < 0.995).any() else ""
+    if len(runs) == 1:
+        return f"{mostly}{spot.names[min(runs)]} with every hand"
+    parts = [
+        f"{spot.names[action]} with {_some(runs[action])}" for action in sorted(runs) if action
+    ]
+    return mostly + "; ".join(parts)
+
+
+def _some(runs: list[str]) -> str:
+    more = f" and {len(runs) - MAX_RUNS} more" if len(runs) > MAX_RUNS else ""
+    return ", ".join(runs[::-1][:MAX_RUNS]) + more
+
+
+def span_text(names: Sequence[str], run: Sequence[int]) -> str:
+    return names[run[0]] + (f" to {names[run[-1]]}" if len(run) > 1 else "")
 
 
 def scales_with_pot(rules: Rules) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from typer import style
 
+from games.money import dollars
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts import turns
@@ -15,19 +16,20 @@ from solver.charts.spots import (
     Choices,
     choices,
     play_text,
+    span_text,
     spot_name,
     unreached,
 )
 from solver.charts.words import (
     accuracy_line,
     chart_subject,
-    money,
     rules_line,
     seat_lines,
     signed,
     state_line,
 )
 from solver.solution import Solution, Spot
+from solver.threshold import percent
 
 WIDTH = 80
 # (ink, paper) from the 256 colours: grey for out, paler to deeper blue for more often in.
@@ -129,11 +131,20 @@ def _play_grid(solution: Solution, spot: Choices, grid: Grid) -> str:
 
 
 def _play_list(solution: Solution, spot: Choices) -> str:
-    rows = [["Hand", "Play", *(name.capitalize() for name in spot.names)]]
-    for hand in np.flatnonzero(spot.held)[::-1]:
-        values = ("" if np.isnan(value) else money(value) for value in spot.value[:, hand])
-        rows.append([solution.hands[hand], spot.play(hand), *values])
-    return table(rows, right=range(2, len(rows[0])))
+    """Each action's value and frequency, for each run of hands that play alike."""
+    rows = [["Hand", *(text for name in spot.names for text in (name.capitalize(), "worth"))]]
+    for run in spot.alike():
+        first, *rest = textwrap.wrap(span_text(solution.hands, run), WIDTH - 16 * len(spot.names))
+        figures = zip(spot.frequency[:, run[0]], spot.value[:, run[0]], strict=True)
+        rows.append([first, *(text for pair in figures for text in _action_texts(*pair))])
+        rows += [[f" {line}", *[""] * 2 * len(spot.names)] for line in rest]
+    return table(rows, right=range(1, len(rows[0])))
+
+
+def _action_texts(often: float, value: float) -> tuple[str, str]:
+    if np.isnan(value):
+        return "", ""
+    return {0.0: "-", 1.0: "100%"}.get(often) or percent(often), dollars(value)
 
 
 def _spot_list(solution: Solution) -> str:

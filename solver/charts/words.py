@@ -53,14 +53,15 @@ def score_text(solution: Solution) -> str:
 
 
 def accuracy_line(accuracy: Accuracy) -> str:
-    amount = f"{_share(accuracy.exploitability)} of the pot"
-    if accuracy.method == "lower-bound":
-        line = f"Exploitability: at least {amount} (a lower bound, from a trained reply)."
-    elif accuracy.interval:
+    bound = accuracy.method == "lower-bound"
+    how = "a lower bound, from a trained reply" if bound else str(accuracy.method)
+    if accuracy.interval:
         low, high = (_share(end) if end else "0" for end in accuracy.interval)
-        line = f"Exploitability: {amount} (sampled; 95% interval {low} to {high})."
-    else:
-        line = f"Exploitability: {amount} ({accuracy.method})."
+        how += f"; 95% interval {low} to {high}"
+    amount = _share(accuracy.exploitability)
+    if bound:
+        amount = f"at least {amount if accuracy.exploitability > 0 else 0}"
+    line = f"Exploitability: {amount} of the pot ({how})."
     missed = f" NOT CONVERGED: the target is {_share(accuracy.target)}."
     return line if accuracy.converged else line + missed
 

@@ -124,7 +124,8 @@ def _worth_line(options: Choices, hand: int) -> str:
     line = f"{options.names[best].capitalize()} is worth {dollars(values[best])}"
     if not others:
         return f"{line}, and there is no other choice."
-    line += "".join(f" and {options.names[other]} {dollars(values[other])}" for other in others)
+    *middle, last = (f"{options.names[other]} {dollars(values[other])}" for other in others)
+    line = f"{', '.join([line, *middle])} and {last}"
     gain = values[best] - values[others[0]]
     if gain >= HALF_CENT:
         return f"{line}, so {options.names[best]} gains {dollars(gain)}."

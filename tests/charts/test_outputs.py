@@ -93,7 +93,7 @@ def test_an_in_turn_solution_shows_bluffs_seats_and_unreached_spots(in_turn):
 
 def test_hands_in_words_are_listed_with_each_action(three_ways):
     text = plain(render_solution(three_ways, "table"))
-    assert re.search(r"pair of twos +out 75%, high 25% +\$0.50 +\$0.50 +\$0.00", text)
+    assert re.search(r"pair of twos +75% +\$0.50 +25% +\$0.50 +- +\$0.00", text)
     assert "five of a kind" not in text and "lower bound" in text and "40.0%, 60.0%" in text
 
 

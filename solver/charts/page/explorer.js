@@ -17,7 +17,8 @@ const dollars = (amount) => DOLLARS.format(Math.abs(amount) < 0.005 ? 0 : amount
 const percent = (share) => `${Math.min(Math.max(Math.round(100 * share), 1), 99)}%`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const sign = (gain) => (Math.abs(gain) < 0.0005 ? "" : gain < 0 ? "-" : "+");
-const signed = (gain) => sign(gain) + Math.abs(gain).toFixed(Math.abs(gain) < 100 ? 2 : 0);
+const signed = (gain) =>
+  isNaN(gain) ? "" : sign(gain) + Math.abs(gain).toFixed(Math.abs(gain) < 100 ? 2 : 0);
 const distinct = (items) => [...new Set(items)];
 
 function playText(actions) {
@@ -45,7 +46,9 @@ function figures(knot) {
 
 /** The figure that `read` takes from each knot, carried to the chosen pot. */
 function atPot({ knots }, read, isMoney) {
-  if (table().pots === "scaled") return read(knots[0]) * (isMoney ? state.cents / knots[0].cents : 1);
+  if (table().pots === "scaled") {
+    return read(knots[0]) * (isMoney ? state.cents / knots[0].cents : 1);
+  }
   const weight = (knot) =>
     knots
       .filter((other) => other !== knot)
@@ -55,8 +58,9 @@ function atPot({ knots }, read, isMoney) {
 
 function actionsOf(here, spot, hand) {
   return data.actions.map((name, action) => {
-    const at = (kind) => ((2 * spot + kind) * data.actions.length + action) * data.hands.length + hand;
-    const figure = (kind) => atPot(here, (knot) => figures(knot)[at(kind)], kind === VALUE);
+    const row = (kind) => (2 * spot + kind) * data.actions.length + action;
+    const figure = (kind) =>
+      atPot(here, (knot) => figures(knot)[row(kind) * data.hands.length + hand], kind === VALUE);
     return { name, often: figure(FREQUENCY), value: figure(VALUE) };
   });
 }
@@ -103,7 +107,8 @@ function chooseSpot(spots) {
     const values = distinct(left.map(read));
     const chosen = values.includes(value) ? value : values[0];
     left = left.filter((spot) => read(spot) === chosen);
-    if (chosen !== null && values.some((one) => one !== "")) fields.push({ title, values, chosen, label });
+    const told = chosen !== null && values.some((one) => one !== "");
+    if (told) fields.push({ title, values, chosen, label });
   };
   const seatName = (seat) => (seat === state.seats - 1 ? `${seat} (dealer)` : seat);
   narrow("Your seat", (spot) => spot.seat, wanted.seat, seatName);
@@ -164,7 +169,8 @@ function showTile(tile, hand, actions) {
   tile.hidden = isNaN(actions[0].value) && !data.grid;
   tile.className = taken.length > 1 ? "mixes" : ["out", "in", "other"][actions.indexOf(taken[0])];
   tile.style.setProperty("--often", `${100 * (1 - actions[0].often)}%`);
-  tile.lastChild.textContent = isNaN(gain) ? "" : signed(gain);
+  const usual = data.grid ? "" : `${playText(actions).split(",")[0]}, `;
+  tile.lastChild.textContent = usual + signed(gain);
   tile.setAttribute("aria-label", `${data.hands[hand]}: ${playText(actions)}`);
   tile.setAttribute("aria-pressed", hand === state.hand);
 }
@@ -235,7 +241,8 @@ function update(changes = {}) {
 
 function start() {
   fill($("seats"), distinct(data.tables.map((t) => t.seats)), state.seats);
-  fill($("weenie"), distinct(data.tables.map((t) => t.weenie)), state.weenie, (on) => (on ? "on" : "off"));
+  const weenies = distinct(data.tables.map((t) => t.weenie));
+  fill($("weenie"), weenies, state.weenie, (on) => (on ? "on" : "off"));
   $("weenie-field").hidden = state.weenie === null;
   $("pot").value = (state.cents / 100).toFixed(2);
   $("controls").onsubmit = (event) => event.preventDefault();
