@@ -63,7 +63,7 @@ def deck_count(deck: Deck, order: int, suits: Suits) -> int:
         return comb(int(_groups(deck, suits).max()) + 1 + order, order)
     if suits == "ranked":
         return sum(comb(len(deck), flipped) for flipped in range(order + 1))
-    return comb(len(deck) + 2 * order, order) // min(factorial(deck.suits), 4**order)
+    return comb(len(deck) + order, order) // min(factorial(deck.suits), max(4 * order, 1))
 
 
 def _total(size: int, flipped: int) -> int:
@@ -75,7 +75,7 @@ def _weights(size: int, dealt: int) -> Floats:
     flips = range(dealt // 2 + 1)
     signs = [[_mean_sign(size, j, odd) for j in flips] for odd in range(dealt, -1, -2)]
     unscaled = np.linalg.solve(signs, np.eye(len(flips))[0])
-    return unscaled * [_total(size, j) ** dealt / perm(size, dealt) for j in flips]
+    return np.array([unscaled[j] * (_total(size, j) ** dealt / perm(size, dealt)) for j in flips])
 
 
 def _mean_sign(size: int, flipped: int, cards: int) -> float:
@@ -112,7 +112,7 @@ def _by_suit(deck: Deck, flipped: int, suits: Suits) -> tuple[Floats, Floats]:
     masks = [(bits * (chosen % deck.suits == suit)).sum(axis=1) for suit in range(deck.suits)]
     patterns = np.ravel_multi_index(np.sort(masks, axis=0), (2 ** len(deck.ranks),) * deck.suits)
     _, first, ways = np.unique(patterns, return_index=True, return_counts=True)
-    return 1.0 - 2 * _tally(chosen[first], len(deck)), ways.astype(float)
+    return (1 - 2 * _tally(chosen[first], len(deck))).astype(float), ways.astype(float)
 
 
 def _tally(chosen: Ints, size: int) -> Ints:

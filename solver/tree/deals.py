@@ -57,10 +57,11 @@ def holdings(rules: DropRules) -> Holdings:
         # A signed deck can deal one card twice. Call that the pair, if the deck has one.
         ranks = np.array([rules.deck.rank(card) for card in range(len(hand))])
         np.fill_diagonal(hand, np.where(ranks == ranks[:, None], hand, 0).max(axis=1).clip(0))
-    kinds, index = np.unique([level.ravel(), hand.ravel()], axis=1, return_inverse=True)
+    levels = [ranking.level.ravel() for ranking in rankings(rules)]
+    kinds, index = np.unique([*levels, hand.ravel()], axis=1, return_inverse=True)
     cards_at = np.bincount(np.concatenate([np.unique(row) for row in level]))
     most_tied = min(rules.seats, max(int(cards_at.max()) // rules.hand_size, 1))
-    return Holdings(index.reshape(level.shape), kinds[1], kinds[0], most_tied)
+    return Holdings(index.reshape(level.shape), kinds[-1], kinds[0], most_tied)
 
 
 def exact_order(rules: DropRules) -> int:

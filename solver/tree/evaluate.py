@@ -34,7 +34,7 @@ class Evaluation:
     def best_gains(self, go_in: Sequence[Floats]) -> Floats:
         """[pot, seat]: what each seat would gain by its best play for this hand."""
         best = np.transpose([values.max(axis=0).sum(axis=(1, 2)) for values in self.values])
-        return np.maximum(best - self.seat_values(go_in), 0)
+        return np.asarray(np.maximum(best - self.seat_values(go_in), 0))
 
 
 def spot_counts(rules: DropRules) -> list[int]:
