@@ -6,6 +6,7 @@ Cards dealt in order cannot repeat, so card removal comes down to running sums o
 """
 
 from functools import lru_cache
+from itertools import pairwise
 from math import factorial, perm, prod
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ def _groups(others: tuple[int, ...]) -> list[tuple[Ints, Ints]]:
     for group in np.ndindex(*(count + 1 for count in others)):
         by_size[sum(group)].append(group)
     steps = []
-    for smaller, groups in zip(by_size, by_size[1:], strict=False):
+    for smaller, groups in pairwise(by_size):
         place = {group: index for index, group in enumerate(smaller)}
         fewer = np.array(groups)[:, None] - np.eye(len(others), dtype=int)
         places = [[place.get(tuple(group), 0) for group in row] for row in fewer]

@@ -1,0 +1,108 @@
+"""The chart of the lowest card to keep, by seat, by lives and by what the player has seen."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby, product
+
+import numpy as np
+
+from games.arrays import Floats
+from games.errors import InputError
+from games.trade.rules import KING, TradeRules, hands
+from games.trade.table import NO_CARD
+from solver.chart import Cell, Chart
+from solver.solution import worst
+from solver.threshold import percent
+from solver.trade.game import Game, Lives, game
+from solver.trade.solving import accuracy
+from solver.trade.values import by_knowledge, reaches
+
+UNREACHED = 1e-9
+
+_NOTES = (
+    "If the player before you traded, keep any card higher than the one you handed over. The "
+    "chart is then for a card that is not.",
+    "Blocked is a trade that a king stopped. Spots where you must hold a king are left out: "
+    "keep it. The dealer's trade is a draw from the deck.",
+    "A percentage is how often to keep that card.",
+)
+
+
+def chart(tables: Sequence[TradeRules], pots: Sequence[float]) -> Chart:
+    if pots:
+        raise InputError(f"{tables[0].name} plays alike at every pot: leave out the pots")
+    games = [game(rules) for rules in tables]
+    return Chart(
+        rules=tables[0],
+        title="Lowest card to keep",
+        row_heading="Seat, after",
+        column_heading="Your lives v each other player's",
+        cells=tuple(cell for solved in games for cell in _cells(solved)),
+        accuracy=worst([accuracy(solved, lives) for solved in games for lives in solved.stages]),
+        notes=_NOTES,
+    )
+
+
+def _cells(solved: Game) -> Iterator[Cell]:
+    rules = solved.rules
+    ends = sorted({1, rules.lives}, reverse=True)
+    for seat, (others, own) in product(range(rules.seats), product(ends, ends)):
+        lives = tuple(own if other == seat else others for other in range(rules.seats))
+        for before, play in _plays(solved, lives, seat):
+            name = "dealer" if seat == rules.seats - 1 else str(seat)
+            yield Cell(
+                panel=f"{rules.seats} seats",
+                row=f"{name}: {' '.join(before)}".removesuffix(": "),
+                column=f"{own} v {others}",
+                text=play,
+                record={
+                    "seats": rules.seats,
+                    "seat": seat,
+                    "before": ",".join(before),
+                    "lives": own,
+                    "other_lives": others,
+                    "play": play,
+                    "win_chance": float(solved.stages[lives].wins[seat]),
+                    "exploitability": accuracy(solved, lives).exploitability,
+                },
+            )
+
+
+def _plays(solved: Game, lives: Lives, seat: int) -> Iterator[tuple[tuple[str, ...], str]]:
+    """The seat's play after each list of earlier actions."""
+    graph, keep, names = solved.graph, solved.stages[lives].keep, hands(solved.rules).names
+    held = by_knowledge(graph, seat, reaches(graph, keep)[seat])
+    spots = graph.turns[seat].spots
+    for before, group in groupby(range(len(spots)), key=lambda place: spots[place][0]):
+        places = list(group)
+        often, chances = keep[seat][places], held[places]
+        possible = np.flatnonzero(chances.any(axis=0))
+        if [names[rank] for rank in possible] == [KING] and (often[:, possible] == 1).all():
+            continue
+        gave = [spots[place][1] for place in places]
+        yield before, _play_text(names, often, chances, gave)
+
+
+def _play_text(names: Sequence[str], keep: Floats, held: Floats, gave: list[int]) -> str:
+    """The nearest threshold to `keep` [card handed over, rank], and where the play departs."""
+    ranks, given = np.arange(len(names)), np.array(gave)[:, None]
+    safe = (given != NO_CARD) & (ranks > given)
+    rules = safe | (ranks >= np.arange(len(names) + 1)[:, None, None])  # [lowest kept, gave, rank]
+    # Spots that good play never reaches count only where the others leave a choice.
+    weights = np.where(held > UNREACHED, held, UNREACHED * (held > 0))
+    lowest = int((weights * np.abs(np.ceil(keep) - rules)).sum(axis=(1, 2)).argmin())
+    text = names[lowest] if lowest < len(names) else "none"
+    departures = np.argwhere((keep != rules[lowest]) & (held > UNREACHED)).tolist()
+    if gave == [NO_CARD] and [0, lowest] in departures:
+        departures.remove([0, lowest])
+        text += f" ({percent(keep[0, lowest])})"
+    given_for: dict[str, list[str]] = {}
+    for place, rank in sorted(departures, key=lambda departure: departure[1]):
+        often = float(keep[place, rank])
+        play = {0.0: "trade", 1.0: "keep"}.get(often) or percent(often)
+        cards = given_for.setdefault(f"{names[rank]} {play}", [])
+        cards += [names[gave[place]]] * (gave[place] != NO_CARD)
+    exceptions = [
+        play + (f" if you gave {'/'.join(cards)}" if cards else "")
+        for play, cards in given_for.items()
+    ]
+    return f"{text} but {', '.join(exceptions)}" if exceptions else text
