@@ -14,28 +14,34 @@ from games.arrays import Floats, Ints
 from games.table import IN, OUT
 from solver.cfr import Cfr, regret
 from solver.legs.hand import Hand
+from solver.legs.tracing import trace
 
-# CFR steps, and the part of the target that is good enough after them.
-_ATTEMPTS = ((20, 1e-6), (80, 1e-6), (320, 1e-3), (1280, 0.5), (5120, 1.0))
+_CFR_STEPS = (20, 80, 320)
 _NEWTON_STEPS = 8
 _NUDGE = 1e-6
 _ROUNDING = 1e-12
+_TRACED_TO = 0.01  # of the target
+
+Guesses = Iterator[tuple[Floats, Floats]]  # each a play, and its exploitability by pot
 
 
 def equilibrium(hand: Hand, cards: int, target: float) -> Floats:
     """How often to go in, as [team, pot, card]. No pot's answer depends on the other pots."""
     best = np.zeros((len(hand.sizes), len(hand.match), cards))
     least = np.full(len(hand.match), np.inf)
-    pots = np.arange(len(hand.match))
-    for steps, enough in _ATTEMPTS:
-        for go_in, gap in _attempt(hand.at(pots), cards, steps):
+
+    def improve(pots: Ints, guesses: Guesses) -> None:
+        for go_in, gap in guesses:
             better = (gap < least[pots]) & (least[pots] > _ROUNDING)
             best[:, pots[better]], least[pots[better]] = go_in[:, better], gap[better]
-            if least.max() <= _ROUNDING:
-                break
-        pots = pots[least[pots] > enough * target]
-        if not len(pots):
-            break
+            if least[pots].max() <= _ROUNDING:
+                return
+
+    for steps in _CFR_STEPS:
+        if len(pots := np.flatnonzero(least > _ROUNDING)):
+            improve(pots, _by_cfr(hand.at(pots), cards, steps))
+    for pots in np.argwhere(least > _TRACED_TO * target):
+        improve(pots, _by_tracing(hand.at(pots), cards, _TRACED_TO * target))
     return best
 
 
@@ -44,25 +50,32 @@ def exploitability(go_in: Floats, values: Floats) -> Floats:
     return np.asarray(regret(np.stack([1 - go_in, go_in]), values).mean(axis=-1).max(axis=0))
 
 
-def _attempt(hand: Hand, cards: int, steps: int) -> Iterator[tuple[Floats, Floats]]:
-    """Ever better guesses, as a rule, each with its exploitability."""
-
+def _by_cfr(hand: Hand, cards: int, steps: int) -> Guesses:
     def evaluate(team: int, strategies: Sequence[Floats]) -> Floats:
         go_in = np.array(strategies)[:, IN]
         return hand.values(team, go_in, hand.field(team, go_in))
 
     cfr = Cfr([(2, len(hand.match), cards)] * len(hand.sizes))
     cfr.run(evaluate, steps)
-    average = np.array(cfr.average)[:, IN]
-    values = hand.all_values(average)
-    # Cards go in by order of what they gain, and the better card first where that is the same.
-    merit = values[IN] - values[OUT] + _ROUNDING * np.arange(cards)
-    yield from _finish(hand, (-merit).argsort().argsort(), average.sum(axis=-1))
-    yield average, exploitability(average, values)
+    return _finish(hand, np.array(cfr.average)[:, IN])
 
 
-def _finish(hand: Hand, place: Ints, count: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """Adjust the `count` [team, pot] of cards that go in, taken in order of `place`."""
+def _by_tracing(hand: Hand, cards: int, enough: float) -> Guesses:
+    for play in trace(hand, cards):
+        go_in = np.where(np.abs(play - play.round()) < _NUDGE, play.round(), play)
+        gap = exploitability(go_in, hand.all_values(go_in))
+        yield go_in, gap
+        if gap <= enough:
+            yield from _finish(hand, go_in)
+            return
+
+
+def _finish(hand: Hand, rough: Floats) -> Guesses:
+    """Let cards go in by order of what they gain, and adjust how many do: `count` [team, pot]."""
+    values, count = hand.all_values(rough), rough.sum(axis=-1)
+    yield rough, exploitability(rough, values)
+    merit = values[IN] - values[OUT] + _ROUNDING * np.arange(rough.shape[-1])
+    place = (-merit).argsort().argsort()
 
     def play(count: Floats) -> Floats:
         return np.clip(count[..., None] - place, 0, 1)

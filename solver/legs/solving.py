@@ -38,7 +38,7 @@ def solve(rules: DropRules, pot: float, score: tuple[int, ...] = ()) -> Solution
         accuracy=Accuracy(stage.exploitability, "exact", race.target),
         score=score,
         pot_growth=stage.next_pot,
-        notes=(f"The pot is held until the race is won, and then averages {dollars(final_pot)}.",),
+        notes=(f"The pot grows until the race is won, when it averages {dollars(final_pot)}.",),
         details={"final_pot": final_pot},
     )
 

@@ -72,7 +72,7 @@ def _spots(solved: Game, lives: Lives, seats: list[int], prize: float) -> Iterat
         money = prize * wins - solved.rules.ante * lives[seat]
         for place, (before, gave) in enumerate(turn.spots):
             yield Spot(
-                go_in=_filled(keep[seat][place], held[place]),
+                go_in=filled(keep[seat][place], held[place]),
                 value_in=money[KEEP, place],
                 value_out=money[TRADE, place],
                 seat=seats[seat],
@@ -83,6 +83,6 @@ def _spots(solved: Game, lives: Lives, seats: list[int], prize: float) -> Iterat
             )
 
 
-def _filled(keep: Floats, held: Floats) -> Floats:
+def filled(keep: Floats, held: Floats) -> Floats:
     """A card that cannot be held is put with the ones below it, so that it breaks no threshold."""
     return np.where(held > 0, keep, np.maximum.accumulate((held > 0) & (keep > 0)))

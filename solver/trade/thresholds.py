@@ -11,16 +11,16 @@ from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import NO_CARD
 from solver.chart import Cell, Chart
 from solver.solution import worst
-from solver.threshold import percent
+from solver.threshold import cut, percent
 from solver.trade.game import Game, Lives, game
-from solver.trade.solving import accuracy
+from solver.trade.solving import accuracy, filled
 from solver.trade.values import by_knowledge, reaches
 
 UNREACHED = 1e-9
 
 _NOTES = (
     "If the player before you traded, keep any card higher than the one you handed over. The "
-    "chart is then for a card that is not.",
+    "chart is then for a lower card, and for an equal one where that differs.",
     "Blocked is a trade that a king stopped. Spots where you must hold a king are left out: "
     "keep it. The dealer's trade is a draw from the deck.",
     "A percentage is how often to keep that card.",
@@ -83,26 +83,27 @@ def _plays(solved: Game, lives: Lives, seat: int) -> Iterator[tuple[tuple[str, .
 
 
 def _play_text(names: Sequence[str], keep: Floats, held: Floats, gave: list[int]) -> str:
-    """The nearest threshold to `keep` [card handed over, rank], and where the play departs."""
-    ranks, given = np.arange(len(names)), np.array(gave)[:, None]
-    safe = (given != NO_CARD) & (ranks > given)
-    rules = safe | (ranks >= np.arange(len(names) + 1)[:, None, None])  # [lowest kept, gave, rank]
-    # Spots that good play never reaches count only where the others leave a choice.
-    weights = np.where(held > UNREACHED, held, UNREACHED * (held > 0))
-    lowest = int((weights * np.abs(np.ceil(keep) - rules)).sum(axis=(1, 2)).argmin())
-    text = names[lowest] if lowest < len(names) else "none"
-    departures = np.argwhere((keep != rules[lowest]) & (held > UNREACHED)).tolist()
-    if gave == [NO_CARD] and [0, lowest] in departures:
-        departures.remove([0, lowest])
-        text += f" ({percent(keep[0, lowest])})"
-    given_for: dict[str, list[str]] = {}
-    for place, rank in sorted(departures, key=lambda departure: departure[1]):
+    """The thresholds nearest to `keep` [card handed over, rank], and where it departs from them."""
+    if gave == [NO_CARD]:
+        text = str(cut(names, filled(keep[0], held[0])))
+        return text.replace(" out", " trade").replace(" in", " keep")
+    ranks, given, words = np.arange(len(names)), np.array(gave)[:, None], (*names, "never")
+    lower, equal = (_lowest_kept(keep, held * part) for part in (ranks < given, ranks == given))
+    text = words[lower] + (f", equal {words[equal]}" if equal != lower else "")
+    usual = (ranks > given) | (ranks >= np.where(ranks == given, equal, lower))
+    departures: dict[str, list[str]] = {}
+    for rank, place in np.argwhere(((keep != usual) & (held > UNREACHED)).T).tolist():
         often = float(keep[place, rank])
         play = {0.0: "trade", 1.0: "keep"}.get(often) or percent(often)
-        cards = given_for.setdefault(f"{names[rank]} {play}", [])
-        cards += [names[gave[place]]] * (gave[place] != NO_CARD)
-    exceptions = [
-        play + (f" if you gave {'/'.join(cards)}" if cards else "")
-        for play, cards in given_for.items()
-    ]
-    return f"{text} but {', '.join(exceptions)}" if exceptions else text
+        departures.setdefault(f"{names[rank]} {play}", []).append(names[gave[place]])
+    others = (f"{play} if you gave {'/'.join(cards)}" for play, cards in departures.items())
+    return f"{text} but {', '.join(others)}" if departures else text
+
+
+def _lowest_kept(keep: Floats, held: Floats) -> int:
+    """The rank that best parts the cards kept from the cards traded; the highest, if several do."""
+    # Spots that good play never reaches count only where the others leave a choice.
+    weights = np.where(held > UNREACHED, held, UNREACHED * (held > 0))
+    ranks = np.arange(keep.shape[1])
+    errors = [(weights * abs(keep - (ranks >= low))).sum() for low in range(len(ranks) + 1)]
+    return len(ranks) - int(np.argmin(errors[::-1]))
