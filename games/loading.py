@@ -76,6 +76,8 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise InputError(
             f'{path} is not valid TOML: {error}; write lines like cap = 5 or dummy = "none"'
         ) from None
+    if not settings:
+        raise InputError(f"{path} holds no rules: 'guts rules --format toml' writes some to edit")
     if (version := settings.pop("format", RULES_FORMAT)) != RULES_FORMAT:
         raise InputError(
             f"{path} is in format {version!r}, and this release reads format {RULES_FORMAT}: "

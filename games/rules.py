@@ -1,5 +1,6 @@
 """The rules that every game has. Each family of games adds its own in a subclass."""
 
+import unicodedata
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self
 
@@ -50,7 +51,7 @@ def _rank_text(typed: object, info: ValidationInfo) -> str:
 
 
 def _printable(name: str) -> str:
-    if not name.isprintable():
+    if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
         raise InputError(f"a name must be one line of plain text, not {name!r}")
     return name
 

@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal
+
+import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
@@ -36,7 +39,7 @@ def worst(accuracies: Sequence[Accuracy]) -> Accuracy:
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """One decision. Arrays run over the solution's hands, and values are in dollars."""
+    """One decision. Arrays run over the solution's hands, with NaN for any not held here."""
 
     go_in: Floats
     value_in: Floats
@@ -92,7 +95,8 @@ class Solution:
 
     def cut(self, spot: Spot) -> Cut:
         """The threshold nearest to the spot's play, and the hands that depart from it."""
-        return cut(self.hands, spot.go_in)
+        held = ~np.isnan(spot.go_in)
+        return cut(list(compress(self.hands, held)), spot.go_in[held])
 
     def spot(
         self, before: Sequence[str] = (), seat: int | None = None, situation: str | None = None

@@ -79,7 +79,7 @@ def nobody_in(deck: RankDeck, others: int, go_in: Floats) -> Floats:
 
 
 def alone_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
-    """[beats or ties, hand]: the chance that the others fold, and how the hand does with the dummy."""
+    """[beats or ties, hand]: the chance that all others fold, and one does so to the dummy."""
     decks, which, ways = deck.two_gone
     counts = ways * count_deals(deck.by_ranks(1 - go_in), decks, others)[which]
     return np.stack([np.tril(counts, -1).sum(axis=1), counts.diagonal()]) / _with_dummy(
@@ -88,7 +88,7 @@ def alone_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
 
 
 def rival_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
-    """[ties or loses, hand]: the chance that just one other goes in, and fails against the dummy."""
+    """[ties or loses, hand]: the chance that one other goes in alone, and does so to the dummy."""
     two, which_two, ways_two = deck.two_gone
     three, which_three, ways_three = deck.three_gone
     faced = (go_in * deck.ways)[:, None] * ways_two  # [rival, dummy]

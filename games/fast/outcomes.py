@@ -86,7 +86,7 @@ def _mine_and_better(best: Floats) -> tuple[Floats, Floats]:
 
 
 def _prizes(winners: Ints, dummy_tie: str) -> tuple[Floats, Floats]:
-    """[beats or ties the dummy, winners]: each one's share of the pot, and 1 if it need not match."""
+    """[beats or ties the dummy, winners]: each one's share, and 1 if it need not match."""
     share = np.stack([1 / np.maximum(winners, 1), (dummy_tie == "split") / (winners + 1)])
     return share, np.array([[1.0], [dummy_tie != "lose"]]) * np.ones(len(winners))
 

@@ -81,7 +81,8 @@ def _balance(drop: Drop, go_in: Floats, stake: float) -> Floats:
             nudged = with_hand(go_in, hand, go_in[hand] + nudge)
             slopes[:, column] = (drop.gain(nudged, stake)[mixed] - gain) / nudge
         go_in = go_in.copy()
-        go_in[mixed] = _step_within_bounds(go_in[mixed], np.linalg.lstsq(slopes, -gain)[0])
+        step = np.linalg.lstsq(slopes, -gain)[0].astype(float)
+        go_in[mixed] = _step_within_bounds(go_in[mixed], step)
     return go_in
 
 
@@ -103,17 +104,16 @@ def _tighten(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
 
 
 def _tighter_starts(drop: Drop, go_in: Floats, stake: float) -> Iterator[Floats]:
-    """Fold a hand at an edge of the range, or nearly; or let another take its place."""
-    below = np.append(0, go_in[:-1])
-    lowest_pair = np.diff(drop.hands.chances, prepend=0) < 0  # pairs are dealt less often
+    """Fold a hand at an edge of the range; then also let one of the other shape take its place.
+
+    Pairs and unpaired hands block the others' cards differently, so each shape has its own edge.
+    """
+    shape, below = drop.hands.chances, np.append(0, go_in[:-1])
+    lowest_pair = np.diff(shape, prepend=0) < 0
     edges = (go_in > 0) & ((go_in < 1) | (below == 0) | (lowest_pair & (below < 1)))
     for hand in np.flatnonzero(edges).tolist():
         folded = _balance(drop, with_hand(go_in, hand, 0), stake)
         yield folded
-        if edges.sum() > 1:
-            yield with_hand(folded, hand, 0.01)
-        gain = with_hand(drop.gain(folded, stake) * (folded < 1), hand, 0)
-        rival = int(gain.argmax())
-        # The next hand down is no rival: it would bring this one back in.
-        if gain[rival] > INDIFFERENT and rival != hand - 1:
-            yield _switch(drop, folded, stake, rival)
+        gain = drop.gain(folded, stake) * (folded < 1) * (shape != shape[hand])
+        if gain.max() > INDIFFERENT:
+            yield _switch(drop, folded, stake, int(gain.argmax()))

@@ -15,7 +15,7 @@ from solver.solution import worst
 from solver.together.equilibrium import equilibria
 from solver.together.finish import INDIFFERENT, finish
 from solver.together.solving import drop_for
-from solver.together.values import Drop, mixed_hands, stake_of
+from solver.together.values import Drop, stake_of
 
 CAPS = 10  # how far break points run unless asked
 
