@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -10,6 +11,9 @@ from games.arrays import Floats
 from games.cards import JOKER, RANKS, read_cards
 from games.errors import InputError
 from games.hands import Hands
+from solver.threshold import cut
+
+MAX_EXCEPTIONS = 2  # past this, they are shorter as range text
 
 _TWO_CARDS = re.compile(rf"({JOKER}|.)({JOKER}|.)([so]?)")
 _DASHES = str.maketrans({"\u2013": "-", "\u2014": "-", "\u2265": ">="})
@@ -48,6 +52,27 @@ def format_range(go_in: Floats, hands: Hands) -> str:
             if float(weight):
                 terms.append(span if weight == "1" else f"{span}:{weight}")
     return ",".join(terms) or "none"
+
+
+def rough_range(go_in: Floats, hands: Hands) -> str:
+    """Range text to read: spaced, and to the nearest percent short of always or never."""
+    rounded = np.where(go_in % 1 == 0, go_in, go_in.clip(0.01, 0.99).round(2))
+    return format_range(rounded, hands).replace(",", ", ")
+
+
+def threshold_text(go_in: Floats, hands: Hands) -> str:
+    """The nearest threshold, as in "K7 (40%) but also T8-T3, 92:0.3; not A2"."""
+    nearest = cut(hands.names, go_in)
+    if nearest.weakest is None or len(nearest.exceptions) <= MAX_EXCEPTIONS:
+        return str(nearest)
+    above = np.arange(len(hands)) - hands.names.index(nearest.weakest)
+    parts = {
+        "also": np.where(above < 0, go_in, 0),
+        "only": np.where(above > 0, go_in % 1, 0),
+        "not": np.where(above > 0, go_in == 0, 0.0),
+    }
+    told = (f"{word} {rough_range(part, hands)}" for word, part in parts.items() if part.any())
+    return f"{replace(nearest, exceptions=())} but {'; '.join(told)}"
 
 
 def split_name(name: str) -> tuple[str, str, str]:

@@ -85,7 +85,7 @@ class _SpotFile(_Model):
 class SolutionFile(_Solved):
     model_config = ConfigDict(extra="allow")  # any other key is one of the solver's details
 
-    pot: float = Field(gt=0)
+    pot: float = Field(ge=0)
     score: tuple[int, ...] = ()
     seat_values: tuple[float, ...]
     pot_growth: float | None = None

@@ -88,9 +88,10 @@ def _part_widths(text: str) -> tuple[float, float]:
 
 def _tints(chart: Chart) -> dict[str, float]:
     """How dark to shade each hand that heads a cell: the tighter the play, the darker."""
-    names = hands(chart.rules).names if isinstance(chart.rules, DropRules) else ()
+    if not isinstance(chart.rules, DropRules) or chart.rules.showdown == "high-low":
+        return {}  # hands have no one order
     heads = {_parts(cell.text)[0] for cell in chart.cells}
-    used = [name for name in names if name in heads]
+    used = [name for name in hands(chart.rules).names if name in heads]
     return {name: place / len(used) for place, name in enumerate(used)}
 
 

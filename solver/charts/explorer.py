@@ -17,6 +17,7 @@ from jinja2 import Environment, PackageLoader
 
 from games.arrays import Floats
 from games.drop import DropRules
+from games.errors import InputError
 from games.money import dollars
 from solver.breaks import BreakPoints
 from solver.charts.layout import hand_grid, short_name
@@ -36,6 +37,7 @@ from solver.together import solve_pots
 
 UNIT = 1e-6  # figures are stored as whole numbers of this
 BEND = 2e-3  # the furthest that a piece's middle knot may lie off the line between its ends
+MAX_CAP = 1000.0  # dollars; higher stakes need ever more knots to be right to the cent
 SCALED_TOP = 1000.0  # dollars; where every pot plays alike, the page's range ends here
 
 
@@ -48,13 +50,16 @@ class _Piece:
 
 def breaks_page(tables: Sequence[BreakPoints], pot: float | None = None) -> tuple[str, Accuracy]:
     """A page for every pot that the break points cover, and the worst solve behind it."""
+    cap = getattr(tables[0].rules, "cap", None)
+    if cap and cap > MAX_CAP:
+        limit = dollars(MAX_CAP, short=True)
+        raise InputError(f"the page takes a cap of at most {limit}: scale the stakes down")
     data, accuracies = [], []
     for table in track(tables, "Values"):
         pieces = _pieces(table)
         accuracies.append(worst([knot.accuracy for piece in pieces for knot in piece.knots]))
         turns = [turns_text(table, hand) for hand in range(len(table.hands))]
         data.append(_table(pieces, accuracies[-1]) | {"pots": "range", "turns": turns})
-    cap = getattr(tables[0].rules, "cap", None)
     start = min(round(100 * (pot or cap or 1)), tables[0].last_cents)
     return _page(pieces[0].knots[0], data, start), worst(accuracies)
 
@@ -103,7 +108,8 @@ def _bent(piece: _Piece) -> bool:
     along = (middle.pot - first.pot) / (last.pot - first.pot)
     line = (1 - along) * _figures(first) + along * _figures(last)
     frequency, value = np.abs(_figures(middle) - line).max(axis=(0, 2, 3))
-    return bool(value > BEND or frequency > 10 * BEND)
+    # For a given bend, a parabola's error falls as the square root of the stakes.
+    return bool(value > BEND * max(1, first.pot / 30) ** (1 / 3) or frequency > 10 * BEND)
 
 
 def _halves(piece: _Piece) -> list[tuple[int, int, bool]]:

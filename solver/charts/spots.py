@@ -12,13 +12,12 @@ from games.drop import DropRules
 from games.drop.ranking import hands
 from games.rules import Rules
 from solver.methods import solver_name
-from solver.ranges import format_range
+from solver.ranges import MAX_EXCEPTIONS, rough_range, threshold_text
 from solver.solution import Solution, Spot
 from solver.threshold import percent
 
 UNREACHED = 1e-6
 UNREACHED_NOTE = "Good play never gets here; the advice is for when real players do."
-MAX_EXCEPTIONS = 2  # past this, range text is shorter than a threshold with exceptions
 MAX_RUNS = 3  # of hands in words, in a spot's summary
 
 
@@ -88,12 +87,13 @@ def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
         return "out with every hand"
     if (spot.go_in == 1).all():
         return "in with every hand"
-    if len(cut.exceptions) <= MAX_EXCEPTIONS or not percents:
-        text = str(cut) if percents else re.sub(r"\d+%", "mixes", str(cut))
-        threshold, but, exceptions = text.partition(" but ")
-        return f"in with {threshold} or better{', but ' if but else ''}{exceptions}"
-    shown = np.where(spot.go_in % 1 == 0, spot.go_in, spot.go_in.clip(0.01, 0.99).round(2))
-    return "in with " + format_range(shown, hands(solution.rules)).replace(",", ", ")
+    dealt = hands(solution.rules)
+    text = threshold_text(spot.go_in, dealt) if percents else re.sub(r"\d+%", "mixes", str(cut))
+    threshold, but, exceptions = text.partition(" but ")
+    text = f"{threshold} or better{', but ' if but else ''}{exceptions}"
+    if percents and len(cut.exceptions) > MAX_EXCEPTIONS:
+        text = min(text, rough_range(spot.go_in, dealt), key=len)
+    return f"in with {text}"
 
 
 def _runs_text(names: Sequence[str], spot: Choices) -> str:

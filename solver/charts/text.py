@@ -10,7 +10,7 @@ from games.money import dollars
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts import turns
-from solver.charts.layout import Grid, hand_grid, lay_out, short_name
+from solver.charts.layout import GRID_COLUMNS, Grid, hand_grid, lay_out, short_name
 from solver.charts.spots import (
     UNREACHED_NOTE,
     Choices,
@@ -115,7 +115,10 @@ def _grid(grid: Grid, cell: Callable[[int], tuple[str, str, float]]) -> str:
         ink, paper = _SHADES[-1 if often == 1 else int(np.ceil(often * (len(_SHADES) - 2)))]
         return style(texts[line].rjust(width), fg=ink, bg=paper, bold=line == 0)
 
-    lines = (" ".join(paint(hand, line) for hand in row) for row in grid for line in (0, 1))
+    across = max(1, (WIDTH + 1) // (width + 1))  # large amounts push columns into a second part
+    rows = [row[at : at + across] for at in range(0, GRID_COLUMNS, across) for row in grid]
+    rows = [row for row in rows if any(hand is not None for hand in row)]
+    lines = (" ".join(paint(hand, line) for hand in row) for row in rows for line in (0, 1))
     return "\n".join(line.rstrip() for line in lines)
 
 

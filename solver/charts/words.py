@@ -10,6 +10,8 @@ from games.rules import Rules
 from solver.chart import Chart
 from solver.solution import Accuracy, Solution
 
+ROUNDING = 1e-12  # smaller errors have digits that differ from machine to machine
+
 
 def rules_line(rules: Rules, varies: Collection[str] = ()) -> str:
     """The game and every rule that differs from its usual ones, bar those that vary."""
@@ -21,7 +23,7 @@ def rules_list(rules: Rules, varies: Collection[str] = ()) -> str:
     if isinstance(rules, DropRules):
         said["weenie"] = f"weenie {on_or_off(rules.weenie)}"
         said["cap"] = "no cap" if rules.cap is None else f"{dollars(rules.cap, short=True)} cap"
-    said["ante"] = f"{dollars(rules.ante, short=True)} ante"
+    said["ante"] = f"{dollars(rules.ante, short=True)} {'ante' if rules.first_pot else 'a life'}"
     for key, value in changed_rules(rules).items():
         if key == "name":
             said = {"game": f"based on {rules.game}"} | said
@@ -53,16 +55,18 @@ def score_text(solution: Solution) -> str:
 
 
 def accuracy_line(accuracy: Accuracy) -> str:
-    bound = accuracy.method == "lower-bound"
+    bound, small = accuracy.method == "lower-bound", 0 < accuracy.exploitability < 1e-3
     how = "a lower bound, from a trained reply" if bound else str(accuracy.method)
     if accuracy.interval:
-        low, high = (_share(end) if end else "0" for end in accuracy.interval)
+        low, high = (_share(end, small) for end in accuracy.interval)
         how += f"; 95% interval {low} to {high}"
-    amount = _share(accuracy.exploitability)
+    amount = _share(accuracy.exploitability, small)
     if bound:
-        amount = f"at least {amount if accuracy.exploitability > 0 else 0}"
+        amount = f"at least {amount}"
+    elif accuracy.exploitability < ROUNDING:
+        amount = f"under {ROUNDING}"
     line = f"Exploitability: {amount} of the pot ({how})."
-    missed = f" NOT CONVERGED: the target is {_share(accuracy.target)}."
+    missed = f" NOT CONVERGED: the target is {_share(accuracy.target, small)}."
     return line if accuracy.converged else line + missed
 
 
@@ -106,7 +110,5 @@ def signed(amount: float) -> str:
     return f"{amount:+.0e}"
 
 
-def _share(share: float) -> str:
-    if abs(share) < 1e-12:  # rounding error, whose digits differ from machine to machine
-        return "under 1e-12"
-    return f"{100 * share:.2g}%" if 1e-4 <= abs(share) < 1 else f"{share:.1e}"
+def _share(share: float, small: bool) -> str:
+    return "0" if not share else f"{share:.1e}" if small or share > 0.99 else f"{100 * share:.2g}%"

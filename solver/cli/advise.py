@@ -1,5 +1,7 @@
 """`guts advise`: what to do with one hand, and what each choice is worth."""
 
+import re
+from dataclasses import replace
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -38,6 +40,7 @@ from solver.methods import solver_name
 from solver.solution import Solution, Spot
 
 HALF_CENT = 0.005
+CARD = re.compile(r"(10|[2-9tjqka])[cdhs♣♦♥♠]?", re.IGNORECASE)
 
 Hand = Annotated[str, typer.Argument(metavar="HAND", help='Your cards, such as A9 or "As 9d".')]
 Format = Annotated[str | None, typer.Option("--format", metavar="NAME", help="table or json.")]
@@ -59,6 +62,8 @@ def command(
     GAME may also be a solution saved as FILE.json, which answers without solving.
     """
     form = choose_format(asked, output, ("table", "json"))
+    if CARD.fullmatch(flags.game):  # the second card of a hand that was typed without quotes
+        cards, flags = f"{cards} {flags.game}", replace(flags, game=RuleFlags.game)
     path = saved_file(flags, legs, lives)
     saved = load_solution(path) if path else None
     rules = saved.rules if saved else flags.rules()

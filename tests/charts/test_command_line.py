@@ -57,6 +57,7 @@ def test_bad_input_gets_one_line_and_status_2(refused, command, flags, cause):
         (["solve", "two\nlines.toml"], "two\\nlines"),
         (["chart --seats 9-3"], "2-10"),
         (["chart --pots 3,1,000"], "no other commas"),
+        (["chart --seats 2 --cap 5000 --format html"], "at most $1,000"),
         (["chart --view plot"], "a figure"),
         (["chart --view grid --seats 2-3"], "one table"),
         (["chart two-card-guts --view breaks"], "--pots"),
@@ -82,6 +83,10 @@ def test_a_pot_of_a_million_dollars_is_solved_and_fits_80_columns(guts):
 )
 def test_a_hand_is_one_hand_however_it_is_typed(guts, typed, hand):
     assert guts("advise --seats 2", typed) == guts("advise --seats 2", hand)
+
+
+def test_a_hand_needs_no_quotes_in_the_house_game(guts):
+    assert guts("advise As 9d --seats 2") == guts("advise A9 --seats 2")
 
 
 def test_advice_gives_the_play_its_worth_and_where_it_turns(guts):

@@ -36,6 +36,22 @@ def test_a_chart_and_break_points_reopen_whole(tmp_path):
     np.testing.assert_equal([vars(s) for s in again.stretches], [vars(s) for s in breaks.stretches])
 
 
+@pytest.mark.parametrize(
+    ("game", "hand"),
+    [
+        ("fierce", "K --before in"),
+        ("tennessee-guts", "Kh"),
+        ("pass-the-trash", "5 --before trade --situation 9"),
+        ("napalm", "AsKd --before out"),
+    ],
+)
+def test_each_kind_of_game_gives_the_same_answers_from_its_file(guts, game, hand):
+    guts(f"solve {game} --seats 2 -o saved.json")
+    for command in ("solve", "solve --format csv", f"advise {hand}"):
+        from_file = guts(f"{command} saved.json")
+        assert from_file.out and from_file == guts(f"{command} {game} --seats 2")
+
+
 def test_the_json_has_the_documented_keys(guts):
     data = json.loads(guts("solve --weenie --pot 5.40 --format json").out)
     head = {"format": 1, "game": "house", "seats": 6, "pot": 5.4, "method": "exact"}

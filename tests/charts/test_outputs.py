@@ -59,10 +59,10 @@ def test_the_grid_and_the_table_of_break_points_give_the_same_pots(guts):
 
 @pytest.mark.parametrize("view", ["card", "breaks", "grid"])
 def test_text_fits_80_columns_and_states_the_weenie_rule(guts, view):
-    out = guts(f"chart --seats 5 --no-weenie --cap 4 --set dummy=always --view {view}").out
+    out = guts(f"chart --seats 5 --no-weenie --cap 400 --set dummy=always --view {view}").out
     assert max(map(len, out.splitlines())) <= 80 and "\x1b" not in out
     assert (
-        re.search(r"[Ww]eenie (rule )?off", out) and "$4 cap" in out and 'dummy = "always"' in out
+        re.search(r"[Ww]eenie (rule )?off", out) and "$400 cap" in out and 'dummy = "always"' in out
     )
 
 

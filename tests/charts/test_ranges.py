@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from games import InputError, load_rules
 from games.drop.ranking import hands
-from solver.ranges import format_range, parse_range
+from solver.ranges import format_range, parse_range, threshold_text
 
 DECKS = [
     hands(rules)
@@ -50,6 +50,11 @@ def test_an_error_points_at_the_bad_part(bad):
     with pytest.raises(InputError) as error:
         parse_range(f"22+,{bad},K7", HOUSE)
     assert repr(bad) in str(error.value)
+
+
+def test_many_exceptions_to_a_threshold_are_told_as_ranges():
+    go_in = parse_range(">=K7,K7:0.4,T8-T3,92:0.3,A2:0,A3:0.5", HOUSE)
+    assert threshold_text(go_in, HOUSE) == "K7 (40%) but also T8-T3, 92:0.3; only A3:0.5; not A2"
 
 
 @settings(max_examples=40)

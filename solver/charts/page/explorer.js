@@ -123,7 +123,7 @@ function chooseSpot(spots) {
 function showSpotFields(fields) {
   const focused = document.activeElement.name;
   const labels = fields.map(({ title, values, chosen, label }) => {
-    const field = element("label", title, title.startsWith("Seat") ? "" : "wide");
+    const field = element("label", title, title === "Situation" ? "wide" : "");
     const select = field.appendChild(element("select"));
     select.name = title;
     fill(select, values, chosen, label);
@@ -204,6 +204,7 @@ function showSpot(here, index) {
   const share = spot.reach < 0.001 ? "under 0.1" : (100 * spot.reach).toFixed(1);
   const reach = spot.reach === null ? data.unreached : `Good play gets here ${share}% of the time.`;
   $("play").textContent = capital(spot.play);
+  $("play").classList.toggle("long", spot.play.length > 60);
   $("reach").textContent = spot.name && `${spot.name}. ${spot.reach === 1 ? "" : reach}`;
   $("reach").classList.toggle("never", spot.reach === null);
   tiles.forEach((tile, hand) => showTile(tile, hand, actions[hand]));
