@@ -20,6 +20,7 @@ from solver.schemas import BreakFile, ChartFile, SolutionFile
 from solver.solution import Accuracy, Solution, Spot
 
 FORMAT = 1
+KINDS = ("solution", "chart", "break-points", "strategy")  # the last is for bots
 MAX_BYTES = 500_000_000
 
 Result = Solution | Chart | Sequence[BreakPoints]
@@ -47,7 +48,9 @@ def json_text(data: Any) -> str:
 
 def load(path: str | Path) -> Result:
     """Reopen whatever `save` or a command's `--format json` wrote."""
-    data = _read_json(Path(path))
+    data = read_json(Path(path))
+    if data["kind"] == "strategy":
+        raise InputError(f"{path} holds a strategy, with no values: give it to a command as --bot")
     try:
         if data["kind"] == "solution":
             return SolutionFile.model_validate(data).solution()
@@ -141,7 +144,8 @@ def _break_keys(table: BreakPoints) -> dict[str, Any]:
     return rules_keys(table.rules) | accuracy_keys(table.accuracy) | {"stretches": stretches}
 
 
-def _read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path) -> dict[str, Any]:
+    """The keys of a file whose format and kind this release knows."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES:,} bytes: is it a saved result?")
@@ -158,6 +162,6 @@ def _read_json(path: Path) -> dict[str, Any]:
             f"{path} is in format {version}, and this release reads format {FORMAT}: "
             "upgrade guts-solver"
         )
-    if version != FORMAT or data.get("kind") not in ("solution", "chart", "break-points"):
+    if version != FORMAT or data.get("kind") not in KINDS:
         raise InputError(f"{path} is not a saved result: write one with 'guts solve -o FILE.json'")
     return dict(data)

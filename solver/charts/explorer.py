@@ -36,7 +36,8 @@ from solver.solution import Accuracy, Solution, worst
 from solver.together import solve_pots
 
 UNIT = 1e-6  # figures are stored as whole numbers of this
-BEND = 2e-3  # the furthest that a piece's middle knot may lie off the line between its ends
+# How far a piece's middle knot may lie off the line between its ends; the parabola is far closer.
+BEND, BEND_SHARE, BEND_FREQUENCY = 2e-3, 1e-5, 0.02  # dollars, or that share of a large pot
 MAX_CAP = 1000.0  # dollars; higher stakes need ever more knots to be right to the cent
 SCALED_TOP = 1000.0  # dollars; where every pot plays alike, the page's range ends here
 
@@ -108,8 +109,7 @@ def _bent(piece: _Piece) -> bool:
     along = (middle.pot - first.pot) / (last.pot - first.pot)
     line = (1 - along) * _figures(first) + along * _figures(last)
     frequency, value = np.abs(_figures(middle) - line).max(axis=(0, 2, 3))
-    # For a given bend, a parabola's error falls as the square root of the stakes.
-    return bool(value > BEND * max(1, first.pot / 30) ** (1 / 3) or frequency > 10 * BEND)
+    return bool(value > max(BEND, BEND_SHARE * first.pot) or frequency > BEND_FREQUENCY)
 
 
 def _halves(piece: _Piece) -> list[tuple[int, int, bool]]:

@@ -88,8 +88,8 @@ def test_the_pot_is_typed_or_slid_and_a_pot_past_the_range_is_said_to_be(opened,
     with opened(house) as page:
         assert page.inner_text("h1") == NAME
         page.fill("#pot", "$5.40")
+        assert page.inner_text("#verdict") == "A4: in 98%, out 2%"  # the weakest hand that is in
         page.click('[data-hand="A4"]')
-        assert page.inner_text("#verdict") == "A4: in 98%, out 2%"
         for typed, message in (("8.01", "past this page's range"), ("5,40", "Type a pot")):
             page.fill("#pot", typed)
             assert message in page.inner_text("#message") and page.is_hidden("#grid")

@@ -91,6 +91,7 @@ def test_a_solution_saved_again_by_windows_reopens(saved, encoding):
         (lambda text: text[:900], "cut off"),
         (lambda text: "", "cut off"),
         (lambda text: '{"name": "a package"}', "not a saved result"),
+        (lambda text: '{"format": 1, "kind": "strategy"}', "--bot"),
         (lambda text: "[1]", "not a saved result"),
         (lambda text: text.replace('"format": 1', '"format": 2'), "upgrade"),
         (lambda text: text.replace('"AA": 1.0,', ""), "'AA' is missing"),

@@ -199,7 +199,7 @@ function showSpot(here, index) {
   const actions = data.hands.map((_, hand) => actionsOf(here, index, hand));
   const held = (hand) => hand !== null && !isNaN(actions[hand][0].value);
   const hands = [...data.hands.keys()].filter(held);
-  const weakestIn = hands.find((hand) => actions[hand][0].often < 1) ?? hands[0];
+  const weakestIn = hands.find((hand) => actions[hand][0].often < 0.999) ?? hands[0];
   state.hand = held(state.tapped) ? state.tapped : weakestIn;
   const share = spot.reach < 0.001 ? "under 0.1" : (100 * spot.reach).toFixed(1);
   const reach = spot.reach === null ? data.unreached : `Good play gets here ${share}% of the time.`;
