@@ -9,14 +9,15 @@ import numpy as np
 from games.arrays import Floats
 from games.envs import SeededGame
 from games.errors import InputError
-from games.table import OVER, Kind, View
+from games.table import OUT, OVER, Kind, View
 from solver.bots.narration import Narrator
 from solver.bots.sparring import PlaybookBot
 from solver.playbook import Playbook
 
 CLOSE_SHARE = 1 / 8  # of a spot's hands, nearest the threshold
 FEWEST_CLOSE = 4
-PATIENCE = 500  # games without a close decision
+SURE = 0.95  # a hand that takes no action this often is mixing, and has no wrong answer
+PATIENCE = 2000  # decisions in a row that are not close
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,16 @@ def questions(
         game, close = SeededGame(playbook.rules, seed, number, pot, max_hands), []
         while game.table.turn != OVER:
             view = game.table.view(game.table.turn)
+            barren += 1
             if _is_close(playbook, view):
                 close.append(view)
+                barren = 0
             game.act(bot.act(view, rng))
-        barren = 0 if close else barren + 1
         if barren > PATIENCE:
-            raise InputError("these rules leave no close decision to practise: change them")
+            raise InputError(
+                "good play at this table hardly ever depends on the cards, so there is no "
+                "threshold to practise: try more seats"
+            )
         if close:
             yield _question(playbook, game, close[rng.integers(len(close))])
 
@@ -50,20 +55,21 @@ def _values(playbook: Playbook, view: View) -> tuple[Floats, int]:
     spot, hand = playbook.decision(view)
     ways_in = [spot.extra[key] for key in ("value_high", "value_low") if key in spot.extra]
     values = np.array([spot.value_out, *(ways_in or [spot.value_in])])[list(view.legal)]
-    solved_at = playbook.at(view.pot, view.score).pot
+    solved_at = playbook.at(view.pot, view.score).pot  # another pot that plays alike, perhaps
     return values * (view.pot / solved_at if solved_at else 1), hand
 
 
 def _is_close(playbook: Playbook, view: View) -> bool:
     """Whether the hand has one right play, and is among the nearest to having another."""
-    if view.legal[0] != 0 or len(view.legal) < 2 or playbook.chances(view).max() < 1:
+    chances = playbook.chances(view)
+    if OUT not in view.legal or len(view.legal) < 2 or chances.max() < SURE:
         return False
     values, hand = _values(playbook, view)
     second, best = np.sort(values, axis=0)[-2:]
     held = np.isfinite(values).all(axis=0)
     if len(set(values.argmax(axis=0)[held])) < 2 or not best[hand] > second[hand]:
         return False
-    if values[:, hand].argmax() != playbook.chances(view).argmax():
+    if values[:, hand].argmax() != chances.argmax():
         return False  # too close for this solution to call
     nearer = (best - second)[held] < (best - second)[hand]
     return bool(nearer.sum() < max(FEWEST_CLOSE, CLOSE_SHARE * held.sum()))

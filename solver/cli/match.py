@@ -63,6 +63,9 @@ def _text(result: Match) -> str:
     )
     notes = [cut_short_line(result.cut_short, result.games, result.max_hands)]
     if any(each.rough for each in result.earnings):
-        notes.append("* A few games decide this interval, so it may be too narrow.")
+        notes.append(
+            "* A few games decide this interval, so it may be too narrow. If their pots were "
+            "huge, lower --max-hands or set a cap; otherwise play more games."
+        )
     heading = paragraphs([rules_line(result.rules), played])
     return "\n\n".join([heading, table(rows, right=(1, 2)), paragraphs(notes)])
