@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from games.cards import Cards, read_cards
+from games.cards import Cards, Deck, read_cards
 from games.errors import InputError
 from games.rounds import RoundsRules
 from solver.rounds.playing import spot_for, strategy_of
@@ -57,7 +57,10 @@ def _read(
     each = max(pot / (len(allowed) - 1) if pot > rules.first_pot else 0, antes)
     pots = [each * (action in allowed) for action in rules.actions[1:]]
     actions = tuple(map(rules.actions.index, before))
-    return Knowledge(cards, actions, pots, legs, dict(zip(hands, shown, strict=True)))
+    seen = dict(zip(hands, shown, strict=True))
+    if shown:  # a showdown works both ways
+        seen[len(before)] = cards[: max(map(len, shown))]
+    return Knowledge(cards, actions, pots, legs, seen)
 
 
 def _read_situation(rules: RoundsRules, text: str, seat: int) -> tuple[set[str], dict[int, str]]:
@@ -82,7 +85,7 @@ def _read_situation(rules: RoundsRules, text: str, seat: int) -> tuple[set[str],
 
 def _read_hands(rules: RoundsRules, texts: Sequence[str]) -> list[Cards]:
     """Cards typed without a suit get suits that make no flush."""
-    sizes, names = [each.cards for each in rules.schedule], rules.deck.names
+    sizes = [each.cards for each in rules.schedule]
     hands = [read_cards(text) for text in texts]
     for text, hand in zip(texts, hands, strict=True):
         if len(hand) not in sizes:
@@ -91,15 +94,20 @@ def _read_hands(rules: RoundsRules, texts: Sequence[str]) -> list[Cards]:
                 f"but {text!r} has {len(hand)}"
             )
     exact = " ".join(rank + suit for hand in hands for rank, suit in hand if suit)
-    used, found = set(rules.deck.parse(exact)), []
-    for hand in hands:
-        cards = [names.index(rank + suit) for rank, suit in hand if suit]
-        for rank in (rank for rank, suit in hand if not suit):
-            free = [c for c in range(len(names)) if rules.deck.rank(c) == rank and c not in used]
+    used = set(rules.deck.parse(exact))
+    return [_fill_suits(rules.deck, hand, used) for hand in hands]
+
+
+def _fill_suits(deck: Deck, typed: list[tuple[str, str]], used: set[int]) -> Cards:
+    """The cards in the order typed. Those that are chosen here are added to `used`."""
+    suits, cards = [suit for _, suit in typed], []
+    for rank, suit in typed:
+        if not suit:
+            unused = (name for card, name in enumerate(deck.names) if card not in used)
+            free = [name[-1] for name in unused if name[:-1] == rank]
             if not free:
                 raise InputError(f"this game's deck has too few of {rank}: name other cards")
-            suits = [rules.deck.suit(card) for card in cards]
-            cards.append(min(free, key=lambda card: suits.count(rules.deck.suit(card))))
-            used.add(cards[-1])
-        found.append(tuple(cards))
-    return found
+            suits.append(suit := min(free, key=suits.count))
+        cards.append(deck.names.index(rank + suit))
+        used.add(cards[-1])
+    return tuple(cards)

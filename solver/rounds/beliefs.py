@@ -12,10 +12,16 @@ from games.arrays import Floats
 from games.rounds import RoundsRules
 from solver.rounds.deals import GRADES, Array, pot_ways
 from solver.rounds.estimates import Arrays
-from solver.rounds.sight import NO_CLUE, TELLS, Sight, shown_clues, stance_shape
+from solver.rounds.sight import NO_CLUE, TELLS, Sight, rivals, shown_clues, stance_shape
 
 STRAY = 0.03  # any hand is taken to declare at least this often, so that none is ruled out
 BORROWED = 2  # hands of each grade that a stance borrows from all of its seat's stances
+
+# A standing is how a player looks to a rival: its chance of winning, going by their clues alone.
+# These chances divide the standings towards a stranger, and towards a rival met at a showdown.
+STRANGER_STEPS = (0.56, 0.44)
+MET_STEPS = (0.88, 0.7, 0.501, 0.3, 0.12)
+STANDINGS = len(STRANGER_STEPS) + len(MET_STEPS) + 2
 
 
 class Census:
@@ -42,8 +48,7 @@ class Census:
         dealer = sight.seat == self.rules.seats - 1  # whose declaration nobody acts on
         for pot, way in enumerate(pot_ways(self.rules, sight.round)):
             shown = [shown_clues(earlier, grades[earlier, way]) for earlier in range(sight.round)]
-            told = sight.clues[way, sight.seat]
-            clues = np.array([np.full_like(told, NO_CLUE), told, *shown], np.int64)
+            clues = np.array([np.full_like(sight.tell, NO_CLUE), sight.tell, *shown], np.int64)
             entries = {
                 "by clue": clues + sight.round * self.counts["by clue"].shape[-2],
                 "by stance": sight.stances[-1:],
@@ -57,11 +62,12 @@ class Census:
 
 
 class Beliefs(NamedTuple):
-    """Each table gives the chance that a grade wins. Both lead with the pot."""
+    """Every table leads with the pot. The first three give the chance that a grade wins."""
 
     waiting: Array  # [round, clue, grade]: against a player who has yet to declare
     declared: Array  # [round, clue, grade]: against one who has, and whose cards were shown
     strangers: Array  # [stance, tell, grade]: against one who has, and whose cards were not
+    standings: Array  # [round, the player's clue, the rival's]
 
     @classmethod
     def from_counts(cls, counts: Arrays) -> "Beliefs":
@@ -71,7 +77,16 @@ class Beliefs(NamedTuple):
         usual = declarations.sum(axis=-2, keepdims=True) / (turns.sum(axis=-2, keepdims=True) + 1)
         keenness = (declarations + BORROWED * usual) / (turns + BORROWED) + STRAY
         strangers = keenness[..., None, :] * dealt[:, :, None, None, :TELLS]
-        return cls(_beaten(dealt), _beaten(declared + STRAY * dealt), _beaten(strangers))
+        tables = map(_beaten, (dealt, declared + STRAY * dealt, strangers))
+        return cls._make([*tables, _standings(dealt)])
+
+    def standing(self, sight: Sight, pot: int, way: int) -> Array:
+        """The worst towards a rival that the player has met, or else towards any rival."""
+        table, clues = self.standings[pot, sight.round], sight.clues[way]
+        met = clues >= TELLS
+        own = np.maximum(clues[sight.seat] * met, sight.tell)
+        standings = table.take(own.astype(np.intp) * len(table) + clues)
+        return np.asarray((standings * rivals(sight.before, pot + 1, len(clues))).max(axis=0))
 
     def against_waiting(self, sight: Sight, pot: int, way: int, seats: slice) -> Floats:
         entries = sight.clues[way, seats].astype(np.intp) * GRADES + sight.grades[way]
@@ -93,13 +108,21 @@ class Beliefs(NamedTuple):
     def winning_chance(self, sight: Sight, pot: int, way: int) -> Floats:
         """Against all who have declared for the pot, and all who are yet to declare.
 
-        A dealer with nobody to beat looks to the next round, and the first to declare in it.
+        A dealer with nobody to beat looks to the next round, where everyone is a rival.
         """
         chance = self.against_declarers(sight, pot, way)
         if sight.seat + 1 < len(sight.legs):
             return chance * self.against_waiting(sight, pot, way, slice(sight.seat + 1, None))
         contested = (sight.before == pot + 1).any(axis=0)
-        return np.where(contested, chance, self.against_waiting(sight, pot, way, slice(1)))
+        return np.where(contested, chance, self.against_waiting(sight, pot, way, slice(-1)))
+
+
+def _standings(dealt: Array) -> Array:
+    shares = dealt / dealt.sum(axis=-1, keepdims=True)
+    chances = shares @ _beaten(dealt).swapaxes(-1, -2)
+    stranger, met = (np.digitize(chances, steps) for steps in (STRANGER_STEPS, MET_STEPS))
+    shown = np.arange(chances.shape[-1]) >= TELLS
+    return np.asarray(np.where(shown, met + len(STRANGER_STEPS) + 1, stranger), np.uint8)
 
 
 def _beaten(hands: Array) -> Array:

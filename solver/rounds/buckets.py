@@ -6,18 +6,21 @@ hand that was shown to be good.
 """
 
 import math
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from games.arrays import Bools, Floats
 from games.rounds import RoundsRules
-from solver.rounds.beliefs import Beliefs
-from solver.rounds.deals import Array, pot_ways
+from solver.rounds.beliefs import STANDINGS, Beliefs
+from solver.rounds.deals import GRADES, Array, pot_ways
 from solver.rounds.estimates import Feature, Keys, combine
-from solver.rounds.sight import TAKEN, Sight, has_seen_a_rival, stance_shape
+from solver.rounds.sight import TAKEN, TELLS, Sight, stance_shape
 
-BUCKETS = {1: 32, 2: 16}  # for each pot, by the number of pots
+BUCKETS = {1: 40, 2: 24}  # for each pot, by the number of pots
+ROUGH = 8  # rough grades
+SLOTS = 4_194_301  # a prime
 
 
 class Side(NamedTuple):
@@ -25,7 +28,9 @@ class Side(NamedTuple):
 
     size: Feature
     declarers: Feature
-    seen: Feature  # whether a rival has shown the player its cards
+    standing: Feature
+    image: Feature  # the player's own tell, or roughly what it last showed
+    grade: Feature  # roughly
     bucket: Feature
 
 
@@ -33,44 +38,84 @@ class Cell(NamedTuple):
     round: Feature
     seat: Feature
     race: Feature
+    field: Feature  # the other players' legs, in all
     sides: tuple[Side, ...]
+
+    @property
+    def legal(self) -> Bools:
+        """[action, cell]"""
+        open_pots = [side.size.values != TAKEN for side in self.sides]
+        return np.array([np.ones_like(open_pots[0]), *open_pots])
 
 
 class Buckets:
-    """Numbers the cells that play can reach. A cell is a stance, and a hand for each pot."""
+    """Numbers the cells: by stance, then the field's legs, then the hand for each pot."""
 
     def __init__(self, rules: RoundsRules) -> None:
         self.rules = rules
         self.count = BUCKETS[rules.pots]
-        self.shape = stance_shape(rules) + (2, self.count) * rules.pots
-        grid = self._cell(*np.indices(self.shape, np.int8, sparse=True))
-        possible = np.broadcast_to(_possible(grid), self.shape).ravel()
-        self._numbers = np.cumsum(possible, dtype=np.int32) - 1
-        self._features = np.array(np.unravel_index(np.flatnonzero(possible), self.shape), np.int8)
-        sides = self.features(np.arange(len(self))).sides
-        self.legal = np.array([np.ones(len(self), bool), *(s.size.values != TAKEN for s in sides)])
+        self.fields = (rules.seats - 1) * (rules.legs_to_win - 1) + 1 if rules.legs else 1
+        self.hand_shape = STANDINGS, TELLS + ROUGH, ROUGH, self.count
+        self.shape = (*stance_shape(rules), self.fields, *self.hand_shape * rules.pots)
 
     def __len__(self) -> int:
-        return int(self._features.shape[1])
+        return math.prod(self.shape)
 
     def find(self, beliefs: Beliefs, sight: Sight) -> Array:
-        """The number of the player's cell at each table."""
-        parts = [Feature(sight.stances[-1], math.prod(stance_shape(self.rules)))]
+        """The player's cell at each table."""
+        field = sight.legs.sum(axis=0, dtype=np.int8) - sight.legs[sight.seat]
+        cells = (sight.stances[-1] * self.fields + field).astype(np.int64)
         for pot, way in enumerate(pot_ways(self.rules, sight.round)):
-            hand = bucket(beliefs.winning_chance(sight, pot, way), self.count).values
-            both = has_seen_a_rival(sight, pot, way) * np.int8(self.count) + hand
-            parts.append(Feature(both * (sight.pots[pot] > 0), 2 * self.count))
-        return self._numbers.take(combine(*parts).values)
+            parts = (
+                beliefs.standing(sight, pot, way),
+                rough_clue(sight.clues[way, sight.seat], ROUGH).values,
+                sight.grades[way] // (GRADES // ROUGH),
+                bucket(beliefs.winning_chance(sight, pot, way), self.count).values,
+            )
+            hand = combine(*map(Feature, parts, self.hand_shape))
+            cells = cells * hand.size + hand.values * (sight.pots[pot] > 0)
+        return np.asarray(cells)
 
-    def features(self, numbers: Array) -> Cell:
-        return self._cell(*self._features.take(numbers, axis=1))
+    def features(self, cells: Array) -> Cell:
+        digits = []
+        for size in self.shape[::-1]:  # several times quicker than np.unravel_index
+            higher = cells // size
+            digits.append(Feature((cells - higher * size).astype(np.int32), size))
+            cells = higher
+        read = reversed(digits)
+        round_, seat, race = islice(read, 3)
+        pots = [tuple(islice(read, 2)) for _ in range(self.rules.pots)]
+        field = next(read)
+        sides = (Side(*pot, *islice(read, len(self.hand_shape))) for pot in pots)
+        return Cell(round_, seat, race, field, tuple(sides))
 
-    def _cell(self, *values: Array) -> Cell:
-        round_, seat, race, *rest = map(Feature, values, self.shape)
-        pairs = list(zip(rest[::2], rest[1::2], strict=True))
-        pots, hands = pairs[: self.rules.pots], pairs[self.rules.pots :]
-        sides = (Side(*pot, *hand) for pot, hand in zip(pots, hands, strict=True))
-        return Cell(round_, seat, race, tuple(sides))
+
+class Roster:
+    """The cells that come up often enough for CFR to keep regrets for them.
+
+    It is a hash table that turns away a cell whose slot is taken. Place zero is only a filler.
+    """
+
+    def __init__(self) -> None:
+        self.cells: Array = np.zeros(1, np.int64)  # by place
+        self._places = np.zeros(SLOTS, np.int32)
+
+    def add(self, cells: Array) -> None:
+        slots, firsts = np.unique(cells % SLOTS, return_index=True)
+        new = cells[np.sort(firsts[self._places[slots] == 0])]
+        self._places[new % SLOTS] = len(self.cells) + np.arange(len(new))
+        self.cells = np.append(self.cells, new)
+
+    def find(self, cells: Array) -> Array:
+        """Each cell's place, or zero."""
+        places = self._places.take(cells % SLOTS)
+        return np.asarray(places * (self.cells.take(places) == cells))
+
+
+def rough_clue(clues: Array, grades: int) -> Feature:
+    """The tell, or the hand that was shown, in fewer grades and whatever its round."""
+    shown = TELLS + (clues - TELLS) % GRADES // (GRADES // grades)
+    return Feature(np.where(clues < TELLS, clues, shown), TELLS + grades)
 
 
 def bucket(chance: Floats, count: int) -> Feature:
@@ -81,27 +126,23 @@ def bucket(chance: Floats, count: int) -> Feature:
 def value_keys(cell: Cell) -> Keys:
     """The ways in which cells share their samples."""
     turn, sides = combine(cell.round, cell.seat), cell.sides
-    sizes, counts, seen, _ = (combine(*each) for each in zip(*sides, strict=True))
+    sizes, counts, standings = (combine(*each) for each in islice(zip(*sides, strict=True), 3))
     table = combine(turn, sizes, counts)
-    whole = combine(table, cell.race, seen)
     quarter = sides[0].bucket.size // 4
+    quarters = combine(*(side.bucket.coarse(quarter) for side in sides))
+    one_taken = Feature(np.sum(~cell.legal, axis=0), len(sides))
     keys = {}
     for pot, side in enumerate(sides):
         keys[f"hand {pot}"] = combine(turn, sizes, side.declarers, side.bucket)
     if cell.race.size > 1:
         keys["race"] = combine(cell.seat, counts, cell.race, sides[0].bucket.coarse(quarter // 2))
+        keys["field"] = combine(cell.seat, counts, cell.race, cell.field, quarters)
     for pot, side in enumerate(sides):
-        keys[f"clues {pot}"] = combine(table, side.seen, side.bucket.coarse(2))
-        keys[f"table {pot}"] = combine(whole, side.bucket.coarse(quarter, shift=quarter // 2))
-    keys["whole"] = combine(whole, *(side.bucket.coarse(quarter) for side in sides))
+        keys[f"clues {pot}"] = combine(table, side.standing, side.bucket.coarse(3))
+        keys[f"table {pot}"] = combine(table, cell.race, side.bucket.coarse(3, shift=1))
+        spot, rough = combine(turn, side.declarers, one_taken), side.bucket.coarse(quarter // 2)
+        keys[f"grade {pot}"] = combine(spot, side.standing, side.grade, rough)
+        keys[f"image {pot}"] = combine(spot, side.image, rough)
+    keys["standings"] = combine(turn, counts, cell.race, standings, quarters)
+    keys["whole"] = combine(table, cell.race, quarters)
     return keys
-
-
-def _possible(cell: Cell) -> Bools:
-    first_round = cell.round.values == 0
-    possible = sum(side.declarers.values for side in cell.sides) <= cell.seat.values
-    for size, declarers, seen, hand in cell.sides:
-        blank = (declarers.values == 0) & (seen.values == 0) & (hand.values == 0)
-        possible = possible & ((size.values != TAKEN) | blank & ~first_round)
-        possible = possible & ~(first_round & (seen.values > 0))
-    return np.asarray(possible)

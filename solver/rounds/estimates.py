@@ -28,8 +28,9 @@ Keys = Mapping[str, Feature]  # by table, from coarse to fine
 
 def combine(*features: Feature) -> Feature:
     """One feature that tells apart all that these do."""
-    values, size = np.zeros((), np.int32), 1
-    for feature in features:
+    first, *rest = features
+    values, size = first.values.astype(np.int32, copy=False), first.size
+    for feature in rest:
         values, size = values * feature.size + feature.values, size * feature.size
     return Feature(values, size)
 

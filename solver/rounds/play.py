@@ -93,7 +93,7 @@ def play_round(
         stances[seat] = stance(rules, round_, declared[:seat], tables.pots, tables.legs)
         public = declared[:seat], stances[: seat + 1], tables.pots, tables.legs
         clues = np.maximum(tables.shown[seat], tables.tells)
-        sight = Sight(round_, seat, *public, grades[:, seat], clues)
+        sight = Sight(round_, seat, *public, grades[:, seat], clues, tables.tells[seat])
         declared[seat] = policy(sight, luck[seat], tables.hero == seat)
 
     strengths = strengths[pot_ways(rules, round_)].take(tables.deal, axis=-1)

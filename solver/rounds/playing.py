@@ -30,7 +30,7 @@ class RoundsPlaybook(Playbook):
 
     def chances(self, view: View) -> Floats:
         sight = sight_of(self.rules, self.strategy.edges, read_view(self.rules, view))
-        return self.strategy.chances[list(view.legal), self.strategy.cell(sight)[0]]
+        return self.strategy.chances(self.strategy.cell(sight))[list(view.legal), 0]
 
 
 def playbook(solution: Solution) -> Playbook:

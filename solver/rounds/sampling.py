@@ -134,16 +134,11 @@ def play_out(
     return Playout(samples, watched, ends.at(np.arange(count)))
 
 
-def close_decisions(gains: Floats, sight: Sight, rng: np.random.Generator) -> Ints:
+def close_decisions(gains: Floats, rng: np.random.Generator) -> Ints:
     """The tables at which to spend samples: mostly those where the choice is in doubt."""
-    second, best = np.sort(legal_gains(gains, sight), axis=0)[-2:]
+    second, best = np.sort(gains, axis=0)[-2:]
     chance = np.maximum((CLOSE / np.maximum(best - second, CLOSE)) ** 2, RARELY)
     return np.flatnonzero(rng.random(len(chance)) < chance)
-
-
-def legal_gains(gains: Floats, sight: Sight) -> Floats:
-    """From gains by pot to gains by action. Out gains nothing, and a taken pot is never best."""
-    return np.vstack([np.zeros(gains.shape[1]), np.where(sight.pots > 0, gains, -np.inf)])
 
 
 def carry_on(ends: Tables, fresh: Tables) -> Tables:

@@ -34,7 +34,8 @@ class Sight(NamedTuple):
     pots: Floats  # [pot]
     legs: Array  # [seat]
     grades: Array  # [way]: of the player's own hand
-    clues: Array  # [way, seat]; the player's own is what it has given away
+    clues: Array  # [way, seat]; the player's own is what it last gave away
+    tell: Array  # the player's own
 
     def at(self, tables: Array) -> "Sight":
         return Sight(self.round, self.seat, *(a.take(tables, axis=-1) for a in self[2:]))
@@ -57,16 +58,15 @@ def stance(rules: RoundsRules, round_: int, before: Array, pots: Floats, legs: A
 
 
 def rivals(before: Array, action: int, seats: int) -> Bools:
-    """[seat]: those who have declared for a pot, or if nobody has, those yet to declare."""
-    declarers = before == action
+    """[seat]: those who have declared for a pot, or if nobody has, those yet to declare.
+
+    A dealer with nobody to beat looks to the next round, where everyone is a rival.
+    """
+    seat, declarers = len(before), before == action
     found = np.zeros((seats, before.shape[1]), bool)
-    found[: len(before)], found[len(before) + 1 :] = declarers, ~declarers.any(axis=0)
+    found[:seat] = declarers
+    found[slice(seat + 1, None) if seat + 1 < seats else slice(seat)] |= ~declarers.any(axis=0)
     return found
-
-
-def has_seen_a_rival(sight: Sight, pot: int, way: int) -> Bools:
-    near = rivals(sight.before, pot + 1, len(sight.legs))
-    return np.asarray((near & (sight.clues[way] >= TELLS)).any(axis=0))
 
 
 def tells(declared: Array, paid: Bools) -> Array:

@@ -34,12 +34,12 @@ class Work(NamedTuple):
 
     def scaled(self, effort: float, seats: int) -> "Work":
         """A larger table gets fewer deals, each of which gives more samples and takes longer."""
-        tables = self.tables * effort**0.4 * 4 / seats
+        tables = self.tables * effort**0.4 * (4 / seats) ** 1.5
         return Work(math.ceil(self.steps * effort**0.6), math.ceil(tables))
 
 
-TRAINING = Work(steps=400, tables=5000)
-REPLY = Work(steps=100, tables=10_000)
+TRAINING = Work(steps=330, tables=4500)
+REPLY = Work(steps=70, tables=10_000)
 SCORED_GAMES = 200_000
 SURVEYED_DEALS = 100_000
 

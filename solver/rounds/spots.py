@@ -67,7 +67,7 @@ def make_spot(rules: RoundsRules, sight: Sight, hands: Ints, figures: Floats, re
 
 
 def chances_and_values(strategy: Strategy, sight: Sight) -> Floats:
-    return np.array([strategy.chances[:, strategy.cell(sight)], strategy.values(sight)])
+    return np.array([strategy.chances(strategy.cell(sight)), strategy.values(sight)])
 
 
 def survey_spots(

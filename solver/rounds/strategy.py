@@ -2,7 +2,6 @@
 
 import base64
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,19 +9,24 @@ from games.arrays import Bools, Floats, Ints
 from games.errors import InputError
 from games.rounds import RoundsRules
 from solver.rounds.beliefs import Beliefs, Census
-from solver.rounds.buckets import Buckets, value_keys
+from solver.rounds.buckets import SLOTS, Buckets, Cell, Roster, value_keys
 from solver.rounds.checkpoints import from_bytes, nest, part, to_bytes
 from solver.rounds.deals import GRADES, WAYS, Array, Deals, shuffle
 from solver.rounds.estimates import Arrays, Estimates
 from solver.rounds.sight import Sight
 
+VALUE_STEP = 1 / 512  # of the pot, in a packed strategy
+
 
 @dataclass(frozen=True, eq=False)
 class Strategy:
+    """A cell on the roster mixes as CFR found. Any other takes its best estimated action."""
+
     buckets: Buckets
     edges: Ints  # see `grade_edges`
     beliefs: Beliefs
-    chances: Floats  # [action, cell]
+    roster: Roster
+    mixes: Floats  # [action, place on the roster]
     estimates: Estimates  # of a sample's figures, by `value_keys`
 
     @property
@@ -35,10 +39,25 @@ class Strategy:
     def cell(self, sight: Sight) -> Array:
         return self.buckets.find(self.beliefs, sight)
 
+    def gains(self, cells: Array) -> Floats:
+        return estimate_gains(self.estimates, self.buckets.features(cells))
+
+    def chances(self, cells: Array) -> Floats:
+        """[action, cell]"""
+        places = self.roster.find(cells)
+        chances, rare = self.mixes.take(places, axis=1), np.flatnonzero(places == 0)
+        if len(rare):
+            gains = self.gains(cells[rare])
+            chances[:, rare] = np.eye(len(gains))[:, gains.argmax(axis=0)]
+        return chances
+
     def act(self, sight: Sight, luck: Floats, hero: Bools) -> Array:
         """The policy that follows this strategy in every seat."""
-        passed = luck < self._at_least.take(self.cell(sight), axis=1)
-        return np.asarray(passed.sum(axis=0, dtype=np.int8))
+        actions, at_least = np.zeros(len(luck), np.int8), np.zeros(len(luck))
+        for chance in self.chances(self.cell(sight))[:0:-1]:
+            at_least += chance
+            actions += luck < at_least
+        return actions
 
     def values(self, sight: Sight) -> Floats:
         """[action, table] -> dollars from now to the end of the game; NaN for a taken pot."""
@@ -47,17 +66,24 @@ class Strategy:
         others = np.where(sight.pots > 0, out + shares[1:], np.nan)
         return np.asarray(np.vstack([out, others]) * sight.pots.sum(axis=0))
 
-    @cached_property
-    def _at_least(self) -> Floats:
-        """[action - 1, cell] -> the chance of that action or a later one."""
-        return np.array([self.chances[a:].sum(axis=0) for a in range(1, len(self.chances))])
+
+def estimate_gains(estimates: Estimates, cells: Cell) -> Floats:
+    """[action, cell] -> what it gains over going out, in pots. A taken pot is never best."""
+    gains = estimates.predict(value_keys(cells))
+    gains[0] = 0
+    return np.where(cells.legal, gains, -np.inf)
 
 
-def pack(edges: Ints, counts: Arrays, chances: Floats, estimates: Estimates) -> Arrays:
+def pack(strategy: Strategy, counts: Arrays) -> Arrays:
     """A strategy in few bytes. What is measured and played is the strategy unpacked from them."""
-    values = {name: table[:-1].astype(np.float16) for name, table in estimates.tables.items()}
-    shares = np.rint(chances * np.iinfo(np.uint8).max).astype(np.uint8)
-    return {"edges": edges, "shares": shares, **nest(counts=counts, values=values)}
+    tables = strategy.estimates.tables.items()
+    values = {name: np.rint(table[:-1] / VALUE_STEP).astype(np.int32) for name, table in tables}
+    return {
+        "edges": strategy.edges,
+        "cells": strategy.roster.cells[1:],
+        "shares": np.rint(strategy.mixes[:, 1:] * np.iinfo(np.uint8).max).astype(np.uint8),
+        **nest(counts=counts, values=values),
+    }
 
 
 def unpack(rules: RoundsRules, arrays: Arrays) -> Strategy:
@@ -66,11 +92,15 @@ def unpack(rules: RoundsRules, arrays: Arrays) -> Strategy:
         raise InputError(
             "this solution's strategy is damaged, or is from another release: solve it again"
         )
-    beliefs, shares = Beliefs.from_counts(part(arrays, "counts")), arrays["shares"]
-    values = part(arrays, "values").items()
-    tables = {name: np.pad(table.astype(np.float32), ((0, 1), (0, 0))) for name, table in values}
-    estimates = Estimates(len(shares), tables)
-    return Strategy(buckets, arrays["edges"], beliefs, shares / shares.sum(axis=0), estimates)
+    roster, shares = Roster(), arrays["shares"]
+    roster.add(arrays["cells"])
+    mixes = np.pad(shares / shares.sum(axis=0), ((0, 0), (1, 0)))
+    tables = {
+        name: np.pad(table.astype(np.float32) * VALUE_STEP, ((0, 1), (0, 0)))
+        for name, table in part(arrays, "values").items()
+    }
+    beliefs, estimates = Beliefs.from_counts(part(arrays, "counts")), Estimates(len(mixes), tables)
+    return Strategy(buckets, arrays["edges"], beliefs, roster, mixes, estimates)
 
 
 def to_text(arrays: Arrays) -> str:
@@ -88,13 +118,17 @@ def from_text(rules: RoundsRules, text: object) -> Strategy:
 def _fits(buckets: Buckets, arrays: Arrays) -> bool:
     """Whether the arrays are those of a legal strategy over these cells."""
     rules, keys = buckets.rules, value_keys(buckets.features(np.arange(0)))
+    cells = arrays.get("cells", np.zeros(0))
     expected = {
         "edges": ((len(rules.rounds), len(WAYS), GRADES - 1), "i"),
-        "shares": (buckets.legal.shape, "u"),
+        "cells": ((cells.size,), "i"),
+        "shares": ((len(rules.actions), cells.size), "u"),
         **{f"counts/{name}": (each.shape, "u") for name, each in Census(rules).counts.items()},
-        **{f"values/{name}": ((len(rules.actions), key.size), "f") for name, key in keys.items()},
+        **{f"values/{name}": ((len(rules.actions), key.size), "i") for name, key in keys.items()},
     }
     if {name: (array.shape, array.dtype.kind) for name, array in arrays.items()} != expected:
         return False
+    if len(np.unique(cells[(cells >= 0) & (cells < len(buckets))] % SLOTS)) < len(cells):
+        return False
     played = arrays["shares"] > 0
-    return bool(played.any(axis=0).all() and not (played & ~buckets.legal).any())
+    return bool(played.any(axis=0).all() and not (played & ~buckets.features(cells).legal).any())

@@ -15,7 +15,7 @@ from solver.rounds.deals import WAYS, Deals, pot_ways
 from solver.rounds.play import MAX_DEALS, NOBODY, first_deal, next_deal
 from solver.rounds.playing import strategy_of
 from solver.rounds.sampling import Turn, watch_round
-from solver.rounds.sight import MOST_COUNTED, Sight, has_seen_a_rival
+from solver.rounds.sight import MOST_COUNTED, TELLS, Sight, rivals
 from solver.rounds.solving import solve
 from solver.rounds.spots import round_name
 from solver.rounds.strategy import Strategy
@@ -118,7 +118,8 @@ def _tally(rules: RoundsRules, deals: Deals, turn: Turn) -> Iterator[tuple[Place
     for pot, way in enumerate(pot_ways(rules, sight.round)):
         hands = name_places(deals.strengths[sight.round, way, sight.seat, turn.tables], WAYS[way])
         declarers = np.minimum((sight.before == pot + 1).sum(axis=0), MOST_COUNTED)
-        counted = (sight.pots[pot] > 0) & ~has_seen_a_rival(sight, pot, way)
+        seen = rivals(sight.before, pot + 1, rules.seats) & (sight.clues[way] >= TELLS)
+        counted = (sight.pots[pot] > 0) & ~seen.any(axis=0)
         tally = np.zeros((len(_RACES), MOST_COUNTED + 1, 2, len(hand_names(WAYS[way]))))
         np.add.at(tally, (states, declarers, (turn.action == pot + 1).astype(int), hands), counted)
         for state, count in np.argwhere(tally.any(axis=(2, 3))).tolist():

@@ -4,30 +4,31 @@ Each step plays one deal at every table. Its samples update the running estimate
 are the values that CFR sees: raw samples are too noisy for regrets that are discounted.
 """
 
-from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from games.arrays import Bools, Floats, Ints
 from games.rounds import RoundsRules
-from solver.cfr import Cfr
+from solver.cfr import Cfr, match_regrets
 from solver.rounds.beliefs import Beliefs, Census
-from solver.rounds.buckets import Buckets, value_keys
+from solver.rounds.buckets import Buckets, Roster, value_keys
 from solver.rounds.checkpoints import nest, part
 from solver.rounds.deals import Array, Deals, grade_edges
-from solver.rounds.estimates import Arrays, Estimates, Feature
+from solver.rounds.estimates import Arrays, Estimates
 from solver.rounds.play import NOBODY, Tables, new_games
 from solver.rounds.sampling import Outlook, Playout, carry_on, close_decisions, play_out
 from solver.rounds.sight import Sight
-from solver.rounds.strategy import Strategy, pack
+from solver.rounds.strategy import Strategy, estimate_gains, pack
 
-SETTLING = 0.3  # the share of the steps in which beliefs follow the play; then they are fixed
+SETTLING = 0.3  # the share of the steps in which beliefs and the roster change
+ENROLLED = 0.05  # the chance that a visit puts a cell on the roster
 SLIPS = 0.4  # random declarations a deal, so that spots that good play avoids are learnt too
 SLIP_WEIGHT = 0.05  # what a deal with a slip counts for, beside one without
-CAUTION = 30
-MEMORY = 0.0
-NOISE = 0.03  # an action that is averaged to less than this is dropped
+CAUTION = 100
+# Noise leaves traces of bad actions in CFR's average. These are dropped from the result:
+LEAST_CHANCE = 0.03
+MOST_LOSS = 0.1  # of the pot, beside the best action
 
 
 class Training:
@@ -36,26 +37,31 @@ class Training:
     def __init__(self, rules: RoundsRules, pot: float, steps: int, tables: int) -> None:
         self.rules, self.steps = rules, steps
         self.buckets, self.edges = Buckets(rules), grade_edges(rules)
-        self.keys = value_keys(self.buckets.features(np.arange(len(self.buckets))))
         self.new_games = new_games(rules, pot, np.full(tables, NOBODY))
         # All that follows changes from step to step.
-        self.cfr = Cfr([self.buckets.legal.shape])
-        self.gains = np.zeros(self.buckets.legal.shape)  # [action, cell]: over going out
+        self.roster = Roster()
+        self.cfr = Cfr([(len(rules.actions), len(self.roster.cells))])
         self.census = Census(rules)
-        self.beliefs = Beliefs.from_counts(self.census.rounded())
         self.estimates = Estimates(len(rules.actions))
         self.averages = Estimates(len(rules.actions))  # weighted as CFR's average strategy is
         self.outlook = Outlook(rules)
         self.tables = self.new_games
+        self._refresh()
 
     def step(self, rng: np.random.Generator) -> None:
-        settling = self.cfr.steps < SETTLING * self.steps
-        if settling:
-            self.cfr.restart_average()
+        strategy = self._strategy(self.cfr.current[0], self.estimates)
+        deals = strategy.shuffle(len(self.tables.number), rng)
+        playout = self._sample(strategy, deals, rng)
+        self.tables = carry_on(playout.ends, self.new_games)
+        if self.cfr.steps < SETTLING * self.steps:
+            self._settle(strategy, deals, playout, rng)
+        # Declaring for a taken pot is played as out, so it gains nothing.
+        gains = np.zeros(self.legal.shape)
+        gains[1:] = self.estimates.predict(self.keys, slice(1, -1)) * self.legal[1:]
         earlier_weight = self.cfr.average_weight
-        self.cfr.run(lambda _, strategies: self._evaluate(strategies, rng, settling), 1)
+        self.cfr.run(lambda player, strategies: gains, 1)
         for name, table in self.estimates.tables.items():
-            average = self.averages.tables.setdefault(name, table.copy())
+            average = self.averages.tables.setdefault(name, np.zeros_like(table))
             average += (1 - earlier_weight / self.cfr.average_weight) * (table - average)
 
     def state(self) -> Arrays:
@@ -63,6 +69,7 @@ class Training:
         return nest(
             cfr={"regrets": cfr.regrets[0], "current": cfr.current[0], "average": cfr.average[0]},
             progress={"steps": np.array(cfr.steps), "weight": np.array(cfr.average_weight)},
+            roster={"cells": self.roster.cells[1:]},
             tables=self.tables._asdict(),
             census=self.census.counts,
             estimates=self.estimates.tables,
@@ -74,61 +81,68 @@ class Training:
         cfr = self.cfr
         cfr.regrets, cfr.current, cfr.average = ([array] for array in part(state, "cfr").values())
         cfr.steps, cfr.average_weight = (n.item() for n in part(state, "progress").values())
+        self.roster.add(state["roster/cells"])
         self.tables = Tables(**part(state, "tables"))
         self.census.counts = part(state, "census")
         self.estimates.tables = part(state, "estimates")
         self.averages.tables = part(state, "averages")
         self.outlook.tables = part(state, "outlook")
-        self.beliefs = Beliefs.from_counts(self.census.rounded())
-        self._update_gains()
+        self._refresh()
 
     def result(self) -> Arrays:
-        chances = self._legal(self.cfr.average[0])
-        chances[chances < NOISE] = 0
-        chances /= chances.sum(axis=0)
-        packed = pack(self.edges, self.census.rounded(), chances, self.averages)
-        return nest(strategy=packed, outlook=self.outlook.tables)
+        gains = estimate_gains(self.averages, self.buckets.features(self.roster.cells))
+        losses, mixes = gains.max(axis=0) - gains, self._legal(self.cfr.average[0])
+        mixes *= (mixes >= LEAST_CHANCE) & (losses <= MOST_LOSS)
+        mixes += (losses == 0) & ~mixes.any(axis=0)
+        strategy = self._strategy(mixes / mixes.sum(axis=0), self.averages)
+        return nest(strategy=pack(strategy, self.census.rounded()), outlook=self.outlook.tables)
 
-    def _evaluate(
-        self, strategies: Sequence[Floats], rng: np.random.Generator, settling: bool
-    ) -> Floats:
-        chances = self._legal(strategies[0])
-        strategy = Strategy(self.buckets, self.edges, self.beliefs, chances, self.estimates)
+    def _sample(self, strategy: Strategy, deals: Deals, rng: np.random.Generator) -> Playout:
+        """Play a deal at every table, and learn from it."""
 
         def choose(sight: Sight, hero: Bools) -> Ints:
-            return close_decisions(self.gains[1:].take(strategy.cell(sight), axis=1), sight, rng)
+            return close_decisions(strategy.gains(strategy.cell(sight)), rng)
 
-        deals = strategy.shuffle(len(self.tables.number), rng)
-        weights = _add_slips(deals, len(chances), rng)
+        weights = _add_slips(deals, len(self.rules.actions), rng)
         playout = play_out(self.outlook, deals, self.tables, partial(_slipping, strategy), choose)
-        self._learn(strategy, playout, weights)
-        if settling:
-            self._count_hands(deals, playout)
-        self.tables = carry_on(playout.ends, self.new_games)
-        return self.gains
-
-    def _learn(self, strategy: Strategy, playout: Playout, weights: Floats) -> None:
         sights, tables, figures = zip(*playout.samples, strict=True)
-        cells = np.hstack([strategy.cell(sight) for sight in sights])
-        keys = {name: Feature(key.values[cells], key.size) for name, key in self.keys.items()}
-        self.estimates.learn(keys, np.hstack(figures), weights[np.hstack(tables)], CAUTION, MEMORY)
+        keys = value_keys(self.buckets.features(np.hstack([strategy.cell(s) for s in sights])))
+        self.estimates.learn(keys, np.hstack(figures), weights[np.hstack(tables)], CAUTION, 0)
         self.outlook.watch(self.tables, playout.ends, weights)
-        self._update_gains()
+        return playout
 
-    def _update_gains(self) -> None:
-        # Declaring for a taken pot is played as out, so it gains nothing.
-        self.gains[1:] = self.estimates.predict(self.keys, slice(1, -1)) * self.buckets.legal[1:]
-
-    def _count_hands(self, deals: Deals, playout: Playout) -> None:
+    def _settle(
+        self, strategy: Strategy, deals: Deals, playout: Playout, rng: np.random.Generator
+    ) -> None:
+        """Bring the beliefs up to date, and enrol more cells. The average starts after this."""
         self.census.fade(self.cfr.steps / (self.cfr.steps + 3))
+        visited = []
         for sight, action, tables in playout.turns:
             self.census.count(sight, action, deals.grades[:, :, sight.seat, tables])
+            visited.append(
+                strategy.cell(sight.at(np.flatnonzero(rng.random(len(tables)) < ENROLLED)))
+            )
+        self.roster.add(np.hstack(visited))
+        regrets = self.cfr.regrets[0]
+        regrets = np.pad(regrets, ((0, 0), (0, len(self.roster.cells) - regrets.shape[1])))
+        self.cfr.regrets, self.cfr.current = [regrets], [match_regrets(regrets)]
+        self.cfr.average = [np.zeros_like(regrets)]
+        self.cfr.restart_average()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        cells = self.buckets.features(self.roster.cells)
+        self.keys, self.legal = value_keys(cells), cells.legal
         self.beliefs = Beliefs.from_counts(self.census.rounded())
 
-    def _legal(self, chances: Floats) -> Floats:
-        legal: Floats = chances * self.buckets.legal
-        legal[0] += (chances - legal).sum(axis=0)
+    def _legal(self, mixes: Floats) -> Floats:
+        legal: Floats = mixes * self.legal
+        legal[0] += (mixes - legal).sum(axis=0)
         return legal
+
+    def _strategy(self, mixes: Floats, estimates: Estimates) -> Strategy:
+        parts = self.buckets, self.edges, self.beliefs, self.roster
+        return Strategy(*parts, self._legal(mixes), estimates)
 
 
 def _add_slips(deals: Deals, actions: int, rng: np.random.Generator) -> Floats:

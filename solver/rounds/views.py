@@ -57,7 +57,8 @@ def sight_of(rules: RoundsRules, edges: Ints, known: Knowledge) -> Sight:
     """A sight of one table."""
     round_, seat = round_of(rules, known.cards), len(known.before)
     strengths = strengths_of(rules, [known.cards, *known.shown.values()])
-    clues = np.full((len(WAYS), rules.seats), NO_CLUE if known.tells is None else known.tells, "u1")
+    told = np.full(rules.seats, NO_CLUE if known.tells is None else known.tells, np.uint8)
+    clues = np.tile(told, (len(WAYS), 1))
     for (other, cards), shown in zip(known.shown.items(), strengths.T[1:], strict=True):
         then = round_of(rules, cards)
         clues[:, other] = shown_clues(then, grade(edges[then], shown))
@@ -66,4 +67,4 @@ def sight_of(rules: RoundsRules, edges: Ints, known: Knowledge) -> Sight:
     legs = np.array(known.legs or [0] * rules.seats, np.int8)[:, None]
     stances = np.array([stance(rules, round_, before[:s], pots, legs) for s in range(seat + 1)])
     grades = grade(edges[round_], strengths[:, :1])
-    return Sight(round_, seat, before, stances, pots, legs, grades, clues[..., None])
+    return Sight(round_, seat, before, stances, pots, legs, grades, clues[..., None], told[[seat]])
