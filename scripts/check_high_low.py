@@ -7,9 +7,10 @@ import numpy as np
 from games import load_rules
 from games.arrays import Floats
 from games.drop import DropRules
-from solver import Solution, solve
+from solver import Solution, make_playbook, solve
 from solver.bots.making import seat_bots
 from solver.bots.playing import Lineup, sittings
+from solver.high_low.future import all_scores
 from solver.high_low.plan import POTS, make_plan
 from solver.high_low.scope import MAX_SCORES
 
@@ -34,6 +35,15 @@ def plan_error(rules: DropRules) -> Floats:
     return np.asarray(np.abs(same_pots - usual.edges).max(axis=(0, 2)) / usual.pots)
 
 
+def plan_gains(solution: Solution) -> Floats:
+    """By pot of the plan: the most that a seat is estimated to gain against it at any score."""
+    rules, book = solution.rules, make_playbook(solution)
+    assert isinstance(rules, DropRules)
+    scores = [tuple(score) for score in all_scores(rules).tolist()]
+    pots = np.array(POTS) * rules.first_pot
+    return np.array([max(book.at(pot, score).exploitability for score in scores) for pot in pots])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=["sixty-nine-ii", "fierce-howdy-doody"])
@@ -45,11 +55,15 @@ def main() -> None:
         rules = load_rules(asked.game, seats=seats, showdown="high-low")
         assert isinstance(rules, DropRules)
         solution = solve(rules)
-        print(f"{seats} seats: {solution.accuracy}, pot growth {solution.pot_growth:.3f}")
+        print(f"{seats} seats: {solution.accuracy}")
+        print(f"  pot left {solution.details['pot_left']:.3f}, next pot {solution.pot_growth:.3f}")
         print("  values", np.array(solution.seat_values) / solution.pot)
         print("  played out, off by {} +- {}".format(*played_out(solution, asked.games)))
-        if rules.legs and seats <= MOST_SEATS_PLANNED_FINELY:
-            print(f"  a finer plan moves values at {POTS} first pots by", plan_error(rules))
+        if rules.legs:
+            print(f"  at {POTS} first pots:")
+            print("    the plan's exploitability", plan_gains(solution))
+            if seats <= MOST_SEATS_PLANNED_FINELY:
+                print("    a finer plan moves values by", plan_error(rules))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from solver.charts.spots import spot_name, unreached
 from solver.high_low.scope import check_rules, pots_play_alike
 from solver.high_low.solving import solve
 from solver.progress import track
-from solver.ranges import format_range
+from solver.ranges import rough_range
 from solver.solution import Solution, worst
 
 
@@ -27,14 +27,12 @@ class Ends(NamedTuple):
 
 
 def ends(rules: DropRules, go_in: Floats) -> Ends:
-    dealt = hands(rules)
-    rest = np.where(go_in % 1 == 0, go_in, go_in.clip(0.01, 0.99).round(2))
-    weakest = []
+    dealt, rest, weakest = hands(rules), go_in.copy(), []
     for order in _best_first(rules):
         run = order[np.logical_and.accumulate(go_in[order] == 1)]
         weakest.append(dealt.names[run[-1]] if len(run) else None)
         rest[run] = 0
-    return Ends(weakest[0], weakest[1], format_range(rest, dealt) if rest.any() else "")
+    return Ends(weakest[0], weakest[1], rough_range(rest, dealt) if rest.any() else "")
 
 
 def chart(tables: Sequence[DropRules], pots: Sequence[float]) -> Chart:
@@ -52,7 +50,7 @@ def chart(tables: Sequence[DropRules], pots: Sequence[float]) -> Chart:
         rules=tables[0],
         title="Weakest high hand and weakest low hand that go in",
         row_heading="Spot",
-        column_heading="End",
+        column_heading="",
         cells=tuple(cell for solution in solutions for cell in _cells(solution)),
         accuracy=worst([solution.accuracy for solution in solutions]),
         notes=(*notes, *dict.fromkeys(note for each in solutions for note in each.notes)),
@@ -90,4 +88,4 @@ def _cells(solution: Solution) -> Iterator[Cell]:
         high, low = ("any", "any") if (spot.go_in == 1).all() else found[:2]
         yield Cell(panel, row, "High", high or "none", record)
         yield Cell(panel, row, "Low", low or "none")
-        yield Cell(panel, row, "Also", found.also.replace(",", ", "))
+        yield Cell(panel, row, "Also", found.also)

@@ -24,10 +24,15 @@ class Future:
     pots: Floats  # rising; just one where no pot is anted again, and so all play alike
     edges: Floats  # [score, pot, seat], before the deal
 
-    def after(self, endings: Endings, scores: Ints, pot: float) -> Floats:
+    def after(self, endings: Endings, scores: Ints | list[int], pot: float) -> Floats:
         """[ending, seat], in units of `pot`: the edges that follow a hand, averaged on `scores`."""
         ahead = self._ahead[scores].mean(axis=0)[_winners(endings)]
         return np.asarray(np.einsum("ep,eps->es", self._spread(endings.left * pot), ahead) / pot)
+
+    def next_pots(self, endings: Endings, score: int, pot: float) -> Floats:
+        """[ending], in units of `pot`: what the next hand is played for, or 0 if there is none."""
+        goes_on = self._next_scores[score, _winners(endings)] >= 0
+        return np.where(goes_on, self._anted(endings.left * pot) / pot, 0)
 
     def solved(self, endings: Endings, odds: Floats, now: Floats) -> "Future":
         """The edges of play that ends with `odds[score, pot, ending]`.
@@ -60,6 +65,10 @@ class Future:
             )
         return Future(self.rules, self.pots, edges.reshape(now.shape) * unit)
 
+    def _anted(self, left: Floats) -> Floats:
+        """With any new antes. Where there are no legs, an empty pot ends the game instead."""
+        return (left + antes_again(self.rules, left)) * ((left > 0) | bool(self.rules.legs))
+
     def _spread(self, left: Floats) -> Floats:
         """[..., pot]: weights on `pots` for the pot that is played for next.
 
@@ -68,14 +77,13 @@ class Future:
         """
         if len(self.pots) == 1:
             return left[..., None] / self.pots
-        goes_on = (left > 0) | bool(self.rules.legs)
-        pot = left + antes_again(self.rules, left)
+        pot = self._anted(left)
         within = np.minimum(pot, self.pots[-1])
         low = (self.pots.searchsorted(within) - 1).clip(0)
         way_up = ((within - self.pots[low]) / np.diff(self.pots)[low])[..., None]
         at = np.eye(len(self.pots))
         weights = (1 - way_up) * at[low] + way_up * at[low + 1]
-        return np.asarray(weights * (goes_on * pot / within)[..., None])
+        return np.asarray(weights * ((pot > 0) * np.maximum(pot / self.pots[-1], 1))[..., None])
 
     @cached_property
     def _ahead(self) -> Floats:

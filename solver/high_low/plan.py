@@ -30,6 +30,14 @@ class Plan:
     future: Future  # of that play
     base: Survey  # of the best play for a single hand, which every table's is near
 
+    def nearest_pot(self, pot: float) -> int:
+        """The place in `future.pots` of the one that `pot` is played like."""
+        return int(np.abs(np.log(self.future.pots / pot)).argmin())
+
+    def stand_in(self, score: int) -> int:
+        """The last of the scores that are played like this one."""
+        return int(np.flatnonzero(self.tables[:, 0] == self.tables[score, 0])[-1])
+
 
 @lru_cache(maxsize=8)
 def make_plan(rules: DropRules, pots: tuple[float, ...] = POTS, few: int = FEW_SCORES) -> Plan:

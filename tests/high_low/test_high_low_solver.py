@@ -91,8 +91,11 @@ def test_values_and_exploitability_agree_with_the_whole_game(name):
             gains.append(np.maximum(out, going_in).sum() - value)
         assert solution.converged
         assert max(gains) <= solution.accuracy.interval[1] + 2e-5
-        growth = (game.deals.weights(play) * game.deals.left).sum()
-        assert solution.pot_growth == pytest.approx(growth, abs=2e-4)
+        weights, left = game.deals.weights(play), game.deals.left
+        assert solution.details["pot_left"] == pytest.approx((weights * left).sum(), abs=2e-4)
+        over = (legs + game.deals.won).max(axis=2) == rules.legs if legs else left == 0
+        next_pot = ~over * (left + ((left == 0) | rules.reante) * rules.first_pot / solution.pot)
+        assert solution.pot_growth == pytest.approx((weights * next_pot).sum(), abs=0.03)
 
 
 @pytest.mark.parametrize("rules", [sixty_nine(), howdy_doody()])
@@ -129,6 +132,12 @@ def test_the_playbook_answers_any_pot_with_a_near_one():
     assert book.at(0.75, (1, 2)).exploitability < 1e-3
 
 
+def test_where_scores_are_many_those_with_the_same_seats_on_their_last_leg_play_alike():
+    book = make_playbook(solve(sixty_nine(3, ranks="269A", legs=4)))
+    assert book.at(0.6, (0, 3, 1)) is book.at(0.6, (2, 3, 0))
+    assert book.at(0.6, (0, 3, 1)).score == (2, 3, 2)
+
+
 def test_a_spot_that_good_play_never_reaches_is_marked():
     solution = solve(howdy_doody(2))
     assert solution.spots[0].go_in.all()
@@ -140,7 +149,7 @@ def test_a_spot_that_good_play_never_reaches_is_marked():
     ("text", "expected"),
     [
         ("96,JJ+,A3-A2", ("JJ", "A3", "")),
-        ("96,88+,66,A6-A2,32:0.5", ("88", "A3", "66,A6-A4,32:0.5")),
+        ("96,88+,66,A6-A2,32:0.5", ("88", "A3", "66, A6-A4, 32:0.5")),
         ("96", ("96", "96", "")),
         ("AA", (None, None, "AA")),
     ],
