@@ -33,7 +33,7 @@ def equilibria(drop: Drop, stakes: Sequence[float]) -> list[Floats]:
     found: list[Floats | None] = [None] * len(stakes)
     for rounds in range(MOST_ROUNDS):
         cfr.run(evaluate, STEPS)
-        guesses = cfr.current[0][IN].round()
+        guesses = _as_thresholds(cfr.current[0][IN], chances)
         rough = rough_gain(drop.rules, chances, guesses, all_stakes)
         for pot, stake in enumerate(stakes):
             if found[pot] is None:
@@ -42,3 +42,13 @@ def equilibria(drop: Drop, stakes: Sequence[float]) -> list[Floats]:
         if all(go_in is not None for go_in in found):
             break
     return [guess if go_in is None else go_in for go_in, guess in zip(found, guesses, strict=True)]
+
+
+def _as_thresholds(go_in: Floats, chances: Floats) -> Floats:
+    """As many hands of each shape as `go_in[pot]` plays, but the best ones: quick to count."""
+    tidy = np.empty_like(go_in)
+    for chance in np.unique(chances):
+        shape = chances == chance
+        played = go_in[:, shape].round().sum(axis=1, keepdims=True)
+        tidy[:, shape] = np.arange(shape.sum())[::-1] < played
+    return tidy

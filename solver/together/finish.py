@@ -1,15 +1,17 @@
 """From nearly an equilibrium to an exact one, and always to the same one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
 
 from games.arrays import Floats, Ints
+from games.fast import TooRaggedError
 from solver.together.values import Drop, mixed_hands, with_hand
 
 INDIFFERENT = 1e-13  # a gain this small, as a share of the pot, is rounding
-_MOST_CHANGES = 60
+_MOST_CHANGES = 120
 _MOST_TANGLED = 4
 _NEWTON_STEPS = 20
 _NUDGE = 1e-6
@@ -17,21 +19,25 @@ _NUDGE = 1e-6
 
 def finish(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
     """The tightest equilibrium near `go_in`, or None if none is near."""
-    found = _repair(drop, go_in, stake)
-    while found is not None and (tighter := _tighten(drop, found, stake)) is not None:
-        found = tighter
+    found = None
+    with suppress(TooRaggedError):
+        found = _repair(drop, go_in, stake)
+        while found is not None and (tighter := _tighten(drop, found, stake)) is not None:
+            found = tighter
     return found
 
 
 def _repair(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
-    """Change the worst-played hand until none is wrong."""
+    """Change one badly played hand at a time, until none is wrong."""
     changes = np.zeros(len(go_in))
     for _ in range(_MOST_CHANGES):
         go_in = _balance(drop, go_in, stake)
         mistakes = _mistakes(drop, go_in, stake)
-        hand = int(mistakes.argmax())
-        if mistakes[hand] <= INDIFFERENT:
+        if mistakes.max() <= INDIFFERENT:
             return go_in
+        # Fold from the bottom of the range and add from the top, to stay quick to count.
+        wrong = np.flatnonzero(mistakes > max(mistakes.max() / 2, INDIFFERENT))
+        hand = int(wrong[0] if go_in[wrong[0]] else wrong[-1])
         changes[hand] += 1
         if changes[hand] > 2:
             chasing = np.union1d(np.flatnonzero(changes > 1), mixed_hands(go_in)).astype(int)

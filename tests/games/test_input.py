@@ -36,9 +36,12 @@ def test_a_bad_hand_is_refused_with_the_cause(text, cause):
 
 def test_where_flushes_count_a_hand_needs_its_suits():
     chaos = hands(load_rules("chaos-ii"))
-    assert [
-        chaos.names[chaos.parse(t)] for t in ("9s As", "9s Ad", "9ao", "99")
-    ] == "A9s A9o A9o 99".split()
+    assert [chaos.names[chaos.parse(t)] for t in ("9s As", "9s Ad", "9ao", "99")] == [
+        "A9s",
+        "A9o",
+        "A9o",
+        "99",
+    ]
     with pytest.raises(InputError, match="suits matter"):
         chaos.parse("A9")
 
