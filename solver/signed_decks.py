@@ -59,11 +59,11 @@ def signed_decks(deck: Deck, dealt: int, order: int, suits: Suits) -> SignedDeck
 
 def deck_count(deck: Deck, order: int, suits: Suits) -> int:
     """Roughly how many decks an order takes, without making them."""
-    if suits == "ignored":
-        return comb(int(_groups(deck, suits).max()) + 1 + order, order)
-    if suits == "ranked":
-        return sum(comb(len(deck), flipped) for flipped in range(order + 1))
-    return comb(len(deck) + order, order) // min(factorial(deck.suits), max(4 * order, 1))
+    by_flipped = np.ones(1)
+    for size in np.bincount(_groups(deck, suits)):
+        by_flipped = np.convolve(by_flipped, np.ones(size + 1))[: order + 1]
+    alike = min(factorial(deck.suits), max(4 * order, 1)) if suits == "alike" else 1
+    return int(by_flipped.sum()) // alike
 
 
 def _total(size: int, flipped: int) -> int:

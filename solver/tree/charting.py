@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.money import dollars
 from solver.chart import Cell, Chart
 from solver.progress import track
+from solver.ranges import threshold_text
 from solver.solution import worst
-from solver.threshold import Cut, cut
+from solver.threshold import cut
 from solver.tree.effort import FULL, QUICK
 from solver.tree.passing import check_passing
 from solver.tree.simple import simplify, with_bluffs
@@ -60,8 +62,9 @@ def _table_cell(solved: Solved, named: bool) -> Cell:
     rules, column = solved.rules, dollars(solved.pot, short=True)
     if not named and solved.pot <= uncapped_up_to(rules):
         column = "any" if rules.cap is None else f"up to {column}"
-    play = cut(hands(rules).names, solved.found.go_in[0][0])
-    return Cell(_weenie(rules), str(rules.seats), column, str(play), _record(solved, play))
+    go_in = solved.found.go_in[0][0]
+    text = threshold_text(go_in, hands(rules))
+    return Cell(_weenie(rules), str(rules.seats), column, text, _record(solved, go_in, text))
 
 
 def _seat_cells(solved: Solved, name_weenie: bool) -> Iterator[Cell]:
@@ -74,10 +77,9 @@ def _seat_cells(solved: Solved, name_weenie: bool) -> Iterator[Cell]:
         yield Cell(panel, row, "Worth", f"{share:.1%}")
         yield Cell(panel, row, "Cost", f"{simple.cost:.3%}")
         for count, reach in enumerate(simple.reach.tolist()):
-            play = with_bluffs(dealt.names, simple.go_in[count])
-            text = "any" if simple.go_in[count].min() == 1 else str(play)
+            text = with_bluffs(dealt, simple.go_in[count])
             head, but, tail = text.partition(" but ")
-            record = _record(solved, play) | {
+            record = _record(solved, simple.go_in[count], text) | {
                 "seat": seat,
                 "players_in": count,
                 "reach": reach,
@@ -88,7 +90,8 @@ def _seat_cells(solved: Solved, name_weenie: bool) -> Iterator[Cell]:
             yield Cell(panel, row, f"{count} in", f"{head}{mark}{but}{tail}", record)
 
 
-def _record(solved: Solved, play: Cut) -> dict[str, str | int | float | bool | None]:
+def _record(solved: Solved, go_in: Floats, text: str) -> dict[str, str | float | None]:
+    play = cut(hands(solved.rules).names, go_in)
     plain = not play.exceptions
     return {
         "weenie": solved.rules.weenie,
@@ -96,7 +99,7 @@ def _record(solved: Solved, play: Cut) -> dict[str, str | int | float | bool | N
         "pot": solved.pot,
         "threshold": play.weakest if plain else None,
         "frequency": play.frequency if plain else None,
-        "play": str(play),
+        "play": text,
         "exploitability": solved.found.accuracy.exploitability,
     }
 
@@ -112,7 +115,7 @@ def _notes(solved: Sequence[Solved], text: str) -> Iterator[str]:
             "by playing this chart, while the others play the full strategy."
         )
     if "%)" in text or " but " in text:
-        yield "A percentage after a hand is how often it goes in."
+        yield "A figure after a hand, as in K7 (40%) or 92:0.3, is how often it goes in."
     if "*" in text:
         yield "* Good play gets here less than once in a million hands."
     if errors := [each.grid_error() for each in solved if each.grid]:

@@ -11,14 +11,12 @@ from games.table import IN, OUT
 from solver.progress import track
 from solver.solution import Accuracy
 from solver.tree.deals import exact_order
-from solver.tree.effort import QUICK, Effort, patience, target
+from solver.tree.effort import QUICK, Effort, overtime, patience, target
 from solver.tree.estimates import sampled_accuracy, spot_values
 from solver.tree.passing import check_passing, pass_values
 from solver.tree.sampling import Payer, Sampler
 from solver.tree.search import Search
 from solver.tree.worth import Worth
-
-OVERTIME = 8  # times its patience that a search may take to reach the target itself
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +47,12 @@ def find_equilibrium(
     payoffs = [search.stakes.payoffs(w)[0] / pot for w in search.worth_after().swapaxes(0, 1)]
     sampled = _play_crowded_spots(search, go_in, payoffs)
 
-    exact = effort.is_exact(rules) or effort.order(rules) == exact_order(rules)
-    order = exact_order(rules) if exact else effort.order(rules)
+    order = effort.final_order(rules)
     counted = search.count(go_in, order)
     values = [value[:, 0] / pot for value in counted.values]
     gain = float(counted.found.best_gains(go_in).max() / pot)
     slipping = [search.slipping(play[0]) for play in go_in]
-    if exact:
+    if order == exact_order(rules):
         accuracy, sampled = Accuracy(gain, "exact", target(rules)), {}
     else:
         for (seat, spot), found in sampled.items():
@@ -84,7 +81,9 @@ def _best_play(search: Search, effort: Effort) -> list[Floats]:
     counted = search.run(effort.order(rules), effort.goal(rules), patience(rules))
     enough = min(target(rules) / 2, QUICK.loosest_goal)
     if search.error > enough:
-        counted = search.run(effort.order(rules), enough, OVERTIME * patience(rules))
+        # Blockers decide the bluffs, and play can circle if it feels them late.
+        search.step_order = search.near_order
+        counted = search.run(effort.order(rules), enough, search.cfr.steps + overtime(rules))
     return counted.go_in
 
 

@@ -30,7 +30,8 @@ def sampled_accuracy(
         more = track(range(max(effort.batches, len(batches))), "Sampling deals")
         batches += [_gains(sampler, payers) for _ in more]
         accuracy = _bootstrap(sampler, batches, replies)
-        if accuracy.converged or 2 * len(batches) > MOST_BATCHES:
+        missed = accuracy.interval and accuracy.interval[0] > accuracy.target
+        if accuracy.converged or missed or 2 * len(batches) > MOST_BATCHES:
             return accuracy
 
 

@@ -11,8 +11,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
-from solver.tree.deals import work_per_deck
-from solver.tree.effort import FULL, QUICK, patience
+from solver.tree.effort import FULL, QUICK, count_work, patience, step_order
 from solver.tree.search import Counted, Search
 from solver.tree.worth import Worth, dealt_next
 
@@ -36,7 +35,9 @@ class Grid:
 @lru_cache(maxsize=32)
 def solve_grid(rules: DropRules, starts: tuple[float, ...]) -> Grid:
     """The worth of every pot that follows from any of `starts`, which rise."""
-    room = int(np.clip(GRID_WORK / work_per_deck(rules), FEWEST_POTS, MOST_POTS)) - 1
+    room = (
+        int(np.clip(GRID_WORK / count_work(rules, step_order(rules)), FEWEST_POTS, MOST_POTS)) - 1
+    )
     pots = np.array(starts)
     search = Search(rules, pots, Worth.even(rules, pots), refit=True)
     while room:

@@ -2,7 +2,8 @@
 
 Each step values the hands as if they were dealt independently, which is quick. Every few steps,
 a count to first order says what card removal adds. Between rounds, a finer count says what that
-still misses. Regrets are per visit to a spot, so the rarest spots are solved like any other.
+still misses. A short deck takes higher orders throughout. Regrets are per visit to a spot, so the
+rarest spots are solved like any other.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,8 @@ from games.drop.ranking import hands
 from games.table import IN, OUT
 from solver.cfr import Cfr
 from solver.progress import track
-from solver.tree.deals import affordable_order, deals, exact_order
+from solver.tree.deals import deals, exact_order
+from solver.tree.effort import near_order, step_order
 from solver.tree.evaluate import Evaluation, evaluate, spot_counts
 from solver.tree.stakes import stakes
 from solver.tree.sweep import SeatValues, Sweep
@@ -25,7 +27,7 @@ from solver.tree.worth import Worth
 
 STEPS_PER_COUNT = 25
 FIRST_ROUND, LONGEST_ROUND = 100, 400  # steps
-FIRST_ORDER_WORK = 4e6
+HINDSIGHT_STEPS = 400  # before regrets look ahead, which damps cycles but is slow off the mark
 WORTH_FELT = 0.2  # about how much of an error in the next pot's worth shows as exploitability
 SLIP = 1e-9  # how often a player takes the action it never should, to give such spots a meaning
 CROWDED = 0.3  # a count says little of a hand and spot if it leaves out a term this large
@@ -52,10 +54,12 @@ class Search:
         self.refit = refit and self.in_turn
         self.stakes = stakes(rules, pots.tolist())
         self.players = rules.seats if self.in_turn else 1  # together, all seats play alike
-        self.near_order = min(affordable_order(rules, FIRST_ORDER_WORK), 1)
+        self.near_order = near_order(rules)
+        self.step_order = step_order(rules)
         shapes = [(2, len(pots), spots, len(hands(rules))) for spots in spot_counts(rules)]
         self.cfr = Cfr(shapes[: self.players])
         self.slips = _slips(rules)
+        self.last_values: dict[int, Floats] = {}  # by seat, from the latest step
         self.error = np.inf  # of the play last given, as a share of the pot
         # What the finer count adds to the first-order one.
         self.more_values = [np.zeros(shape) for shape in shapes[: self.players]]
@@ -86,7 +90,7 @@ class Search:
         rough = rough or self._evaluate(go_in, 0)
         found = self._evaluate(go_in, order) if order else rough
         # A count that is cut short can all but lose a spot that needs most of a rank's cards.
-        least = 1e-6 if order >= exact_order(self.rules) else 1.0 if order <= 1 else 0.1
+        least = SLIP / 100 if order >= exact_order(self.rules) else 1.0 if order <= 1 else 0.1
         values, reach = [], []
         for seat in range(self.players):
             guess = rough.values[seat] / rough.reach[seat]
@@ -107,14 +111,17 @@ class Search:
 
     def _step(self) -> None:
         go_in = self.play()
-        rough = self.count(go_in, 0)
-        near = self.count(go_in, self.near_order, rough.found)
+        rough = self._evaluate(go_in, 0)
+        counts = {o: self.count(go_in, o, rough) for o in {self.step_order, self.near_order}}
+        near, plain = counts[self.near_order], counts[self.step_order]
         if self.cfr.steps:
             self._refit(near.cash + self.more_cash, near.found.next_chances + self.more_chances)
-        parts = zip(near.values, self.more_values, rough.values, strict=True)
-        corrections = [first + more - plain for first, more, plain in parts]
-        sweep = Sweep(self.rules, deals(self.rules, 0), self.stakes, self.worth_after())
-        self.cfr.run(_Steps(self, sweep, corrections), STEPS_PER_COUNT)
+        parts = zip(near.values, self.more_values, plain.values, strict=True)
+        corrections = [first + more - cheap for first, more, cheap in parts]
+        sweep = Sweep(
+            self.rules, deals(self.rules, self.step_order), self.stakes, self.worth_after()
+        )
+        self.cfr.run(_Steps(self, sweep, corrections, plain.reach), STEPS_PER_COUNT)
 
     def _correct(self, order: int) -> Counted:
         go_in = self.play()
@@ -150,8 +157,12 @@ class Search:
 class _Steps:
     """The evaluator for CFR. One sweep serves a whole step, as each seat is updated in turn."""
 
-    def __init__(self, search: Search, sweep: Sweep, corrections: list[Floats]) -> None:
-        self.search, self.sweep, self.corrections = search, sweep, corrections
+    def __init__(
+        self, search: Search, sweep: Sweep, corrections: list[Floats], usual_reach: list[Floats]
+    ) -> None:
+        self.search, self.sweep = search, sweep
+        self.corrections, self.usual_reach = corrections, usual_reach
+        self.looks_ahead = search.step_order > 0 or search.cfr.steps >= HINDSIGHT_STEPS
         self.go_in: list[Floats] = []
         self.seats: Iterator[SeatValues] = iter(())
 
@@ -163,7 +174,11 @@ class _Steps:
         else:
             self.go_in[player - 1] = self.search.slipping(strategies[player - 1][IN])
         found = next(self.seats)
-        return found.values / found.reach + self.corrections[player]
+        values: Floats = found.values + self.corrections[player] * found.reach
+        values /= np.maximum(found.reach, self.usual_reach[player])
+        last, self.search.last_values[player] = self.search.last_values.get(player, values), values
+        # Optimistic regrets: count the latest values twice, as a guess at the next.
+        return 2 * values - last if self.looks_ahead else values
 
 
 def _slips(rules: DropRules) -> Floats:

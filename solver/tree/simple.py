@@ -1,13 +1,14 @@
 """Play that a person can remember: one range for each seat and each number already in."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from games.arrays import Floats
+from games.hands import Hands
 from games.table import IN, OUT
-from solver.threshold import Cut
+from solver.ranges import rough_range
+from solver.threshold import cut
 from solver.tree.equilibrium import Equilibrium
 from solver.tree.sweep import players_in
 
@@ -43,12 +44,12 @@ def simplify(found: Equilibrium, seat: int, chances: Floats) -> SimplePlay:
     return SimplePlay(simple, line_reach, max(float(cost), 0.0))
 
 
-def with_bluffs(hands: Sequence[str], go_in: Floats) -> Cut:
-    """The unbroken run of best hands that go in, and every weaker hand that goes in too."""
+def with_bluffs(hands: Hands, go_in: Floats) -> str:
+    """The unbroken run of best hands that go in, and then any weaker hands that go in too."""
     weakest = int(np.flatnonzero(np.append(0, go_in) < 1)[-1])
-    if weakest and go_in[weakest - 1] > 0:
-        weakest -= 1
-    bluffs = tuple((hands[h], float(go_in[h])) for h in reversed(range(weakest)) if go_in[h] > 0)
-    if weakest == len(hands):
-        return Cut(None, 0.0, bluffs)
-    return Cut(hands[weakest], float(go_in[weakest]), bluffs)
+    if weakest == 0:
+        return "any"
+    weakest -= bool(go_in[weakest - 1] > 0)
+    bluffs = go_in * (np.arange(len(hands)) < weakest)
+    run = cut(hands.names, go_in - bluffs)
+    return f"{run} but also {rough_range(bluffs, hands)}" if bluffs.any() else str(run)
