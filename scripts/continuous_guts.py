@@ -19,9 +19,8 @@ def main() -> None:
     for weenie in (False, True):
         for seats in range(2, 9):
             solved, formula = threshold(seats, weenie), (2 + weenie) ** (-1 / (seats - 1))
-            print(
-                f"{seats},{weenie},{solved:.4f},{formula:.4f},{RANKS * abs(solved - formula):.2f}"
-            )
+            apart = RANKS * abs(solved - formula)
+            print(f"{seats},{weenie},{solved:.4f},{formula:.4f},{apart:.2f}")
 
 
 if __name__ == "__main__":

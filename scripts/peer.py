@@ -1,4 +1,4 @@
-"""OpenSpiel's own solvers on the two-seat, one-hand house game, in the form that suits them best."""
+"""OpenSpiel's own solvers on the two-seat, one-hand house game, written as an EFG file."""
 
 import time
 from collections.abc import Iterator
@@ -35,10 +35,7 @@ def cfr_plus_seconds(game: pyspiel.Game) -> float:
     return seconds
 
 
-def linear_program_seconds(game: pyspiel.Game) -> float | None:
-    """None unless the `benchmark` extra is installed."""
-    if not (find_spec("cvxpy") and find_spec("ecos")):
-        return None
+def linear_program_seconds(game: pyspiel.Game) -> float:
     from open_spiel.python.algorithms import sequence_form_lp
 
     start = time.process_time()
@@ -80,3 +77,9 @@ def _deals() -> tuple[Floats, Floats]:
         edge = (result.cash[..., 0] + result.pot / 2) / POT - 1 / 2
         payoffs.append(np.average(edge, axis=-1, weights=dummies))
     return deck.ways[:, None] * ways, np.stack(payoffs, axis=-1).reshape(*ways.shape, 2, 2)
+
+
+if __name__ == "__main__":
+    print(cfr_plus_seconds(efg_game()))
+    if find_spec("cvxpy") and find_spec("ecos"):  # the `benchmark` extra
+        print(linear_program_seconds(efg_game()))

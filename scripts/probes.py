@@ -1,0 +1,52 @@
+"""Figures for the benchmark that leave out start-up. Prints the one that is named."""
+
+import sys
+import time
+
+import numpy as np
+from open_spiel.python import rl_environment
+
+from games import load_rules, spiel_game
+from games.envs import BatchedGuts
+from solver import solve
+
+SECONDS = 3
+GO_IN = 0.2  # how often the players in both environments go in
+
+
+def two_seat_spot() -> float:
+    """Seconds, with nothing counted beforehand."""
+    start = time.perf_counter()
+    solve(load_rules("house", seats=2, weenie=True), 5.40)
+    return time.perf_counter() - start
+
+
+def batched_hands() -> float:
+    """Hands a second, with every player's observation made."""
+    env, rng = BatchedGuts(load_rules("house", seats=6), 4096, seed=0), np.random.default_rng(0)
+    start, decisions = time.perf_counter(), 0
+    while time.perf_counter() - start < SECONDS:
+        tables = len(env.views().features())
+        env.step(rng.random(tables) < GO_IN)
+        decisions += tables
+    return decisions / 6 / (time.perf_counter() - start)
+
+
+def rl_environment_hands() -> float:
+    """The same, with observations rather than the far larger information states."""
+    env = rl_environment.Environment(
+        spiel_game(load_rules("house", seats=6)),
+        observation_type=rl_environment.ObservationType.OBSERVATION,
+    )
+    rng, step = np.random.default_rng(0), env.reset()
+    start, decisions = time.perf_counter(), 0
+    while time.perf_counter() - start < SECONDS:
+        step = env.reset() if step.last() else step
+        step = env.step([int(rng.random() < GO_IN)])
+        decisions += 1
+    return decisions / 6 / (time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    probes = {each.__name__: each for each in (two_seat_spot, batched_hands, rl_environment_hands)}
+    print(probes[sys.argv[1]]())
