@@ -15,6 +15,7 @@ _MOST_CHANGES = 120
 _MOST_TANGLED = 4
 _NEWTON_STEPS = 20
 _NUDGE = 1e-6
+_SAME = 1e-7  # frequencies this close are one answer
 
 
 def finish(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
@@ -101,11 +102,13 @@ def _step_within_bounds(frequencies: Floats, step: Floats) -> Floats:
 
 
 def _tighten(drop: Drop, go_in: Floats, stake: float) -> Floats | None:
-    """An equilibrium nearby that goes in less often, if there is one."""
+    """An equilibrium nearby that plays the weakest hand on which they differ less often."""
     for start in _tighter_starts(drop, go_in, stake):
         found = _repair(drop, start, stake)
-        if found is not None and drop.hands.chances @ (go_in - found) > 1e-9:
-            return found
+        if found is not None:
+            less_often = (go_in - found)[abs(go_in - found) > _SAME]
+            if len(less_often) and less_often[0] > 0:
+                return found
     return None
 
 
