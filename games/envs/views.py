@@ -46,12 +46,13 @@ class Views:
         """[table, feature]: the observation that OpenSpiel and PettingZoo give."""
         rules, tables = self.rules, np.arange(len(self))[:, None]
         before_at = rules.seats + len(rules.deck)
-        state_at = before_at + 2 * rules.seats
+        actions = 4 if rules.passes else 2
+        state_at = before_at + actions * rules.seats
         features = np.zeros((len(self), state_at + 2 + self.score.shape[1]), np.float32)
         features[:, self.seat] = 1
         features[tables, rules.seats + self.cards] = 1
-        features[tables, before_at + 2 * np.arange(self.before.shape[1]) + self.before] = 1
-        features[self.passing, before_at:state_at:2] = 1  # everyone was out
+        features[tables, before_at + actions * np.arange(self.before.shape[1]) + self.before] = 1
+        features[self.passing, before_at:state_at:actions] = 1  # everyone was out
         features[:, state_at:] = np.column_stack([np.log1p(self.pot), self.round, self.score])
         return features
 

@@ -45,7 +45,7 @@ class AdaptiveBot(BatchBot):
     def __init__(self, equilibrium: PlaybookBot) -> None:
         check_adaptable(equilibrium.rules)
         super().__init__(equilibrium.rules, "adaptive")
-        self.equilibrium = equilibrium
+        self.equilibrium, self.accuracy = equilibrium, equilibrium.accuracy
         self.reads = Reads(self.rules)
         self._read_at = 0  # hands seen when the reads were last renewed
         self._estimate: Floats | None = None

@@ -1,6 +1,7 @@
 """What a bot is: something that turns one player's view into the chance of each legal action."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
@@ -10,10 +11,13 @@ from games.envs import Shown, Views
 from games.errors import InputError
 from games.rules import Rules
 from games.table import View
+from solver.solution import Accuracy, worst
 
 
 class Bot(ABC):
     """A player of one set of rules. Write `chances` to make your own."""
+
+    accuracy: Accuracy | None = None  # of the solution that it plays by, if any
 
     def __init__(self, rules: Rules, name: str | None = None) -> None:
         self.rules = rules
@@ -57,3 +61,8 @@ class BatchBot(Bot):
 
     def watch(self, shown: Shown, player: int) -> None:
         """Called after each round of declaring, at the tables where this bot is `player`."""
+
+
+def worst_accuracy(bots: Iterable[Bot]) -> Accuracy | None:
+    solved = [bot.accuracy for bot in bots if bot.accuracy]
+    return worst(solved) if solved else None

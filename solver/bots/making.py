@@ -129,5 +129,5 @@ def check_same_rules(made_for: Rules, played: Rules, name: str) -> None:
         if rule != "name" and theirs[rule] != ours[rule]:
             raise InputError(
                 f"{name!r} was made for {rule} = {theirs[rule]}, but this table has "
-                f"{rule} = {ours[rule]}: play by its rules"
+                f"{rule} = {ours[rule]}: set {rule} to match"
             )

@@ -7,9 +7,11 @@ from math import ceil
 import numpy as np
 
 from games.rules import Rules
+from solver.bots.bot import worst_accuracy
 from solver.bots.making import Player, seat_bots
 from solver.bots.playing import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
 from solver.bots.statistics import Moments
+from solver.solution import Accuracy
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Match:
     max_hands: int
     cut_short: int  # games stopped by the limit on hands or on the pot
     earnings: tuple[Earnings, ...]  # for each different bot, in the order given
+    accuracy: Accuracy | None  # of the solutions that the bots play by
 
 
 def match(
@@ -75,4 +78,5 @@ def match(
         )
         for place, bot in enumerate(different)
     )
-    return Match(rules, pot, seed, rotations * rules.seats, hands, max_hands, cut_short, earnings)
+    games, accuracy = rotations * rules.seats, worst_accuracy(lineup.bots)
+    return Match(rules, pot, seed, games, hands, max_hands, cut_short, earnings, accuracy)

@@ -1,8 +1,9 @@
 """How exploitable a user's own policy is."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from inspect import isfunction
 from itertools import combinations
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyspiel
@@ -12,6 +13,7 @@ from games.arrays import Floats
 from games.cards import Cards
 from games.drop import DropRules
 from games.drop.ranking import hands
+from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.rules import Rules
 from games.spiel import GutsGame, GutsState, spiel_game
@@ -23,7 +25,7 @@ from solver.bots.strategy import Strategy
 from solver.progress import track
 from solver.solution import Accuracy
 
-Measurable: TypeAlias = Player | Policy | pyspiel.Policy | Sequence[pyspiel.Bot]
+Measurable: TypeAlias = Player | Policy | pyspiel.Policy | list[pyspiel.Bot]
 
 
 def exploitability(
@@ -37,7 +39,7 @@ def exploitability(
     from solver import exploit
 
     if isinstance(player, Policy) and pot is None:
-        pot = player.game.start.pot
+        pot = _game_of(player).start.pot
     strategy = strategy_of(player, rules, pot)
     return exploit.exploitability(strategy.rules, strategy.go_in, pot)
 
@@ -47,10 +49,10 @@ def strategy_of(
 ) -> Strategy:
     """How `player` plays a game's first hand: it is asked about every holding at every spot."""
     if isinstance(player, Policy):
-        check_same_rules(player.game.rules, rules or player.game.rules, "the policy")
-        rules = player.game.rules
-        same_pot = pot in (None, player.game.start.pot)
-        game = player.game if same_pot else spiel_game(rules, pot, player.game.start.max_hands)
+        game = _game_of(player)
+        check_same_rules(game.rules, rules or game.rules, "the policy")
+        if pot not in (None, game.start.pot):
+            game = spiel_game(game.rules, pot, game.start.max_hands)
         return _ask(game, lambda state: player.action_probabilities(state).get(IN, 0))
     if isinstance(player, pyspiel.Policy | pyspiel.Bot | list | tuple):
         if rules is None:
@@ -61,10 +63,18 @@ def strategy_of(
     if isinstance(bot, Strategy):
         return bot
     if isinstance(bot, PlaybookBot):
-        return Strategy(drop, go_in_table(bot.playbook.at(pot or drop.first_pot)), bot.name)
+        return Strategy(
+            drop, go_in_table(bot.playbook.at(opening_table(drop, pot, 1).pot)), bot.name
+        )
     return _ask(
         spiel_game(drop, pot), lambda s: bot.checked_chances(s.table.view(s.table.turn))[IN]
     )
+
+
+def _game_of(policy: Any) -> GutsGame:
+    if not isinstance(policy.game, GutsGame):
+        raise InputError(f"this policy is for {policy.game}: give one for python_guts")
+    return policy.game
 
 
 def _one_deal(rules: Rules) -> DropRules:
@@ -75,18 +85,23 @@ def _one_deal(rules: Rules) -> DropRules:
     return rules
 
 
-def _asker(player: Measurable, rules: Rules) -> Callable[[GutsState], float]:
+def _asker(player: Any, rules: Rules) -> Callable[[GutsState], float]:
     if isinstance(player, pyspiel.Policy):
         return lambda state: dict(player.action_probabilities(state)).get(IN, 0)
     bots = list(player) if isinstance(player, list | tuple) else [player]
     if len(bots) != rules.seats or not all(isinstance(bot, pyspiel.Bot) for bot in bots):
         raise InputError(f"give a list of {rules.seats} OpenSpiel bots, one for each player")
+    return lambda state: _ask_bot(bots[state.current_player()], state)
 
-    def ask(state: GutsState) -> float:
-        bot = bots[state.current_player()]
+
+def _ask_bot(bot: Any, state: GutsState) -> float:
+    # OpenSpiel's own Python bots give their policy without saying that they do.
+    if bot.provides_policy() or isfunction(type(bot).step_with_policy):
         return float(dict(bot.step_with_policy(state)[0]).get(IN, 0))
-
-    return ask
+    action = bot.step(state)
+    if action != bot.step(state):
+        raise InputError("this bot mixes its play: give it a step_with_policy that says how")
+    return float(action == IN)
 
 
 def _ask(game: GutsGame, go_in: Callable[[GutsState], float]) -> Strategy:

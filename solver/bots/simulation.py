@@ -6,9 +6,11 @@ from math import ceil
 
 from games.errors import InputError
 from games.rules import Rules
+from solver.bots.bot import worst_accuracy
 from solver.bots.making import Player, seat_bots
 from solver.bots.playing import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
 from solver.bots.statistics import Moments, Tally
+from solver.solution import Accuracy
 
 USUAL_EVENING = 20
 MAX_EVENING = 1000
@@ -29,6 +31,7 @@ class Simulation:
     hands: Tally  # in a game
     biggest_pot: Tally  # played for in a game
     bring: Tally  # the most that a player is down at any time in an evening
+    accuracy: Accuracy | None  # of the solutions that the bots play by
 
 
 def simulate(
@@ -76,6 +79,7 @@ def simulate(
         hands=hands,
         biggest_pot=biggest_pot,
         bring=bring,
+        accuracy=worst_accuracy(lineup.bots),
     )
 
 

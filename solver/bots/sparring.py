@@ -21,7 +21,7 @@ class PlaybookBot(BatchBot):
 
     def __init__(self, playbook: Playbook, name: str = "equilibrium") -> None:
         super().__init__(playbook.rules, name)
-        self.playbook = playbook
+        self.playbook, self.accuracy = playbook, playbook.solution.accuracy
         self._go_in: dict[tuple[float, ...], Floats] = {}  # by situation, then by hand
 
     def chances(self, view: View) -> Floats:
@@ -65,7 +65,7 @@ class MistakenBot(BatchBot):
 
     def __init__(self, sound: BatchBot, rate: float) -> None:
         super().__init__(sound.rules, f"mistakes:{rate:g}")
-        self.sound, self.rate = sound, rate
+        self.sound, self.rate, self.accuracy = sound, rate, sound.accuracy
 
     def chances(self, view: View) -> Floats:
         chances = self.sound.chances(view)

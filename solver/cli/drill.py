@@ -11,7 +11,7 @@ from solver.charts.text import paragraphs
 from solver.charts.words import rules_line
 from solver.cli.options import RuleFlags
 from solver.cli.results import emit
-from solver.cli.seating import AnySeed, any_seed, ask
+from solver.cli.seating import AnySeed, any_seed, ask, unconverged_lines
 from solver.methods import make_playbook, solve
 
 
@@ -22,8 +22,10 @@ def command(
 ) -> None:
     """Practise hands near the threshold, scored in money lost. --pot keeps to one pot."""
     rules, pot, seed = flags.rules(), flags.dollars(), any_seed(seed)
-    drill = questions(make_playbook(solve(rules, pot)), seed, pot, 1 if pot else USUAL_MAX_HANDS)
-    emit(paragraphs([rules_line(rules), f"Everyone else plays the equilibrium. Seed {seed}."]))
+    solution = solve(rules, pot)
+    drill = questions(make_playbook(solution), seed, pot, 1 if pot else USUAL_MAX_HANDS)
+    table = f"Everyone else plays the equilibrium. Seed {seed}."
+    emit(paragraphs([rules_line(rules), table, *unconverged_lines(solution.accuracy)]))
     losses: list[float] = []
     for number, question in enumerate(islice(drill, hands), start=1):
         emit("\n".join([f"\nHand {number} of {hands}", *question.story]))

@@ -13,7 +13,16 @@ from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli.options import Output, RuleFlags
 from solver.cli.results import choose_format, emit
-from solver.cli.seating import Against, Bots, Games, Jobs, MaxHands, Seed, cut_short_line
+from solver.cli.seating import (
+    Against,
+    Bots,
+    Games,
+    Jobs,
+    MaxHands,
+    Seed,
+    cut_short_line,
+    unconverged_lines,
+)
 from solver.files import FORMAT, json_text, rules_keys
 
 
@@ -62,6 +71,7 @@ def _text(result: Match) -> str:
         f"seed {result.seed}. Each game's deals were played from every seat."
     )
     notes = [cut_short_line(result.cut_short, result.games, result.max_hands)]
+    notes += unconverged_lines(result.accuracy)
     if any(each.rough for each in result.earnings):
         notes.append(
             "* A few games decide this interval, so it may be too narrow. If their pots were "

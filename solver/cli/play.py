@@ -11,7 +11,7 @@ from typer import Option
 from games import InputError
 from games.envs import SeededGame
 from games.table import OVER, View
-from solver.bots.bot import Bot
+from solver.bots.bot import Bot, worst_accuracy
 from solver.bots.making import make_bot, make_bots
 from solver.bots.narration import Narrator, signed
 from solver.bots.playing import USUAL_MAX_HANDS, check_terms
@@ -19,7 +19,7 @@ from solver.charts.text import paragraphs
 from solver.charts.words import rules_line
 from solver.cli.options import RuleFlags
 from solver.cli.results import emit
-from solver.cli.seating import Against, AnySeed, Bots, MaxHands, any_seed, ask
+from solver.cli.seating import Against, AnySeed, Bots, MaxHands, any_seed, ask, unconverged_lines
 
 HINT = "advice"
 
@@ -44,7 +44,8 @@ def command(
     rng, total, finished = np.random.default_rng(seed), 0.0, 0
 
     names = ", ".join(bot.name for bot in others)
-    emit(paragraphs([rules_line(rules), f"Seed {seed}. From your left, players 1 on: {names}."]))
+    table = f"Seed {seed}. From your left, players 1 on: {names}."
+    emit(paragraphs([rules_line(rules), table, *unconverged_lines(worst_accuracy(others))]))
     for number in islice(count(), games):
         emit(f"\nGame {number + 1}")
         game = SeededGame(rules, seed, number, pot, max_hands)

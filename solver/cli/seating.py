@@ -10,7 +10,9 @@ from typer import Option
 from games.envs.seeded import check_seed
 from games.money import dollars
 from games.table import POT_LIMIT
+from solver.charts.words import accuracy_line
 from solver.cli.results import emit
+from solver.solution import Accuracy
 
 Bots = Annotated[
     list[str] | None,
@@ -46,6 +48,12 @@ def cut_short_line(cut_short: int, games: int, max_hands: int) -> str:
         f"{cut_short:,} of {games:,} games were cut short, at {max_hands} hands or a pot of "
         f"{dollars(POT_LIMIT, short=True)}, and their pots shared."
     )
+
+
+def unconverged_lines(accuracy: Accuracy | None) -> list[str]:
+    if accuracy is None or accuracy.converged:
+        return []
+    return [f"The solution in play falls short. {accuracy_line(accuracy)}"]
 
 
 def ask(choices: Sequence[str]) -> str | None:

@@ -15,7 +15,16 @@ from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli.options import Output, RuleFlags, words
 from solver.cli.results import choose_format, emit
-from solver.cli.seating import Against, Bots, Games, Jobs, MaxHands, Seed, cut_short_line
+from solver.cli.seating import (
+    Against,
+    Bots,
+    Games,
+    Jobs,
+    MaxHands,
+    Seed,
+    cut_short_line,
+    unconverged_lines,
+)
 from solver.files import FORMAT, json_text, rules_keys
 
 MAX_CAPS = 8
@@ -101,6 +110,7 @@ def _text(results: dict[str, Simulation]) -> str:
         + cut_short_line(t.cut_short, t.games, t.max_hands)
         for label, t in results.items()
     ]
+    endings += [line for t in tables for line in unconverged_lines(t.accuracy)]
     figures = table(rows, right=range(1, len(rows[0])))
     return "\n\n".join([_heading(results), figures, paragraphs(dict.fromkeys(endings))])
 
