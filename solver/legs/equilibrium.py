@@ -78,7 +78,7 @@ def _finish(hand: Hand, rough: Floats) -> Guesses:
     place = (-merit).argsort().argsort()
 
     def play(count: Floats) -> Floats:
-        return np.clip(count[..., None] - place, 0, 1)
+        return np.asarray(np.clip(count[..., None] - place, 0, 1))
 
     def gain(values: Floats, at: Floats) -> Floats:
         return np.asarray(((values[IN] - values[OUT]) * (place == at[..., None])).sum(axis=-1))

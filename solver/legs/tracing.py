@@ -49,7 +49,7 @@ def _onto_path(hand: Hand, point: Floats, inverse: Floats, stride: float) -> Flo
         step = inverse[:, :-1] @ error
         point, length = point - step, float(np.linalg.norm(step))
         if length < _ON_PATH:
-            return point
+            return np.asarray(point)
         if length > allowed:
             return None
         allowed = length / 2

@@ -16,16 +16,19 @@ _FAINT = 1e-100  # regrets this small set the first step's play, and weigh nothi
 
 
 def equilibrium(
-    graph: Graph, payoffs: Floats, start: Sequence[Floats] | None, tolerance: float
+    graph: Graph, payoffs: Floats, start: Sequence[Floats] | None, tolerance: float, steps: int = 3
 ) -> list[Floats]:
-    """How often to keep, so that no seat can gain more than `tolerance`. `start` is a guess."""
+    """How often to keep, so that no seat can gain more than `tolerance`.
+
+    CFR begins at the play `start`, if one is given, and takes at least `steps` steps.
+    """
     cfr = Cfr([(2, len(turn.spots), graph.ranks) for turn in graph.turns])
     if start:
         cfr.current = _strategies(start)
         cfr.regrets = [_FAINT * strategy for strategy in cfr.current]
     sweep = _Sweep(graph, payoffs)
     while cfr.steps < _MOST_STEPS:
-        cfr.run(sweep, 3 + cfr.steps // 4)
+        cfr.run(sweep, max(steps - cfr.steps, 3 + cfr.steps // 4))
         pure = [strategy[KEEP].round() for strategy in cfr.current]
         mixed = [_without_traces(strategy[KEEP], 1 / cfr.steps) for strategy in cfr.average]
         for keep in (pure, mixed):
@@ -47,7 +50,9 @@ class _Sweep:
     """CFR's evaluator, for the seats in order.
 
     A seat's update cannot change what the later seats will do in the same step, so one pass
-    backwards and one forwards serve them all.
+    backwards and one forwards serve them all. Values are given that the player is in the
+    spot. Weighted by the chance of that, as is usual, a spot that play has stopped reaching
+    would keep its old regrets for ever.
     """
 
     def __init__(self, graph: Graph, payoffs: Floats) -> None:
@@ -61,11 +66,15 @@ class _Sweep:
             self.reach = graph.deal
         else:
             self.reach = advance(graph.turns[seat - 1], strategies[seat - 1][KEEP], self.reach)
+        self.held = held = by_knowledge(graph, seat, self.reach)
         values = choice_values(graph, seat, self.reach, self.futures[seat])[..., 0]
-        values[KEEP] += _TIE * by_knowledge(graph, seat, self.reach)
+        np.divide(values, held, out=values, where=held > 0)
+        values[KEEP] += _TIE
         return values
 
     def most_gained(self, strategies: Sequence[Floats]) -> float:
         """By any one seat that changes its play."""
-        gains = (regret(own, self(seat, strategies)).sum() for seat, own in enumerate(strategies))
-        return float(max(gains))
+        return max(
+            float((regret(strategy, self(seat, strategies)) * self.held).sum())
+            for seat, strategy in enumerate(strategies)
+        )

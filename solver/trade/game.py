@@ -21,39 +21,54 @@ from games.trade.table import KEEP, TRADE
 from solver.progress import track
 from solver.trade.equilibrium import equilibrium
 from solver.trade.graph import Graph, graph
-from solver.trade.values import choice_values, futures, reaches
+from solver.trade.values import by_knowledge, choice_values, futures, reaches
 
 Lives = tuple[int, ...]
 
 # The most that one seat may gain in one hand, by the number of players left.
-TOLERANCES = {2: 1e-7, 3: 1e-6, 4: 1e-6, 5: 2e-5, 6: 1e-4}
-OPENING_TOLERANCE = 5e-6  # the first hand is the one that is most looked at
+_TOLERANCES = {2: 1e-7, 3: 1e-6, 4: 1e-6, 5: 2e-5, 6: 1e-4}
+_SLIGHT = 1e-3  # of a chance of winning, given up with one card in one spot
+_CLOSE_UP_STEPS = 6
 _COLUMNS_AT_ONCE = 8
 _MOST_REPLAYS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Play:
+    """One way for everyone to play a hand. Lists are by seat."""
+
+    keep: list[Floats]  # [spot, rank]: how often
+    held: list[Floats]  # [spot, rank]: the chance of holding that rank in that spot
+    edges: list[Floats]  # [spot, rank, lowest seats]: chances on keeping, less those on trading
+    endings: Floats  # [lowest seats]: chances
+
+    def regrets(self, payoffs: Floats) -> list[Floats]:
+        """[spot, rank]: what the best reply adds, with `payoffs` of [lowest seats, seat]."""
+        edges = (edge @ payoff for edge, payoff in zip(self.edges, payoffs.T, strict=True))
+        pairs = zip(edges, self.keep, strict=True)
+        return [np.maximum(edge, 0) - edge * keep for edge, keep in pairs]
+
+    def gains(self, payoffs: Floats) -> Floats:
+        """[seat]: the same, over the whole hand."""
+        return np.array([lost.sum() for lost in self.regrets(payoffs)])
+
+    def stage(self, payoffs: Floats) -> "Stage":
+        """This play at a score, given its `Game.payoffs`."""
+        wins, best_wins = self.endings @ payoffs
+        return Stage(self, wins, best_wins + self.gains(payoffs[1]))
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     """Good play at one score."""
 
-    keep: list[Floats]  # by seat, [spot, rank]
+    play: Play
     wins: Floats  # [seat]: the chance of winning the game
     best_wins: Floats  # [seat]: the same, if that seat alone plays its best reply from here on
 
-
-@dataclass(frozen=True, eq=False)
-class _Play:
-    """One way for everyone to play a hand."""
-
-    keep: list[Floats]
-    endings: Floats  # [lowest seats]: chances
-    edges: list[Floats]  # by seat, [spot, rank, lowest seats]: chances on keeping, less on trading
-
-    def gains(self, payoffs: Floats) -> Floats:
-        """[seat]: what its best reply adds to its payoff, of [lowest seats, seat]."""
-        edges = (edge @ payoff for edge, payoff in zip(self.edges, payoffs.T, strict=True))
-        pairs = zip(edges, self.keep, strict=True)
-        return np.array([(np.maximum(edge, 0) - edge * keep).sum() for edge, keep in pairs])
+    @property
+    def exploitability(self) -> float:
+        return max(float((self.best_wins - self.wins).max()), 0.0)
 
 
 class Game:
@@ -62,12 +77,29 @@ class Game:
     def __init__(self, rules: TradeRules) -> None:
         self.rules = rules
         self.stages: dict[Lives, Stage] = {}
+        self._close_ups: dict[Lives, Stage] = {}
         self._smaller = {seats: game(rules.replace(seats=seats)) for seats in range(2, rules.seats)}
         self.graph = graph(rules)
-        plays: list[_Play] = []
+        plays: list[Play] = []
         scores = sorted(product(range(1, rules.lives + 1), repeat=rules.seats), key=sum)
         for lives in track(scores, f"Solving {rules.seats} players"):
             self._solve(lives, plays)
+
+    def close_up(self, lives: Lives) -> Stage:
+        """The stage for someone to read.
+
+        Play borrowed from another score can be wrong in spots too rare to move its chances, and
+        real players do get there. If it is, this hand is solved for itself.
+        """
+        if lives not in self._close_ups:
+            payoffs, play = self.payoffs(lives), self.stages[lives].play
+            mistakes = zip(play.regrets(payoffs[0]), play.held, strict=True)
+            if any((lost > _SLIGHT * held).any() for lost, held in mistakes):
+                tolerance = _TOLERANCES[len(lives)]
+                keep = equilibrium(self.graph, payoffs[0], play.keep, tolerance, _CLOSE_UP_STEPS)
+                play = _measure(self.graph, keep)
+            self._close_ups[lives] = play.stage(payoffs)
+        return self._close_ups[lives]
 
     def payoffs(self, lives: Lives) -> Floats:
         """[wins or best wins, lowest seats, seat]: the chances of winning after this hand."""
@@ -77,44 +109,39 @@ class Game:
             pays = payers(self.rules, [bool(lowest >> seat & 1) for seat in range(seats)], lives)
             left = [had - lost for had, lost in zip(lives, pays, strict=True)]
             seating = next_seating(left)
-            if len(seating) == 1:
-                payoffs[:, lowest, seating] = 1
-                continue
-            stage = self._smaller.get(len(seating), self).stages[tuple(left[s] for s in seating)]
-            payoffs[:, lowest, seating] = stage.wins, stage.best_wins
+            stages = self._smaller.get(len(seating), self).stages
+            stage = stages.get(tuple(left[seat] for seat in seating))
+            # No stage: one player is left, or this one follows itself and has only a guess yet.
+            payoffs[:, lowest, seating] = (
+                (stage.wins, stage.best_wins) if stage else 1 / len(seating)
+            )
         return payoffs
 
-    def _solve(self, lives: Lives, plays: list[_Play]) -> None:
-        """A hand in which nobody pays leads back here, so start from a guess and improve it."""
-        even = np.full(len(lives), 1 / len(lives))
-        self.stages[lives] = Stage([], even, even)
-        used, tolerance = None, TOLERANCES[len(lives)]
-        if min(lives) == self.rules.lives:
-            tolerance = min(tolerance, OPENING_TOLERANCE)
+    def _solve(self, lives: Lives, plays: list[Play]) -> None:
+        """A hand in which nobody pays leads back here, so go round until the chances settle."""
+        payoffs = self.payoffs(lives)
         for _ in range(_MOST_REPLAYS):
-            payoffs = self.payoffs(lives)
-            if used is not None and np.abs(payoffs - used).max() < 1e-15:
-                break
-            wins, best_wins = used = payoffs
-            play = self._good_play(wins, plays, tolerance)
-            best = play.endings @ best_wins + play.gains(best_wins)
-            self.stages[lives] = Stage(play.keep, play.endings @ wins, best)
+            self.stages[lives] = self._good_play(payoffs[0], plays).stage(payoffs)
+            used, payoffs = payoffs, self.payoffs(lives)
+            if np.abs(payoffs - used).max() < 1e-15:
+                return
 
-    def _good_play(self, payoffs: Floats, plays: list[_Play], tolerance: float) -> _Play:
+    def _good_play(self, payoffs: Floats, plays: list[Play]) -> Play:
         """The best of the known `plays` if it will do, or else a new one, which joins them."""
-        gains = [play.gains(payoffs).max() for play in plays]
-        nearest = plays[int(np.argmin(gains))] if plays else None
-        if nearest and min(gains) <= tolerance:
+        tolerance = _TOLERANCES[self.rules.seats]
+        gains = {play: play.gains(payoffs).max() for play in plays}
+        nearest = min(gains, key=gains.__getitem__, default=None)
+        if nearest and gains[nearest] <= tolerance:
             return nearest
         keep = equilibrium(self.graph, payoffs, nearest.keep if nearest else None, tolerance)
         plays.append(_measure(self.graph, keep))
         return plays[-1]
 
 
-game = lru_cache(maxsize=12)(Game)
+game = lru_cache(maxsize=16)(Game)
 
 
-def _measure(graph: Graph, keep: list[Floats]) -> _Play:
+def _measure(graph: Graph, keep: list[Floats]) -> Play:
     *reach, endings = reaches(graph, keep)
     edges = [np.empty((*often.shape, len(endings))) for often in keep]
     for first in range(0, len(endings), _COLUMNS_AT_ONCE):
@@ -122,4 +149,5 @@ def _measure(graph: Graph, keep: list[Floats]) -> _Play:
         for seat, future in futures(graph, keep, np.eye(len(endings))[:, columns]):
             values = choice_values(graph, seat, reach[seat], future)
             edges[seat][..., columns] = values[KEEP] - values[TRADE]
-    return _Play(keep, endings, edges)
+    held = [by_knowledge(graph, seat, chances) for seat, chances in enumerate(reach)]
+    return Play(keep, held, edges, endings)

@@ -146,7 +146,7 @@ def _merge(states: _States) -> tuple[_States, Ints]:
 
 def _small(columns: Iterable[Ints]) -> _States:
     """Two bytes hold any of a state's numbers, and there are millions of states."""
-    return _States(*(column.astype(np.int16) for column in columns))
+    return _States._make(column.astype(np.int16) for column in columns)
 
 
 def _king(rules: TradeRules) -> int:

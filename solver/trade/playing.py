@@ -23,7 +23,10 @@ class TradePlaybook(Playbook):
         super().__init__(solution, partial(solve, rules))
         self.hands = hands(rules)
         games = [game(rules.replace(seats=seats)) for seats in range(2, rules.seats + 1)]
-        self._keep = {lives: stage.keep for each in games for lives, stage in each.stages.items()}
+        stages = {lives: stage for each in games for lives, stage in each.stages.items()}
+        first = tuple(filter(None, solution.score))
+        stages[first] = games[len(first) - 2].close_up(first)
+        self._keep = {lives: stage.play.keep for lives, stage in stages.items()}
         self._places = {
             (len(each.graph.turns), spot): place
             for each in games

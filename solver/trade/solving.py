@@ -9,7 +9,7 @@ from games.errors import InputError
 from games.trade.rules import TradeRules, hands
 from games.trade.table import KEEP, NO_CARD, TRADE, TradeTable
 from solver.solution import Accuracy, Solution, Spot
-from solver.trade.game import Game, Lives, game
+from solver.trade.game import Game, Lives, Stage, game
 from solver.trade.values import by_knowledge, choice_values, futures, reaches
 
 
@@ -19,7 +19,7 @@ def solve(rules: TradeRules, pot: float, score: tuple[int, ...] = ()) -> Solutio
     seats = [seat for seat, lives in enumerate(score) if lives]
     lives = tuple(score[seat] for seat in seats)
     solved = game(rules.replace(seats=len(seats)))
-    stage = solved.stages[lives]
+    stage = solved.close_up(lives)
     pot = pot or round(rules.ante * (rules.lives * rules.seats - sum(lives)), 10)
     # Count every life as paid for, and the winner's as won back.
     prize = pot + rules.ante * sum(lives)
@@ -31,17 +31,15 @@ def solve(rules: TradeRules, pot: float, score: tuple[int, ...] = ()) -> Solutio
         hands=hands(rules).names,
         spots=tuple(_spots(solved, lives, seats, prize)),
         seat_values=tuple((prize * wins - rules.ante * np.array(score)).tolist()),
-        accuracy=accuracy(solved, lives),
+        accuracy=accuracy(stage),
         score=score,
         details={"actions": list(TradeTable.ACTIONS), "win_chances": wins.tolist()},
     )
 
 
-def accuracy(solved: Game, lives: Lives) -> Accuracy:
+def accuracy(stage: Stage) -> Accuracy:
     """The most that a seat adds to its chance of winning, and so to its share of the last pot."""
-    stage = solved.stages[lives]
-    gain = max(float((stage.best_wins - stage.wins).max()), 0.0)
-    return Accuracy(gain, "exact", 1e-6 if len(lives) == 2 else 1e-3)
+    return Accuracy(stage.exploitability, "exact", 1e-6 if len(stage.wins) == 2 else 1e-3)
 
 
 def situation(rank: str | None) -> str:
@@ -60,7 +58,7 @@ def _checked(rules: TradeRules, score: tuple[int, ...]) -> Lives:
 
 def _spots(solved: Game, lives: Lives, seats: list[int], prize: float) -> Iterator[Spot]:
     """`seats` gives the number at the table of each player who is left."""
-    graph, keep, names = solved.graph, solved.stages[lives].keep, hands(solved.rules).names
+    graph, keep, names = solved.graph, solved.close_up(lives).play.keep, hands(solved.rules).names
     reach = reaches(graph, keep)
     values = {
         seat: choice_values(graph, seat, reach[seat], future[:, [seat]])[..., 0]

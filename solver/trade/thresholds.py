@@ -10,17 +10,17 @@ from games.errors import InputError
 from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import NO_CARD
 from solver.chart import Cell, Chart
+from solver.progress import track
 from solver.solution import worst
 from solver.threshold import cut, percent
-from solver.trade.game import Game, Lives, game
+from solver.trade.game import Game, Lives, Stage, game
 from solver.trade.solving import accuracy, filled
-from solver.trade.values import by_knowledge, reaches
-
-UNREACHED = 1e-9
+from solver.trade.values import UNREACHED
 
 _NOTES = (
     "If the player before you traded, keep any card higher than the one you handed over. The "
-    "chart is then for a lower card, and for an equal one where that differs.",
+    "chart is then for a lower card, and for an equal one where that differs. If good play "
+    "would never have passed you your card, the line can be a rank out: `guts advise` has it.",
     "Blocked is a trade that a king stopped. Spots where you must hold a king are left out: "
     "keep it. The dealer's trade is a draw from the deck.",
     "A percentage is how often to keep that card.",
@@ -37,16 +37,29 @@ def chart(tables: Sequence[TradeRules], pots: Sequence[float]) -> Chart:
         row_heading="Seat, after",
         column_heading="Your lives v each other player's",
         cells=tuple(cell for solved in games for cell in _cells(solved)),
-        accuracy=worst([accuracy(solved, lives) for solved in games for lives in solved.stages]),
+        accuracy=worst([accuracy(stage) for solved in games for stage in _stages(solved)]),
         notes=_NOTES,
     )
 
 
+def _columns(rules: TradeRules) -> list[tuple[int, Lives]]:
+    """Each seat, with every life or its last, against others with every life or their last."""
+    seats, ends = range(rules.seats), sorted({1, rules.lives}, reverse=True)
+    return [
+        (seat, tuple(own if other == seat else others for other in seats))
+        for seat, others, own in product(seats, ends, ends)
+    ]
+
+
+def _stages(solved: Game) -> list[Stage]:
+    charted = (solved.close_up(lives) for _, lives in _columns(solved.rules))
+    return [*solved.stages.values(), *charted]
+
+
 def _cells(solved: Game) -> Iterator[Cell]:
     rules = solved.rules
-    ends = sorted({1, rules.lives}, reverse=True)
-    for seat, (others, own) in product(range(rules.seats), product(ends, ends)):
-        lives = tuple(own if other == seat else others for other in range(rules.seats))
+    for seat, lives in track(_columns(rules), "Charting"):
+        stage, own, others = solved.close_up(lives), lives[seat], lives[seat - 1]
         for before, play in _plays(solved, lives, seat):
             name = "dealer" if seat == rules.seats - 1 else str(seat)
             yield Cell(
@@ -61,20 +74,19 @@ def _cells(solved: Game) -> Iterator[Cell]:
                     "lives": own,
                     "other_lives": others,
                     "play": play,
-                    "win_chance": float(solved.stages[lives].wins[seat]),
-                    "exploitability": accuracy(solved, lives).exploitability,
+                    "win_chance": float(stage.wins[seat]),
+                    "exploitability": stage.exploitability,
                 },
             )
 
 
 def _plays(solved: Game, lives: Lives, seat: int) -> Iterator[tuple[tuple[str, ...], str]]:
     """The seat's play after each list of earlier actions."""
-    graph, keep, names = solved.graph, solved.stages[lives].keep, hands(solved.rules).names
-    held = by_knowledge(graph, seat, reaches(graph, keep)[seat])
-    spots = graph.turns[seat].spots
+    play, spots = solved.close_up(lives).play, solved.graph.turns[seat].spots
+    names = hands(solved.rules).names
     for before, group in groupby(range(len(spots)), key=lambda place: spots[place][0]):
         places = list(group)
-        often, chances = keep[seat][places], held[places]
+        often, chances = play.keep[seat][places], play.held[seat][places]
         possible = np.flatnonzero(chances.any(axis=0))
         if [names[rank] for rank in possible] == [KING] and (often[:, possible] == 1).all():
             continue

@@ -14,6 +14,7 @@ from solver.trade.graph import Graph, Turn
 
 # Everyone slips this often, so that spots which good play never reaches still have a best play.
 TREMBLE = 1e-13
+UNREACHED = 1e-11  # a chance this small comes only from a slip
 
 
 def reaches(graph: Graph, keep: Sequence[Floats]) -> list[Floats]:
@@ -32,7 +33,8 @@ def advance(turn: Turn, keep: Floats, reach: Floats) -> Floats:
 def by_knowledge(graph: Graph, seat: int, reach: Floats) -> Floats:
     """[spot, rank]: the chance of holding that rank in that spot."""
     turn = graph.turns[seat]
-    return np.bincount(turn.knows, reach, len(turn.spots) * graph.ranks).reshape(-1, graph.ranks)
+    chances = np.bincount(turn.knows, reach, len(turn.spots) * graph.ranks)
+    return np.asarray(chances, dtype=np.float64).reshape(-1, graph.ranks)
 
 
 def futures(graph: Graph, keep: Sequence[Floats], payoffs: Floats) -> Iterator[tuple[int, Floats]]:

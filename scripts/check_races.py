@@ -1,0 +1,47 @@
+"""Measure the races for legs and lives on the real deck: the figures in their pages of the docs."""
+
+import argparse
+
+import numpy as np
+
+from games import load_rules
+from games.arrays import Floats
+from solver import Solution, make_chart, solve
+from solver.bots.making import seat_bots
+from solver.bots.playing import Lineup, sittings
+
+
+def played_out(solution: Solution, games: int) -> Floats:
+    """[game, seat]: the money won in whole games."""
+    rules = solution.rules
+    lineup = Lineup(rules, seat_bots(rules, [solution], solution), 0, solution.pot, max_hands=1000)
+    return np.concatenate([lineup.play(part).money for part in sittings(games, lineup.sitting)])
+
+
+def report(what: str, claimed: Floats, samples: Floats) -> None:
+    margin = 1.96 * samples.std(axis=0).max() / np.sqrt(len(samples))
+    print(f"  {what}: claimed {claimed}, played out {samples.mean(axis=0)} +- {margin:.4f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("game", choices=["tennessee-guts", "arkansas-guts", "pass-the-trash"])
+    parser.add_argument("seats", type=int, nargs="+")
+    parser.add_argument("--games", type=int, default=5000, help="whole games to play out")
+    asked = parser.parse_args()
+    np.set_printoptions(precision=4, suppress=True)
+    for seats in asked.seats:
+        rules = load_rules(asked.game, seats=seats)
+        solution, worst = solve(rules), make_chart([rules]).accuracy
+        print(f"{seats} seats: exploitability at most {worst.exploitability:.1e} at every score")
+        money = played_out(solution, asked.games)
+        report("money", np.array(solution.seat_values) - solution.pot / seats, money)
+        if "win_chances" in solution.details:
+            report("wins", np.array(solution.details["win_chances"]), 1.0 * (money > 0))
+        else:
+            final = solution.details["final_pot"] / solution.pot
+            print(f"  next pot {solution.pot_growth:.3f} and final pot {final:.2f} first pots")
+
+
+if __name__ == "__main__":
+    main()
