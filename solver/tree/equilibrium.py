@@ -25,7 +25,7 @@ class Equilibrium:
 
     go_in: list[Floats]  # [spot, hand]
     values: list[Floats]  # [action, spot, hand]
-    reach: list[Floats]  # [spot, hand]
+    reach: list[Floats]  # [spot, hand], always above zero
     shares: Floats  # [seat]
     next_pots: Floats  # [outcome], before any new antes
     next_chances: Floats  # [outcome]
@@ -62,10 +62,11 @@ def find_equilibrium(
     if rules.passes:
         values[-1][OUT, 0] = pass_values(rules, slipping, payoffs[-1])
     shares = counted.found.seat_values(go_in)[0] / pot
+    reaches = zip(counted.found.reach, counted.reach, strict=True)
     return Equilibrium(
         go_in=[play[0] for play in go_in[: search.players]],
         values=values,
-        reach=[reach[0] for reach in counted.reach],
+        reach=[np.maximum(found, floor / 10)[0] for found, floor in reaches],
         shares=shares if search.in_turn else np.full(rules.seats, 1 / rules.seats),
         next_pots=search.stakes.next_pots[0] / pot,
         next_chances=counted.found.next_chances[0],

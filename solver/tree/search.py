@@ -12,7 +12,7 @@ from math import factorial
 
 import numpy as np
 
-from games.arrays import Floats
+from games.arrays import Bools, Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.table import IN, OUT
@@ -76,7 +76,7 @@ class Search:
                 self.cfr.restart_average()
             steps = min(max(self.cfr.steps, FIRST_ROUND), LONGEST_ROUND)
             for _ in track(range(steps // STEPS_PER_COUNT), "Solving"):
-                self._step()
+                self._take_steps()
             fine = self._correct(order)
             moved = self._refit(fine.cash, fine.found.next_chances)
             errors = np.maximum(fine.found.best_gains(fine.go_in), WORTH_FELT * moved)
@@ -106,10 +106,14 @@ class Search:
             tidy.append(np.where((now % 1 == 0) & (abs(mean - now) < TRACE), now, mean))
         return tidy * (self.rules.seats // self.players)
 
+    def worth_after(self) -> Floats:
+        """[pot, seat, outcome], for the seats that are solved."""
+        return self.worth.after(self.stakes.next_pots)[:, : self.players]
+
     def slipping(self, go_in: Floats) -> Floats:
         return np.asarray(go_in + (1 - go_in) * self.slips[IN] - go_in * self.slips[OUT])
 
-    def _step(self) -> None:
+    def _take_steps(self) -> None:
         go_in = self.play()
         rough = self._evaluate(go_in, 0)
         counts = {o: self.count(go_in, o, rough) for o in {self.step_order, self.near_order}}
@@ -118,9 +122,8 @@ class Search:
             self._refit(near.cash + self.more_cash, near.found.next_chances + self.more_chances)
         parts = zip(near.values, self.more_values, plain.values, strict=True)
         corrections = [first + more - cheap for first, more, cheap in parts]
-        sweep = Sweep(
-            self.rules, deals(self.rules, self.step_order), self.stakes, self.worth_after()
-        )
+        decks = deals(self.rules, self.step_order)
+        sweep = Sweep(self.rules, decks, self.stakes, self.worth_after())
         self.cfr.run(_Steps(self, sweep, corrections, plain.reach), STEPS_PER_COUNT)
 
     def _correct(self, order: int) -> Counted:
@@ -128,12 +131,8 @@ class Search:
         rough = self._evaluate(go_in, 0)
         fine, near = self.count(go_in, order, rough), self.count(go_in, self.near_order, rough)
         for seat in range(self.players):
-            # The count is a series in the number of cards that independent hands would share.
-            clashes = (1 - near.found.reach[seat] / rough.reach[seat]).clip(0)
-            left_out = clashes ** (order + 1) / factorial(order + 1) * np.exp(clashes)
-            self.crowded[seat] = (
-                (left_out > CROWDED) & self.in_turn & (order < exact_order(self.rules))
-            )
+            if self.in_turn and order < exact_order(self.rules):
+                self.crowded[seat] = _crowded(near.found.reach[seat] / rough.reach[seat], order)
             self.more_values[seat] = (fine.values[seat] - near.values[seat]) * ~self.crowded[seat]
         self.more_cash = fine.cash - near.cash
         self.more_chances = fine.found.next_chances - near.found.next_chances
@@ -145,9 +144,6 @@ class Search:
         if self.refit:
             self.worth = old.refitted(cash, self.stakes.next_pots, next_chances)
         return abs(self.worth.seat_values(self.pots) - old.seat_values(self.pots))
-
-    def worth_after(self) -> Floats:
-        return self.worth.after(self.stakes.next_pots)[:, : self.players]
 
     def _evaluate(self, go_in: list[Floats], order: int) -> Evaluation:
         slipping = [self.slipping(play) for play in go_in]
@@ -179,6 +175,15 @@ class _Steps:
         last, self.search.last_values[player] = self.search.last_values.get(player, values), values
         # Optimistic regrets: count the latest values twice, as a guess at the next.
         return 2 * values - last if self.looks_ahead else values
+
+
+def _crowded(kept: Floats, order: int) -> Bools:
+    """Where a count to `order` fails, from the share of the reach that a first-order one keeps.
+
+    The count is a series in the number of cards that independent hands would have in common.
+    """
+    clashes = (1 - kept).clip(0)
+    return np.asarray(clashes ** (order + 1) / factorial(order + 1) * np.exp(clashes) > CROWDED)
 
 
 def _slips(rules: DropRules) -> Floats:

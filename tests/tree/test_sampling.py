@@ -51,7 +51,7 @@ def test_the_sampled_interval_holds_the_exact_exploitability(game, changes):
     found, payoffs = counted(rules, go_in)
     replies = [values[:, 0].argmax(axis=0) for values in found.values]
     sampler = Sampler(rules, [play[0] for play in go_in])
-    accuracy = sampled_accuracy(sampler, payoffs, replies, replace(QUICK, batches=20))
+    accuracy = sampled_accuracy(sampler, payoffs, replies, replace(QUICK, batches=40))
     low, high = accuracy.interval
     assert low < found.best_gains(go_in).max() < high < 1.1 * low
     assert not accuracy.converged
