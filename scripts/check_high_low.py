@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("game", choices=["sixty-nine-ii", "fierce-howdy-doody"])
     parser.add_argument("seats", type=int, nargs="+")
-    parser.add_argument("--games", type=int, default=1_000_000, help="whole games to play out")
+    parser.add_argument("--games", type=int, default=300_000, help="whole games to play out")
     asked = parser.parse_args()
     np.set_printoptions(precision=4, suppress=True, linewidth=100)
     for seats in asked.seats:

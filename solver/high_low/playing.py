@@ -1,7 +1,7 @@
 """Play at whatever pot and score a game reaches, by the plan that the values assume."""
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from games.drop import DropRules
 from solver.high_low.accuracy import TARGET, best_gain
@@ -29,16 +29,21 @@ class _PlanPlaybook(Playbook):
     def __init__(self, solution: Solution, plan: Plan) -> None:
         super().__init__(solution, partial(_planned, plan))
         self._plan = plan
-        self._scores = all_scores(plan.future.rules).tolist()
+        self._opening_score = read_score(plan.future.rules, ())
 
     def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
-        plan, rules = self._plan, self._plan.future.rules
-        state = State(rules, pot, read_score(rules, score))
-        if (pot, state.score) == (self.solution.pot, self.solution.score):
+        if pot == self.solution.pot and self.solution.score == (score or self._opening_score):
             return self.solution
-        near = float(plan.future.pots[plan.nearest_pot(state.first_pots)]) * rules.first_pot
-        alike = self._scores[plan.stand_in(state.score_number)] if rules.legs else ()
-        return super().at(near, tuple(alike))
+        return super().at(*_played_like(self._plan, pot, score))
+
+
+@lru_cache(maxsize=2**16)  # a match asks again in every spot
+def _played_like(plan: Plan, pot: float, score: tuple[int, ...]) -> tuple[float, tuple[int, ...]]:
+    rules = plan.future.rules
+    state = State(rules, pot, read_score(rules, score))
+    near = float(plan.future.pots[plan.nearest_pot(state.first_pots)]) * rules.first_pot
+    alike = all_scores(rules)[plan.stand_in(state.score_number)].tolist() if rules.legs else ()
+    return near, tuple(alike)
 
 
 def _planned(plan: Plan, pot: float, score: tuple[int, ...]) -> Solution:
