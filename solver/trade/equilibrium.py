@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from games.arrays import Floats
-from games.trade.table import KEEP
+from games.trade.table import KEEP, TRADE
 from solver.cfr import Cfr, regret
 from solver.trade.graph import Graph
-from solver.trade.values import advance, by_knowledge, choice_values, futures
+from solver.trade.values import UNREACHED, advance, by_knowledge, choice_values, futures
 
 _MOST_STEPS = 5000
+_STEPS_BEFORE_NEWTON = 30
+_NEWTON_STEPS, _MOST_MIXED, _NUDGE = 2, 16, 1e-6
 _TIE = 1e-12  # a player trades only to gain more than this
 _FAINT = 1e-100  # regrets this small set the first step's play, and weigh nothing after it
 
@@ -31,8 +33,10 @@ def equilibrium(
         cfr.run(sweep, max(steps - cfr.steps, 3 + cfr.steps // 4))
         pure = [strategy[KEEP].round() for strategy in cfr.current]
         mixed = [_without_traces(strategy[KEEP], 1 / cfr.steps) for strategy in cfr.average]
+        if cfr.steps > _STEPS_BEFORE_NEWTON:
+            mixed = min(mixed, _balanced(sweep, mixed), key=sweep.most_gained)
         for keep in (pure, mixed):
-            if sweep.most_gained(_strategies(keep)) <= tolerance:
+            if sweep.most_gained(keep) <= tolerance:
                 return keep
     return mixed
 
@@ -44,6 +48,25 @@ def _strategies(keep: Sequence[Floats]) -> list[Floats]:
 def _without_traces(often: Floats, trace: float) -> Floats:
     """The first steps leave small frequencies in the average that are no part of the answer."""
     return np.where(np.abs(often - often.round()) < trace, often.round(), often)
+
+
+def _balanced(sweep: "_Sweep", keep: list[Floats]) -> list[Floats]:
+    """CFR is slow to settle how often to mix. Newton's method makes each mix indifferent."""
+    often, starts = np.concatenate(keep).ravel(), np.cumsum([len(part) for part in keep[:-1]])
+
+    def by_seat(often: Floats) -> list[Floats]:
+        return np.split(often.reshape(-1, sweep.graph.ranks), starts)
+
+    for _ in range(_NEWTON_STEPS):
+        edges, held = sweep.edges(by_seat(often))
+        mixed = np.flatnonzero((often > 0) & (often < 1) & (held > UNREACHED))
+        if not 0 < len(mixed) <= _MOST_MIXED:
+            break
+        nudged = (often + _NUDGE * (np.arange(len(often)) == place) for place in mixed)
+        slopes = np.array([(sweep.edges(by_seat(each))[0] - edges)[mixed] for each in nudged]).T
+        step = np.linalg.lstsq(slopes / _NUDGE, edges[mixed], rcond=_NUDGE)[0]
+        often[mixed] = (often[mixed] - step).clip(0, 1)
+    return by_seat(often)
 
 
 class _Sweep:
@@ -72,8 +95,18 @@ class _Sweep:
         values[KEEP] += _TIE
         return values
 
-    def most_gained(self, strategies: Sequence[Floats]) -> float:
+    def edges(self, keep: Sequence[Floats]) -> tuple[Floats, Floats]:
+        """Over every seat, spot and rank: what keeping gains, and the chance of being there."""
+        strategies, edges, held = _strategies(keep), [], []
+        for seat in range(len(keep)):
+            values = self(seat, strategies)
+            edges.append(values[KEEP] - values[TRADE])
+            held.append(self.held)
+        return np.concatenate(edges).ravel(), np.concatenate(held).ravel()
+
+    def most_gained(self, keep: Sequence[Floats]) -> float:
         """By any one seat that changes its play."""
+        strategies = _strategies(keep)
         return max(
             float((regret(strategy, self(seat, strategies)) * self.held).sum())
             for seat, strategy in enumerate(strategies)

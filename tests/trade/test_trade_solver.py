@@ -72,9 +72,9 @@ def brute_force(rules, lives):
 
 def test_le_her_has_its_published_value_and_mixes():
     solution = solve(trash(**LE_HER))
-    assert solution.details["win_chances"][0] == pytest.approx(11327 / 22100, abs=1e-7)
-    assert 1 - solution.go_in("7") == pytest.approx(3 / 8, abs=0.01)
-    assert 1 - solution.go_in("8", ["keep"]) == pytest.approx(5 / 8, abs=0.01)
+    assert solution.details["win_chances"][0] == pytest.approx(11327 / 22100, abs=1e-9)
+    assert 1 - solution.go_in("7") == pytest.approx(3 / 8, abs=1e-6)
+    assert 1 - solution.go_in("8", ["keep"]) == pytest.approx(5 / 8, abs=1e-6)
 
 
 def test_the_first_of_two_players_wins_with_the_known_chance():
@@ -183,7 +183,7 @@ def test_someone_wins_and_the_seats_share_exactly_what_lost_lives_cost(lives):
 
 @pytest.mark.parametrize(
     ("changes", "lives"),
-    [({"seats": 3}, (3, 3, 3)), ({"seats": 5, "ranks": 4, "lives": 2}, (1, 2, 2, 1, 2))],
+    [({"seats": 3}, (3, 3, 3)), ({"seats": 4}, (3, 3, 3, 3))],
 )
 def test_play_is_right_even_where_good_play_never_gets(changes, lives):
     spots = solve(trash(**changes), lives=lives).spots
