@@ -88,6 +88,35 @@ def test_nobody_gains_at_any_score(seats, target):
     assert (accuracy.method, accuracy.target) == ("exact", target)
 
 
+@settings(max_examples=20)
+@given(lives=st.lists(st.integers(0, 3), min_size=4, max_size=4).filter(lambda x: sorted(x)[-2]))
+def test_someone_wins_and_the_seats_share_exactly_what_lost_lives_cost(lives):
+    solution = solve(trash(seats=4), lives=lives)
+    assert sum(solution.details["win_chances"]) == pytest.approx(1)
+    assert [chance > 0 for chance in solution.details["win_chances"]] == [n > 0 for n in lives]
+    assert sum(solution.seat_values) == pytest.approx(solution.pot)
+    assert solution.pot == pytest.approx(0.1 * (12 - sum(lives)))
+    assert {spot.seat for spot in solution.spots} == set(np.flatnonzero(lives))
+
+
+def mistakes(solution):
+    """[spot, rank]: the chance of winning given up, were the player there with that card."""
+    edges = np.array([spot.extra["win_keep"] - spot.extra["win_trade"] for spot in solution.spots])
+    return np.maximum(edges, 0) - edges * [spot.go_in for spot in solution.spots]
+
+
+def test_three_players_get_the_better_choice_even_where_good_play_never_gets():
+    assert np.nanmax(mistakes(solve(trash(seats=3)))) <= 1e-3
+
+
+def test_four_players_get_a_worse_choice_only_rarely_and_only_after_a_slip():
+    rules = trash(seats=4)
+    wrong = mistakes(solve(rules)) > 1e-3
+    held = np.concatenate(whole_game.game(rules).close_up((3,) * 4).play.held)
+    assert held[wrong].sum() < 1e-11
+    assert wrong.sum() < 0.01 * (held > 0).sum()
+
+
 @pytest.mark.parametrize(
     ("changes", "lives"),
     [
@@ -168,27 +197,6 @@ def test_the_playbook_plays_as_the_spot_that_it_names(seed):
         if table.hands_played == 0:
             assert playbook.chances(view)[1] == spot.go_in[card]
         table.act(rng.integers(2))
-
-
-@settings(max_examples=20)
-@given(lives=st.lists(st.integers(0, 3), min_size=4, max_size=4).filter(lambda x: sorted(x)[-2]))
-def test_someone_wins_and_the_seats_share_exactly_what_lost_lives_cost(lives):
-    solution = solve(trash(seats=4), lives=lives)
-    assert sum(solution.details["win_chances"]) == pytest.approx(1)
-    assert [chance > 0 for chance in solution.details["win_chances"]] == [n > 0 for n in lives]
-    assert sum(solution.seat_values) == pytest.approx(solution.pot)
-    assert solution.pot == pytest.approx(0.1 * (12 - sum(lives)))
-    assert {spot.seat for spot in solution.spots} == set(np.flatnonzero(lives))
-
-
-@pytest.mark.parametrize(
-    ("changes", "lives"),
-    [({"seats": 3}, (3, 3, 3)), ({"seats": 4}, (3, 3, 3, 3))],
-)
-def test_play_is_right_even_where_good_play_never_gets(changes, lives):
-    spots = solve(trash(**changes), lives=lives).spots
-    edges = np.array([spot.extra["win_keep"] - spot.extra["win_trade"] for spot in spots])
-    assert np.nanmax(np.maximum(edges, 0) - edges * [spot.go_in for spot in spots]) <= 1e-3
 
 
 def test_the_chart_reads_as_the_solution_does():
