@@ -49,7 +49,8 @@ class ThresholdBot:
                 # The highest threshold at which this hand would declare for the pot.
                 highest = sight.grades[way] - np.maximum(other + pot, 0) * (other >= 0)
                 gain = (gains[pot] - instead) * (highest >= 0) * (sight.pots[pot] > 0)
-                np.add.at(self.gains[pot], (*self._spot(sight), np.maximum(highest, 0)), gain)
+                places = np.broadcast_arrays(pot, *self._spot(sight), np.maximum(highest, 0))
+                np.add.at(self.gains, places, gain)
         self.weakest = GRADES - self.gains[..., ::-1].cumsum(axis=-1).argmax(axis=-1)
 
     def _spot(self, sight: Sight) -> tuple[int | Ints, ...]:
@@ -101,7 +102,7 @@ def main(game: str, seats: str) -> None:
     solution = solve(load_rules(game, seats=seats))
     strategy = strategy_of(solution)
     thresholds = best_thresholds(strategy).act
-    low, high = solution.accuracy.interval or ()
+    low, high = solution.accuracy.interval or (0, 0)
     print(f"lower bound: {solution.exploitability:.2%} ({low:.2%} to {high:.2%})")
     print(f"solved bot among random bots: {edge(strategy, strategy.act, at_random)}")
     print(f"solved bot among threshold bots: {edge(strategy, strategy.act, thresholds)}")

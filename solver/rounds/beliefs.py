@@ -11,7 +11,7 @@ import numpy as np
 from games.arrays import Floats
 from games.rounds import RoundsRules
 from solver.rounds.deals import GRADES, Array, pot_ways
-from solver.rounds.estimates import Arrays
+from solver.rounds.estimates import Arrays, Feature
 from solver.rounds.sight import NO_CLUE, TELLS, Sight, rivals, shown_clues, stance_shape
 
 STRAY = 0.03  # any hand is taken to declare at least this often, so that none is ruled out
@@ -87,6 +87,11 @@ class Beliefs(NamedTuple):
         own = np.maximum(clues[sight.seat] * met, sight.tell)
         standings = table.take(own.astype(np.intp) * len(table) + clues)
         return np.asarray((standings * rivals(sight.before, pot + 1, len(clues))).max(axis=0))
+
+    def surprise(self, sight: Sight, pot: int, way: int, steps: int) -> Feature:
+        """Where the player's hand lies among those that its own clue leads others to expect."""
+        share = self.against_waiting(sight, pot, way, slice(sight.seat, sight.seat + 1))
+        return Feature(np.minimum(share * steps, steps - 1).astype(np.int8), steps)
 
     def against_waiting(self, sight: Sight, pot: int, way: int, seats: slice) -> Floats:
         entries = sight.clues[way, seats].astype(np.intp) * GRADES + sight.grades[way]

@@ -19,7 +19,9 @@ from solver.rounds.estimates import Feature, Keys, combine
 from solver.rounds.sight import TAKEN, TELLS, Sight, stance_shape
 
 BUCKETS = {1: 40, 2: 24}  # for each pot, by the number of pots
+SCORED_SEATS = 4  # late seats matter most, since they win the rounds that nobody wants
 ROUGH = 8  # rough grades
+SURPRISES = 6
 SLOTS = 4_194_301  # a prime
 
 
@@ -31,6 +33,7 @@ class Side(NamedTuple):
     standing: Feature
     image: Feature  # the player's own tell, or roughly what it last showed
     grade: Feature  # roughly
+    surprise: Feature
     bucket: Feature
 
 
@@ -38,7 +41,7 @@ class Cell(NamedTuple):
     round: Feature
     seat: Feature
     race: Feature
-    field: Feature  # the other players' legs, in all
+    score: Feature  # the legs of the last few seats
     sides: tuple[Side, ...]
 
     @property
@@ -49,27 +52,28 @@ class Cell(NamedTuple):
 
 
 class Buckets:
-    """Numbers the cells: by stance, then the field's legs, then the hand for each pot."""
+    """Numbers the cells: by stance, then the score, then the hand for each pot."""
 
     def __init__(self, rules: RoundsRules) -> None:
         self.rules = rules
         self.count = BUCKETS[rules.pots]
-        self.fields = (rules.seats - 1) * (rules.legs_to_win - 1) + 1 if rules.legs else 1
-        self.hand_shape = STANDINGS, TELLS + ROUGH, ROUGH, self.count
-        self.shape = (*stance_shape(rules), self.fields, *self.hand_shape * rules.pots)
+        self.scores = rules.legs_to_win ** min(rules.seats, SCORED_SEATS) if rules.legs else 1
+        self.hand_shape = STANDINGS, TELLS + ROUGH, ROUGH, SURPRISES, self.count
+        self.shape = (*stance_shape(rules), self.scores, *self.hand_shape * rules.pots)
 
     def __len__(self) -> int:
         return math.prod(self.shape)
 
     def find(self, beliefs: Beliefs, sight: Sight) -> Array:
         """The player's cell at each table."""
-        field = sight.legs.sum(axis=0, dtype=np.int8) - sight.legs[sight.seat]
-        cells = (sight.stances[-1] * self.fields + field).astype(np.int64)
+        score = combine(*(Feature(n, self.rules.legs_to_win) for n in sight.legs[-SCORED_SEATS:]))
+        cells = (sight.stances[-1] * self.scores + score.values).astype(np.int64)
         for pot, way in enumerate(pot_ways(self.rules, sight.round)):
             parts = (
                 beliefs.standing(sight, pot, way),
                 rough_clue(sight.clues[way, sight.seat], ROUGH).values,
                 sight.grades[way] // (GRADES // ROUGH),
+                beliefs.surprise(sight, pot, way, SURPRISES).values,
                 bucket(beliefs.winning_chance(sight, pot, way), self.count).values,
             )
             hand = combine(*map(Feature, parts, self.hand_shape))
@@ -85,9 +89,9 @@ class Buckets:
         read = reversed(digits)
         round_, seat, race = islice(read, 3)
         pots = [tuple(islice(read, 2)) for _ in range(self.rules.pots)]
-        field = next(read)
+        score = next(read)
         sides = (Side(*pot, *islice(read, len(self.hand_shape))) for pot in pots)
-        return Cell(round_, seat, race, field, tuple(sides))
+        return Cell(round_, seat, race, score, tuple(sides))
 
 
 class Roster:
@@ -136,11 +140,12 @@ def value_keys(cell: Cell) -> Keys:
         keys[f"hand {pot}"] = combine(turn, sizes, side.declarers, side.bucket)
     if cell.race.size > 1:
         keys["race"] = combine(cell.seat, counts, cell.race, sides[0].bucket.coarse(quarter // 2))
-        keys["field"] = combine(cell.seat, counts, cell.race, cell.field, quarters)
+        keys["score"] = combine(turn, counts, cell.score, sides[0].bucket.coarse(quarter // 2))
     for pot, side in enumerate(sides):
+        spot, rough = combine(turn, side.declarers, one_taken), side.bucket.coarse(quarter // 2)
+        keys[f"surprise {pot}"] = combine(spot, side.standing, side.surprise, rough)
         keys[f"clues {pot}"] = combine(table, side.standing, side.bucket.coarse(3))
         keys[f"table {pot}"] = combine(table, cell.race, side.bucket.coarse(3, shift=1))
-        spot, rough = combine(turn, side.declarers, one_taken), side.bucket.coarse(quarter // 2)
         keys[f"grade {pot}"] = combine(spot, side.standing, side.grade, rough)
         keys[f"image {pot}"] = combine(spot, side.image, rough)
     keys["standings"] = combine(turn, counts, cell.race, standings, quarters)

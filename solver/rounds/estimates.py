@@ -14,6 +14,8 @@ from solver.rounds.deals import Array
 
 Arrays = dict[str, Array]
 
+KEPT = 0.98  # of the record of recent samples, each time that more are learnt
+
 
 class Feature(NamedTuple):
     values: Array  # from 0 to size - 1
@@ -36,37 +38,40 @@ def combine(*features: Feature) -> Feature:
 
 
 class Estimates:
-    """Each table is [figure, entry], with a last row for the samples behind each entry."""
+    """Each table is [figure, entry], then two rows for the recent samples' count and weight."""
 
     def __init__(self, figures: int, tables: Arrays | None = None) -> None:
         self.figures = figures
         self.tables = tables or {}
 
-    def predict(self, keys: Keys, figures: slice = slice(-1)) -> Floats:
-        """[figure, decision]"""
-        tables = ((self._table(name, key)[figures], key) for name, key in keys.items())
+    def predict(self, keys: Keys, first: int = 0) -> Floats:
+        """[figure, decision], from the `first` figure on."""
+        tables = ((self._table(name, key)[first : self.figures], key) for name, key in keys.items())
         return np.asarray(sum(table.take(key.values, axis=1) for table, key in tables))
 
     def learn(
-        self, keys: Keys, samples: Floats, weights: Floats, caution: float, memory: float
+        self, keys: Keys, samples: Floats, weights: Floats, caution: float, inertia: float
     ) -> None:
-        """Move towards `samples`, as if each entry rested on `caution` more samples than it does.
+        """Move towards `samples`. Each table learns what those before it left unexplained.
 
-        `memory` is the say that earlier samples keep, and `weights` count only among an entry's
-        new ones. Each table learns what those before it left unexplained.
+        An entry holds back as if it rested on `caution` samples of its usual weight, and on the
+        share `inertia` of its recent ones. So light samples teach it only if it has no others.
         """
         errors = samples - self.predict(keys)
         for name, key in keys.items():
-            table, entry = self._table(name, key), key.values.astype(np.intp)
-            count, weight = (np.bincount(entry, each, key.size) for each in (None, weights))
-            table[-1] = memory * table[-1] + count
-            pace = count / np.maximum(weight * (table[-1] + caution), np.finfo(float).tiny)
-            for figures, error in zip(table[:-1], errors, strict=True):
-                change = np.bincount(entry, weights * error, key.size) * pace
-                figures += change
+            entry = key.values.astype(np.intp)
+            *figures, count, weight = self._table(name, key)
+            new_weight = np.bincount(entry, weights, key.size)
+            count[:] = KEPT * count + np.bincount(entry, minlength=key.size)
+            weight[:] = KEPT * weight + new_weight
+            usual = np.divide(weight, count, out=np.ones_like(weight), where=count > 1e-6)
+            backing = (1 - inertia) * new_weight + inertia * weight + caution * usual
+            for figure, error in zip(figures, errors, strict=True):
+                change = np.bincount(entry, weights * error, key.size) / backing
+                figure += change
                 error -= change[entry]
 
     def _table(self, name: str, key: Feature) -> Array:
         if name not in self.tables:
-            self.tables[name] = np.zeros((self.figures + 1, key.size), np.float32)
+            self.tables[name] = np.zeros((self.figures + 2, key.size), np.float32)
         return self.tables[name]

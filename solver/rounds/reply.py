@@ -19,7 +19,6 @@ from solver.rounds.strategy import Strategy, estimate_gains
 FINER = 3  # buckets for each of the strategy's
 MARGIN = 0.02  # the reply departs from the strategy only for this much of the pot
 CAUTION = 300
-MEMORY = 0.98
 
 
 class Reply:
@@ -60,11 +59,13 @@ class Reply:
             finer = bucket(beliefs.winning_chance(sight, pot, way), FINER * side.bucket.size)
             later = beliefs.against_waiting(sight, pot, way, slice(sight.seat + 1, None))
             image = rough_clue(sight.clues[way, sight.seat], 16)
+            surprise = beliefs.surprise(sight, pot, way, FINER * side.surprise.size)
             best_clue = (sight.clues[way] * rivals(sight.before, pot + 1, rules.seats)).max(axis=0)
             keys |= {
                 f"rival {pot}": combine(spot, rough_clue(best_clue, 16), rough),
                 f"finer {pot}": combine(spot, side.size, finer),
                 f"grade {pot}": combine(spot, side.standing, grades[way].coarse(4), rough),
+                f"surprise {pot}": combine(spot, side.standing, surprise),
                 f"image {pot}": combine(spot, image, rough),
                 f"waiting {pot}": combine(spot, side.standing, bucket(later, 8), rough),
                 f"order {pot}": combine(turn, order, rough),
@@ -104,7 +105,7 @@ class ReplyTraining:
             name: Feature(np.concatenate([each[name].values for each in keys]), key.size)
             for name, key in keys[0].items()
         }
-        reply.corrections.learn(joined, errors, np.ones(errors.shape[1]), CAUTION, MEMORY)
+        reply.corrections.learn(joined, errors, np.ones(errors.shape[1]), CAUTION, inertia=1)
         self.tables = carry_on(playout.ends, self.new_games)
 
     def state(self) -> Arrays:

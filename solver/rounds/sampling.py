@@ -69,7 +69,7 @@ class Outlook(Estimates):
         pots = starts.pots[:, tables]
         shares = self.after(ends.at(tables), seats) / pots.sum(axis=0) - 1 / self.rules.seats
         keys = self._keys(pots, starts.legs[:, tables], seats)
-        self.learn(keys, shares[None], weights[tables], caution=100, memory=0.9)
+        self.learn(keys, shares[None], weights[tables], caution=100, inertia=0.2)
 
     def _keys(self, pots: Floats, legs: Array, seats: Ints) -> Keys:
         rules = self.rules

@@ -32,14 +32,14 @@ class Work(NamedTuple):
     steps: int
     tables: int
 
-    def scaled(self, effort: float, seats: int) -> "Work":
-        """A larger table gets fewer deals, each of which gives more samples and takes longer."""
-        tables = self.tables * effort**0.4 * (4 / seats) ** 1.5
+    def scaled(self, effort: float, rules: RoundsRules) -> "Work":
+        """More seats and more pots make a deal slower, so they get fewer."""
+        tables = self.tables * effort**0.4 * (4 / rules.seats) ** 1.5 / rules.pots
         return Work(math.ceil(self.steps * effort**0.6), math.ceil(tables))
 
 
-TRAINING = Work(steps=330, tables=4500)
-REPLY = Work(steps=70, tables=10_000)
+TRAINING = Work(steps=330, tables=9000)
+REPLY = Work(steps=70, tables=20_000)
 SCORED_GAMES = 200_000
 SURVEYED_DEALS = 100_000
 
@@ -96,12 +96,12 @@ def _train_and_score(
     """One strategy and one reply serve every score, and every pot that games usually reach."""
     start = _training_pot(rules, pot)
     inputs = [rules.model_dump(exclude={"game", "name"}), start, effort]
-    work = TRAINING.scaled(effort, rules.seats)
+    work = TRAINING.scaled(effort, rules)
     trained = run("Solving", inputs, work.steps, lambda: Training(rules, start, *work))
     packed = part(trained, "strategy")
     strategy, outlook = unpack(rules, packed), Outlook(rules, part(trained, "outlook"))
 
-    steps, tables = REPLY.scaled(effort, rules.seats)
+    steps, tables = REPLY.scaled(effort, rules)
     corrections = run(
         "Training a reply", inputs, steps, lambda: ReplyTraining(strategy, outlook, start, tables)
     )

@@ -77,7 +77,7 @@ def estimate_gains(estimates: Estimates, cells: Cell) -> Floats:
 def pack(strategy: Strategy, counts: Arrays) -> Arrays:
     """A strategy in few bytes. What is measured and played is the strategy unpacked from them."""
     tables = strategy.estimates.tables.items()
-    values = {name: np.rint(table[:-1] / VALUE_STEP).astype(np.int32) for name, table in tables}
+    values = {name: np.rint(table[:-2] / VALUE_STEP).astype(np.int32) for name, table in tables}
     return {
         "edges": strategy.edges,
         "cells": strategy.roster.cells[1:],
@@ -95,10 +95,7 @@ def unpack(rules: RoundsRules, arrays: Arrays) -> Strategy:
     roster, shares = Roster(), arrays["shares"]
     roster.add(arrays["cells"])
     mixes = np.pad(shares / shares.sum(axis=0), ((0, 0), (1, 0)))
-    tables = {
-        name: np.pad(table.astype(np.float32) * VALUE_STEP, ((0, 1), (0, 0)))
-        for name, table in part(arrays, "values").items()
-    }
+    tables = {name: t.astype(np.float32) * VALUE_STEP for name, t in part(arrays, "values").items()}
     beliefs, estimates = Beliefs.from_counts(part(arrays, "counts")), Estimates(len(mixes), tables)
     return Strategy(buckets, arrays["edges"], beliefs, roster, mixes, estimates)
 

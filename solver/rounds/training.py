@@ -23,12 +23,12 @@ from solver.rounds.strategy import Strategy, estimate_gains, pack
 
 SETTLING = 0.3  # the share of the steps in which beliefs and the roster change
 ENROLLED = 0.05  # the chance that a visit puts a cell on the roster
-SLIPS = 0.4  # random declarations a deal, so that spots that good play avoids are learnt too
-SLIP_WEIGHT = 0.05  # what a deal with a slip counts for, beside one without
+SLIPS = 0.4  # the share of deals with one random declaration, to learn what good play avoids
+SLIP_WEIGHT = 0.05  # what such a deal counts for, beside one without
 CAUTION = 100
 # Noise leaves traces of bad actions in CFR's average. These are dropped from the result:
-LEAST_CHANCE = 0.03
-MOST_LOSS = 0.1  # of the pot, beside the best action
+LEAST_CHANCE = 0.01
+MOST_LOSS = 0.15  # of the pot, beside the best action
 
 
 class Training:
@@ -57,7 +57,7 @@ class Training:
             self._settle(strategy, deals, playout, rng)
         # Declaring for a taken pot is played as out, so it gains nothing.
         gains = np.zeros(self.legal.shape)
-        gains[1:] = self.estimates.predict(self.keys, slice(1, -1)) * self.legal[1:]
+        gains[1:] = self.estimates.predict(self.keys, first=1) * self.legal[1:]
         earlier_weight = self.cfr.average_weight
         self.cfr.run(lambda player, strategies: gains, 1)
         for name, table in self.estimates.tables.items():
@@ -107,8 +107,9 @@ class Training:
         playout = play_out(self.outlook, deals, self.tables, partial(_slipping, strategy), choose)
         sights, tables, figures = zip(*playout.samples, strict=True)
         keys = value_keys(self.buckets.features(np.hstack([strategy.cell(s) for s in sights])))
-        self.estimates.learn(keys, np.hstack(figures), weights[np.hstack(tables)], CAUTION, 0)
-        self.outlook.watch(self.tables, playout.ends, weights)
+        counts_for = [weights[s.round, s.seat, t] for s, t in zip(sights, tables, strict=True)]
+        self.estimates.learn(keys, np.hstack(figures), np.hstack(counts_for), CAUTION, inertia=0)
+        self.outlook.watch(self.tables, playout.ends, weights.min(axis=(0, 1)))
         return playout
 
     def _settle(
@@ -146,10 +147,19 @@ class Training:
 
 
 def _add_slips(deals: Deals, actions: int, rng: np.random.Generator) -> Floats:
-    """Mark slips as luck of one more than the action to take, and give each deal's weight."""
-    slips = rng.random(deals.luck.shape) < SLIPS / deals.luck[..., 0].size
-    deals.luck[slips] = 1 + rng.integers(actions, size=slips.sum())
-    return np.asarray(SLIP_WEIGHT ** slips.sum(axis=(0, 1)))
+    """Mark slips as luck of one more than the action. Gives weights by [round, seat, deal].
+
+    As in CFR, a player's own earlier choice takes nothing from the weight of what follows it.
+    """
+    rounds, seats, count = deals.luck.shape
+    slipped = np.flatnonzero(rng.random(count) < SLIPS)
+    when = (rng.geometric(0.5, len(slipped)) - 1) % rounds  # early slips lead to most new spots
+    who = rng.integers(seats, size=len(slipped))
+    deals.luck[when, who, slipped] = 1 + rng.integers(actions, size=len(slipped))
+    weights = np.ones(deals.luck.shape)
+    weights[..., slipped] = SLIP_WEIGHT
+    weights[:, who, slipped] = np.where(np.arange(rounds)[:, None] >= when, 1, SLIP_WEIGHT)
+    return weights
 
 
 def _slipping(strategy: Strategy, sight: Sight, luck: Floats, hero: Bools) -> Array:
