@@ -37,7 +37,7 @@ def main() -> None:
         money = played_out(solution, asked.games)
         report("money", np.array(solution.seat_values) - solution.pot / seats, money)
         if "win_chances" in solution.details:
-            report("wins", np.array(solution.details["win_chances"]), 1.0 * (money > 0))
+            report("wins", np.array(solution.details["win_chances"]), (money > 0).astype(float))
         else:
             final = solution.details["final_pot"] / solution.pot
             print(f"  next pot {solution.pot_growth:.3f} and final pot {final:.2f} first pots")

@@ -8,13 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from open_spiel.python.algorithms.exploitability import nash_conv
 
-from games import InputError, load_rules, spiel_game
+from games import InputError, load_rules, new_table, spiel_game
 from games.drop.ranking import hands
 from games.drop.settlement import settle
+from games.table import CHANCE, IN, OVER
 from solver import make_chart, make_playbook, solve
 from solver.bots import SpielPolicy
-from solver.bots.making import seat_bots
-from solver.bots.playing import Lineup
 from solver.legs import equilibrium, race
 from solver.legs.counting import field
 from solver.legs.race import Race
@@ -144,12 +143,21 @@ def test_the_seats_share_exactly_the_pot_and_more_legs_are_worth_more(score, cen
     assert by_legs == sorted(by_legs) and by_legs[0] >= 0
 
 
-def test_whole_games_pay_the_values_claimed():
-    rules, games = tennessee(seats=3, legs=2, cap=2), 10_000
-    solution = solve(rules, 1.0)
-    played = Lineup(rules, seat_bots(rules, [solution], solution), 0, 1.0, 1000).play(range(games))
-    margin = 4 * played.money.std() / games**0.5
-    assert played.money.mean(axis=0) + 1 / 3 == pytest.approx(solution.seat_values, abs=margin)
+def test_whole_games_from_an_uneven_score_pay_the_values_claimed():
+    rules, legs, games = tennessee(seats=3, cap=2), (2, 0, 1), 1000
+    solution, rng, money = solve(rules, 1.0, legs=legs), np.random.default_rng(0), []
+    playbook = make_playbook(solution)
+    for _ in range(games):
+        table = new_table(rules, 1.0)
+        table.legs = legs
+        while table.turn != OVER:
+            if table.turn == CHANCE:
+                table.deal([rng.choice(table.cards_left())])
+            else:
+                table.act(rng.random() < playbook.chances(table.view(table.turn))[IN])
+        money.append(table.money)
+    errors = np.mean(money, axis=0) + 1 / 3 - solution.seat_values
+    assert (np.abs(errors) < 3 * np.std(money, axis=0) / games**0.5).all()
 
 
 def test_tracing_alone_finds_the_known_value(monkeypatch):
