@@ -19,16 +19,16 @@ from solver.rounds.estimates import Arrays, Estimates
 from solver.rounds.play import NOBODY, Tables, new_games
 from solver.rounds.sampling import Outlook, Playout, carry_on, close_decisions, play_out
 from solver.rounds.sight import Sight
-from solver.rounds.strategy import Strategy, estimate_gains, pack
+from solver.rounds.strategy import Strategy, pack
 
 SETTLING = 0.3  # the share of the steps in which beliefs and the roster change
 ENROLLED = 0.05  # the chance that a visit puts a cell on the roster
 SLIPS = 0.4  # the share of deals with one random declaration, to learn what good play avoids
 SLIP_WEIGHT = 0.05  # what such a deal counts for, beside one without
 CAUTION = 100
-# Noise leaves traces of bad actions in CFR's average. These are dropped from the result:
-LEAST_CHANCE = 0.01
-MOST_LOSS = 0.15  # of the pot, beside the best action
+# Estimates lag, so CFR's latest strategy swings between bluffing and not. The tables play
+# mostly its average, which moves slowly enough for them, and only this share of the latest:
+LEAD = 0.2
 
 
 class Training:
@@ -49,7 +49,8 @@ class Training:
         self._refresh()
 
     def step(self, rng: np.random.Generator) -> None:
-        strategy = self._strategy(self.cfr.current[0], self.estimates)
+        mixes = LEAD * self.cfr.current[0] + (1 - LEAD) * self.cfr.average[0]
+        strategy = self._strategy(mixes)
         deals = strategy.shuffle(len(self.tables.number), rng)
         playout = self._sample(strategy, deals, rng)
         self.tables = carry_on(playout.ends, self.new_games)
@@ -90,11 +91,8 @@ class Training:
         self._refresh()
 
     def result(self) -> Arrays:
-        gains = estimate_gains(self.averages, self.buckets.features(self.roster.cells))
-        losses, mixes = gains.max(axis=0) - gains, self._legal(self.cfr.average[0])
-        mixes *= (mixes >= LEAST_CHANCE) & (losses <= MOST_LOSS)
-        mixes += (losses == 0) & ~mixes.any(axis=0)
-        strategy = self._strategy(mixes / mixes.sum(axis=0), self.averages)
+        # Nothing is rounded away: rare bluffs, spread over many hands, keep the callers honest.
+        strategy = self._strategy(self.cfr.average[0])
         return nest(strategy=pack(strategy, self.census.rounded()), outlook=self.outlook.tables)
 
     def _sample(self, strategy: Strategy, deals: Deals, rng: np.random.Generator) -> Playout:
@@ -136,14 +134,10 @@ class Training:
         self.keys, self.legal = value_keys(cells), cells.legal
         self.beliefs = Beliefs.from_counts(self.census.rounded())
 
-    def _legal(self, mixes: Floats) -> Floats:
-        legal: Floats = mixes * self.legal
+    def _strategy(self, mixes: Floats) -> Strategy:
+        legal = mixes * self.legal
         legal[0] += (mixes - legal).sum(axis=0)
-        return legal
-
-    def _strategy(self, mixes: Floats, estimates: Estimates) -> Strategy:
-        parts = self.buckets, self.edges, self.beliefs, self.roster
-        return Strategy(*parts, self._legal(mixes), estimates)
+        return Strategy(self.buckets, self.edges, self.beliefs, self.roster, legal, self.averages)
 
 
 def _add_slips(deals: Deals, actions: int, rng: np.random.Generator) -> Floats:
