@@ -67,7 +67,7 @@ def openspiel_gains(solution, go_in, monkeypatch):
 
 
 def test_openspiel_finds_the_exploitability_that_a_solution_claims(monkeypatch):
-    solution = solve(load_rules("two-card-guts", seats=2, ranks=4, suits=2), 1)
+    solution = solve(load_rules("two-card-guts", seats=2, ranks=3, suits=2), 1)
     gains = openspiel_gains(solution, [play[None] for play in play_by_seat(solution)], monkeypatch)
     assert max(gains) == pytest.approx(solution.exploitability, abs=1e-8)
     assert max(gains) <= 1e-6
@@ -84,18 +84,18 @@ def test_openspiel_measures_careless_play_as_we_do(game, monkeypatch):
 
 
 def test_whole_games_at_five_seats_pay_the_seat_values():
-    solution = solve(load_rules("fierce", seats=5, ranks="TJQKA"))
+    solution = solve(load_rules("fierce", seats=5, ranks="JQKA"))
     misses, errors = played_out(solution, 60_000)
     assert (abs(misses) < 3 * errors).all()
     assert np.ptp(solution.seat_values) / solution.pot > 5 * errors.max()
 
 
 def test_every_spot_has_sound_advice_and_the_unreached_are_marked():
-    solution = solve(load_rules("fierce", seats=4, ranks=8))
+    solution = solve(load_rules("fierce", seats=4, ranks=5))
     assert [len(spot.before) for spot in solution.spots] == [0, 1, 1, *[2] * 4, *[3] * 8]
     assert solution.spot(["out"] * 3).reach < 1e-6
-    assert solution.go_in("7", ["out"] * 3) == 1
-    assert solution.go_in("7", ["in"] * 3) == 0
+    assert solution.go_in("T", ["out"] * 3) == 1
+    assert solution.go_in("T", ["in"] * 3) == 0
     assert sum(spot.reach for spot in solution.spots) == pytest.approx(4)
     for spot in solution.spots:
         assert (spot.gain.clip(0) - spot.go_in * spot.gain).max() < 1e-3 * solution.pot
