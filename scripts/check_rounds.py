@@ -20,7 +20,7 @@ from solver.rounds.sight import MOST_COUNTED, Sight
 from solver.rounds.strategy import Strategy
 
 SEARCH_STEPS, SEARCH_TABLES = 30, 8000
-SCORING_STEPS = 12
+SCORING_STEPS, SCORING_GAMES = 12, 2500
 MEMORY = 0.9  # of the search's samples, from step to step
 
 
@@ -91,7 +91,7 @@ def best_thresholds(strategy: Strategy) -> ThresholdBot:
 
 def edge(strategy: Strategy, one: Policy, rest: Policy) -> str:
     """What one player wins a deal, over all seats, with its 95% interval."""
-    scoring = Scoring(strategy, one_among(one, rest), strategy.rules.first_pot, ())
+    scoring = Scoring(strategy, one_among(one, rest), strategy.rules.first_pot, (), SCORING_GAMES)
     for step in range(SCORING_STEPS):
         scoring.step(np.random.default_rng([2, step]))
     gain = read_score(scoring.result()).gain

@@ -42,16 +42,14 @@ class Reply:
         return estimate_gains(self.strategy.estimates, cells), self._keys(sight, cells)
 
     def _keys(self, sight: Sight, cell: Cell) -> Keys:
-        """Each table adds something that the strategy does not tell apart."""
+        """The tables cut finer than the strategy's cells, or by things that those leave out."""
         rules, turn = self.strategy.rules, combine(cell.round, cell.seat)
         sizes = combine(*(side.size for side in cell.sides))
         counts = combine(*(side.declarers for side in cell.sides))
-        beliefs = self.strategy.beliefs
+        beliefs, actions = self.strategy.beliefs, len(rules.actions)
         grades = [Feature(grade, GRADES) for grade in sight.grades]
-        actions = len(rules.actions)
-        order = Feature(
-            actions ** np.arange(sight.seat) @ sight.before, actions ** (rules.seats - 1)
-        )
+        orders = actions ** (rules.seats - 1)
+        order = Feature(actions ** np.arange(sight.seat) @ sight.before, orders)
         keys = {"both ways": combine(turn, counts, *(grade.coarse(8) for grade in grades))}
         for pot, way in enumerate(pot_ways(rules, sight.round)):
             side = cell.sides[pot]

@@ -12,8 +12,6 @@ from solver.rounds.estimates import Arrays
 from solver.rounds.play import NOBODY, Policy, first_deal, play_games
 from solver.rounds.strategy import Strategy
 
-GAMES_A_STEP = 2500
-
 
 class Mean(NamedTuple):
     value: Floats
@@ -33,27 +31,27 @@ class Score(NamedTuple):
 class Scoring:
     """A job for `checkpoints.run`.
 
-    Each game is played once by the strategy alone, and then again on the same cards with each
-    seat in turn as the policy's hero.
+    A step plays `games` games: once by the strategy alone, and then again on the same cards
+    with each seat in turn as the policy's hero.
     """
 
     def __init__(
-        self, strategy: Strategy, policy: Policy, pot: float, score: Sequence[int]
+        self, strategy: Strategy, policy: Policy, pot: float, score: Sequence[int], games: int
     ) -> None:
-        self.strategy, self.policy = strategy, policy
+        self.strategy, self.policy, self.games = strategy, policy, games
         seats = strategy.rules.seats
-        heroes = np.repeat([NOBODY, *range(seats)], GAMES_A_STEP)
+        heroes = np.repeat([NOBODY, *range(seats)], games)
         tables = first_deal(strategy.rules, pot, score, heroes)
-        self.tables = tables._replace(deal=tables.deal % GAMES_A_STEP)
+        self.tables = tables._replace(deal=tables.deal % games)
         # Sums of products of: one, the stakes, each seat's winnings, and each seat's gain.
         self.moments = np.zeros((2 + 2 * seats,) * 2)
 
     def step(self, rng: np.random.Generator) -> None:
         rules, deal = self.strategy.rules, partial(self.strategy.shuffle, rng=rng)
         won, stakes = play_games(rules, self.tables, self.policy, deal)
-        won, seats = won.reshape(rules.seats, -1, GAMES_A_STEP), np.arange(rules.seats)
+        won, seats = won.reshape(rules.seats, -1, self.games), np.arange(rules.seats)
         gains = won[seats, seats + 1] - won[:, 0]
-        figures = np.vstack([np.ones(GAMES_A_STEP), stakes[:GAMES_A_STEP], won[:, 0], gains])
+        figures = np.vstack([np.ones(self.games), stakes[: self.games], won[:, 0], gains])
         self.moments += np.einsum("ig,jg->ij", figures, figures)
 
     def state(self) -> Arrays:

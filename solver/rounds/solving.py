@@ -11,7 +11,7 @@ from solver.rounds.estimates import Arrays, Estimates
 from solver.rounds.play import USUAL_GROWTH
 from solver.rounds.reply import Reply, ReplyTraining
 from solver.rounds.sampling import Outlook
-from solver.rounds.scoring import GAMES_A_STEP, Score, Scoring, read_score
+from solver.rounds.scoring import Score, Scoring, read_score
 from solver.rounds.spots import hand_list, survey_spots
 from solver.rounds.strategy import Strategy, to_text, unpack
 from solver.rounds.training import Training
@@ -21,8 +21,8 @@ TARGET = 0.01
 MIN_EFFORT, MAX_EFFORT = 0.001, 100
 
 NOTES = (
-    "Play and values are averaged over sampled deals. Hands and spots that seldom come up are "
-    "left out; advice and bots cover them all.",
+    "Hands are bucketed, and values are estimated from sampled deals. A solution lists only the "
+    "common hands and spots, but advice and bots cover them all.",
 )
 
 
@@ -40,7 +40,7 @@ class Work(NamedTuple):
 
 TRAINING = Work(steps=330, tables=9000)
 REPLY = Work(steps=70, tables=20_000)
-SCORED_GAMES = 200_000
+SCORING = Work(steps=80, tables=2500)
 SURVEYED_DEALS = 100_000
 
 
@@ -107,11 +107,10 @@ def _train_and_score(
     )
 
     def scoring() -> Scoring:
-        return Scoring(
-            strategy, Reply(strategy, Estimates(rules.pots, corrections)).act, pot, score
-        )
+        reply = Reply(strategy, Estimates(rules.pots, corrections))
+        return Scoring(strategy, reply.act, pot, score, math.ceil(SCORING.tables * effort**0.3))
 
-    steps = math.ceil(SCORED_GAMES * effort * 4 / rules.seats / GAMES_A_STEP)
+    steps = math.ceil(SCORING.steps * effort**0.7 * 4 / rules.seats)
     scored = run("Scoring the reply", [*inputs, pot, score], steps, scoring)
     return packed, strategy, read_score(scored)
 

@@ -96,11 +96,12 @@ def _common_groups(rules: RoundsRules, sight: Sight, least: float) -> list[Ints]
 
 
 def _average(strategy: Strategy, sight: Sight, strengths: Array, deals: int) -> Spot:
-    """A hand that can play for either pot is listed under both of its names."""
+    """Each hand goes by its name for the open pot that it has the better grade for."""
     rules = strategy.rules
     ways = [way for way, p in zip(pot_ways(rules, sight.round), sight.pots, strict=True) if p[0]]
-    hands = np.hstack([hand_places(rules, strengths[way], WAYS[way]) for way in ways])
-    figures = np.tile(chances_and_values(strategy, sight), len(ways))
+    names = [hand_places(rules, strengths[way], WAYS[way]) for way in ways]
+    hands = np.choose(sight.grades[ways].argmax(axis=0), names)
+    figures = chances_and_values(strategy, sight)
     return make_spot(rules, sight, hands, figures, strengths.shape[1] / deals)
 
 

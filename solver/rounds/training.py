@@ -26,9 +26,9 @@ ENROLLED = 0.05  # the chance that a visit puts a cell on the roster
 SLIPS = 0.4  # the share of deals with one random declaration, to learn what good play avoids
 SLIP_WEIGHT = 0.05  # what such a deal counts for, beside one without
 CAUTION = 100
-# Estimates lag, so CFR's latest strategy swings between bluffing and not. The tables play
-# mostly its average, which moves slowly enough for them, and only this share of the latest:
-LEAD = 0.2
+# Estimates lag, so CFR's latest strategy swings between bluffing and not. The tables play it
+# only this much of the time, and otherwise the average, which is the strategy that is kept.
+LEAD = 0.5
 
 
 class Training:
@@ -105,8 +105,8 @@ class Training:
         playout = play_out(self.outlook, deals, self.tables, partial(_slipping, strategy), choose)
         sights, tables, figures = zip(*playout.samples, strict=True)
         keys = value_keys(self.buckets.features(np.hstack([strategy.cell(s) for s in sights])))
-        counts_for = [weights[s.round, s.seat, t] for s, t in zip(sights, tables, strict=True)]
-        self.estimates.learn(keys, np.hstack(figures), np.hstack(counts_for), CAUTION, inertia=0)
+        backing = [weights[s.round, s.seat, t] for s, t in zip(sights, tables, strict=True)]
+        self.estimates.learn(keys, np.hstack(figures), np.hstack(backing), CAUTION, inertia=0)
         self.outlook.watch(self.tables, playout.ends, weights.min(axis=(0, 1)))
         return playout
 

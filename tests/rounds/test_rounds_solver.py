@@ -100,7 +100,7 @@ def test_fresh_games_give_the_claimed_values_and_random_play_loses(game):
         action *= sight.pots[action - 1, np.arange(len(luck))] > 0
         return np.where(hero, action, strategy.act(sight, luck, hero))
 
-    scoring = Scoring(strategy, hero_at_random, solution.pot, ())
+    scoring = Scoring(strategy, hero_at_random, solution.pot, (), games=4000)
     scoring.step(np.random.default_rng(2))
     score = read_score(scoring.result())
     margins = np.hypot(score.values.margin(6), solution.details["seat_value_margins"])
