@@ -115,7 +115,7 @@ def _table(
     if prod(size + 1 for size in sizes) * (most + 1) > MAX_TABLE_ENTRIES:
         raise TooRaggedError("this strategy is too ragged to count exactly: use fewer ranks")
     between = np.frombuffer(between_bytes, dtype).reshape(len(sizes), -1)
-    table = np.eye(1, most + 1, dtype=dtype)[0]
+    table: Weights = np.eye(1, most + 1, dtype=dtype)[0]
     for lump, size in enumerate(sizes):
         grown = np.empty((size + 1, *table.shape), dtype)
         grown[0] = table
