@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping
 from io import BytesIO
+from itertools import cycle
 
 from solver.bots.simulation import Simulation
 
 RAREST = 1e-3
+DASHES = ("-", "--", ":", "-.")  # so that lines that coincide, or are printed in grey, still show
 
 
 def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -> bytes:
     """One line for each labelled simulation, as a PNG, SVG or PDF."""
     from matplotlib.figure import Figure
-    from matplotlib.ticker import FuncFormatter, MaxNLocator
+    from matplotlib.ticker import FuncFormatter, MaxNLocator, SymmetricalLogLocator
 
     evening = next(iter(simulations.values())).evening
     figure = Figure(figsize=(11, 4), layout="constrained")
     length, pot, bring = figure.subplots(1, 3, sharey=True)
-    for label, each in simulations.items():
+    for (label, each), dashes in zip(simulations.items(), cycle(DASHES), strict=False):
         for axes, tally in ((length, each.hands), (pot, each.biggest_pot), (bring, each.bring)):
             values, covered = tally.curve()
             kept = slice(covered.searchsorted(1 - RAREST) + 1)
-            axes.step(values[kept], 1 - covered[kept], where="post", label=label)
+            axes.step(values[kept], 1 - covered[kept], dashes, where="post", label=label)
     length.set(xlabel="Hands in a game", ylabel="Chance of more", yscale="log", ylim=(RAREST, 1))
     length.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
     length.xaxis.set_major_locator(MaxNLocator(8, integer=True))
@@ -29,6 +31,10 @@ def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -
     for axes in (pot, bring):
         axes.set_xscale("symlog", linthresh=1, linscale=0.4)
         axes.set_xlim(left=0)
+        if axes.get_xlim()[1] < 100:
+            axes.xaxis.set_major_locator(
+                SymmetricalLogLocator(subs=(1, 2, 5), linthresh=1, base=10)
+            )
         axes.xaxis.set_major_formatter(FuncFormatter(lambda amount, _: f"\\${amount:,.0f}"))
     for axes in (length, pot, bring):
         axes.grid(alpha=0.3)
