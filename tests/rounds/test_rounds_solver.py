@@ -14,6 +14,8 @@ from solver.rounds import check_advice, locate
 from solver.rounds.deals import rank_deals
 from solver.rounds.play import NOBODY, first_deal, play_games
 from solver.rounds.playing import strategy_of
+from solver.rounds.reply import ReplyTraining
+from solver.rounds.sampling import Outlook
 from solver.rounds.scoring import Scoring, read_score
 from solver.rounds.solving import solve as solve_with_effort
 
@@ -110,11 +112,23 @@ def test_fresh_games_give_the_claimed_values_and_random_play_loses(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_a_short_solve_is_caught_out_by_the_reply_and_says_so(game):
+def test_a_short_solve_says_that_it_has_not_converged(game):
     accuracy = solved(game).accuracy
     assert accuracy.method == "lower-bound" and not accuracy.converged
     assert accuracy.interval[0] < accuracy.exploitability < accuracy.interval[1]
-    assert accuracy.exploitability > accuracy.target
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_trained_reply_catches_out_a_short_solve(game):
+    strategy, rng = strategy_of(solved(game)), np.random.default_rng(3)
+    pot = strategy.rules.first_pot
+    training = ReplyTraining(strategy, Outlook(strategy.rules), pot, tables=5000)
+    for _ in range(8):
+        training.step(rng)
+    scoring = Scoring(strategy, training.reply.act, pot, (), games=8000)
+    scoring.step(rng)
+    gain = read_score(scoring.result()).gain
+    assert gain.value - gain.margin() > solved(game).accuracy.target
 
 
 def test_one_round_for_one_leg_has_the_value_that_linear_programming_gives():
