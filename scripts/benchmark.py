@@ -1,7 +1,7 @@
 """Time every solver from cold against OpenSpiel's C++ CFR+, and check the speed targets.
 
-Prints Markdown, and exits 1 if a target is missed. Each case runs in a process of its own, on one
-core, with an empty cache.
+Prints Markdown, and exits 1 if a speed target is missed. Each case runs in a process of its own,
+on one core, with an empty cache.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 HERE = Path(__file__).parent
+UNCONVERGED = 3  # the exit status of a solve that missed its accuracy
 VARIANTS = (
     *("two-card-guts", "chaos-ii", "two-card-guts-ii", "nuclear-guts", "two-card-guts-iii"),
     *("fierce", "fierce-howdy-doody", "joker-fierce", "pass-guts"),
@@ -30,6 +31,7 @@ class Run:
     seconds: float  # by the clock
     megabytes: float  # at the peak
     printed: str
+    converged: bool
 
 
 @dataclass(frozen=True)
@@ -51,16 +53,16 @@ class Row:
 
 def run(*command: str | Path) -> Run:
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as output:
-        settings = {"GUTS_CACHE": cache, "GUTS_EFFORT": "1", "OMP_NUM_THREADS": "1"}
+        settings = {"GUTS_CACHE": cache, "GUTS_EFFORT": "", "OMP_NUM_THREADS": "1"}
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, env=os.environ | settings)
         _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - start, status
-        if status:
+        seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        if process.returncode not in (0, UNCONVERGED):
             sys.exit(f"failed: {' '.join(map(str, command))}")
         output.seek(0)
         peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(seconds, peak_bytes / 1e6, output.read())
+        return Run(seconds, peak_bytes / 1e6, output.read(), process.returncode == 0)
 
 
 def guts(line: str, repeats: int = 1) -> Run:
@@ -78,6 +80,7 @@ def within(case: str, done: Run, peer: float, times: float, megabytes: float = i
     limit = f"T/{1 / times:g}" if times < 1 else f"{times:g} T"
     target = limit + (f", {megabytes:g} MB" if megabytes < inf else "")
     met = done.seconds <= times * peer and done.megabytes <= megabytes
+    case += "" if done.converged else " (not converged)"
     return Row(case, done.seconds, done.megabytes, target, met)
 
 

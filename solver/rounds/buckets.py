@@ -18,10 +18,10 @@ from solver.rounds.deals import GRADES, Array, pot_ways
 from solver.rounds.estimates import Feature, Keys, combine
 from solver.rounds.sight import TAKEN, TELLS, Sight, stance_shape
 
-BUCKETS = {1: 40, 2: 24}  # for each pot, by the number of pots
+BUCKETS = 40  # for each pot
 SCORED_SEATS = 4  # late seats matter most, since they win the rounds that nobody wants
 ROUGH = 8  # rough grades
-SURPRISES = 6
+SURPRISES = {1: 6, 2: 12}  # by the number of pots
 SLOTS = 4_194_301  # a prime
 
 
@@ -56,9 +56,9 @@ class Buckets:
 
     def __init__(self, rules: RoundsRules) -> None:
         self.rules = rules
-        self.count = BUCKETS[rules.pots]
         self.scores = rules.legs_to_win ** min(rules.seats, SCORED_SEATS) if rules.legs else 1
-        self.hand_shape = STANDINGS, TELLS + ROUGH, ROUGH, SURPRISES, self.count
+        self.surprises = SURPRISES[rules.pots]
+        self.hand_shape = STANDINGS, TELLS + ROUGH, ROUGH, self.surprises, BUCKETS
         self.shape = (*stance_shape(rules), self.scores, *self.hand_shape * rules.pots)
 
     def __len__(self) -> int:
@@ -73,8 +73,8 @@ class Buckets:
                 beliefs.standing(sight, pot, way),
                 rough_clue(sight.clues[way, sight.seat], ROUGH).values,
                 sight.grades[way] // (GRADES // ROUGH),
-                beliefs.surprise(sight, pot, way, SURPRISES).values,
-                bucket(beliefs.winning_chance(sight, pot, way), self.count).values,
+                beliefs.surprise(sight, pot, way, self.surprises).values,
+                bucket(beliefs.winning_chance(sight, pot, way), BUCKETS).values,
             )
             hand = combine(*map(Feature, parts, self.hand_shape))
             cells = cells * hand.size + hand.values * (sight.pots[pot] > 0)

@@ -18,7 +18,7 @@ from solver.rounds.training import Training
 from solver.solution import Accuracy, Solution
 
 TARGET = 0.01
-MIN_EFFORT, MAX_EFFORT = 0.001, 100
+MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
 
 NOTES = (
     "Hands are bucketed, and values are estimated from sampled deals. A solution lists only the "
@@ -77,7 +77,7 @@ def solve(
 
 
 def read_effort(effort: float | None = None) -> float:
-    typed = os.environ.get("GUTS_EFFORT", "").strip() or "1" if effort is None else effort
+    typed = os.environ.get("GUTS_EFFORT", "").strip() or USUAL_EFFORT if effort is None else effort
     try:
         effort = float(typed)
     except ValueError:
@@ -85,7 +85,7 @@ def read_effort(effort: float | None = None) -> float:
     if not MIN_EFFORT <= effort <= MAX_EFFORT:
         raise InputError(
             f"the effort (GUTS_EFFORT) must be a number from {MIN_EFFORT} to {MAX_EFFORT}, "
-            f"not {typed!r}: 1 is the usual"
+            f"not {typed!r}: {USUAL_EFFORT} is the usual"
         )
     return effort
 
