@@ -62,8 +62,11 @@ def complain(message: str) -> None:
 def require_converged(accuracy: Accuracy) -> None:
     """After the result is out, fail if the solve missed its target."""
     if not accuracy.converged:
+        found = f"{accuracy.exploitability:.1e}"
+        if accuracy.interval:
+            found += f", and may be {accuracy.interval[1]:.2e},"
         complain(
-            f"the solve did not converge: exploitability is {accuracy.exploitability:.1e} of "
-            f"the pot, and the target is {accuracy.target:g}"
+            f"the solve did not converge: exploitability is {found} of the pot, and the target "
+            f"is {accuracy.target:g}"
         )
         raise typer.Exit(UNCONVERGED)
