@@ -163,5 +163,8 @@ def read_json(path: Path) -> dict[str, Any]:
             "upgrade guts-solver"
         )
     if version != FORMAT or data.get("kind") not in KINDS:
-        raise InputError(f"{path} is not a saved result: write one with 'guts solve -o FILE.json'")
+        raise InputError(
+            f'{path} is not a saved result: it needs "format": {FORMAT} and a "kind" of '
+            f"{', '.join(KINDS)}; write one with 'guts solve -o FILE.json'"
+        )
     return dict(data)
