@@ -12,8 +12,6 @@ from games.rounds.rules import RoundsRules
 from games.rounds.settlement import antes, settle
 from games.table import CHANCE, OUT, OVER, Event, Kind, Table, View
 
-HIGH, LOW = 1, 2
-
 
 class RoundsTable(Table[RoundsRules]):
     """Each round's cards come off the deck seat by seat. A whole deal counts as one hand.
