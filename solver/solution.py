@@ -28,13 +28,19 @@ class Accuracy:
     interval: tuple[float, float] | None = None  # 95%, where deals were sampled
 
     @property
-    def converged(self) -> bool:
-        return (self.interval[1] if self.interval else self.exploitability) <= self.target
+    def converged(self) -> bool | None:
+        """None for a lower bound that is within the target: the truth may not be."""
+        within = (self.interval[1] if self.interval else self.exploitability) <= self.target
+        return None if within and self.method == "lower-bound" else within
+
+    @property
+    def missed(self) -> bool:
+        return self.converged is False
 
 
 def worst(accuracies: Sequence[Accuracy]) -> Accuracy:
     """The weakest claim among several: one that missed its target, else the least sure."""
-    return max(accuracies, key=lambda a: (not a.converged, a.method != "exact", a.exploitability))
+    return max(accuracies, key=lambda a: (a.missed, a.method != "exact", a.exploitability))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +90,7 @@ class Solution:
         return self.accuracy.method
 
     @property
-    def converged(self) -> bool:
+    def converged(self) -> bool | None:
         return self.accuracy.converged
 
     @property

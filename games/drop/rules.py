@@ -23,6 +23,9 @@ class DropRules(Rules):
     declare: Annotated[Literal["together", "in-turn"], AnyCase] = Field(
         "in-turn", description="Whether players declare at once or one by one."
     )
+    second_chance: bool = Field(
+        False, description="If just one goes in, those who declared earlier are asked again."
+    )
 
     showdown: Annotated[Literal["high", "low", "high-low"], AnyCase] = Field(
         "high", description="Which hand wins. High-low gives half the pot each way."

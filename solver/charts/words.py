@@ -67,7 +67,7 @@ def accuracy_line(accuracy: Accuracy) -> str:
         amount = f"under {ROUNDING}"
     line = f"Exploitability: {amount} of the pot ({how})."
     missed = f" NOT CONVERGED: the target is {_share(accuracy.target, small)}."
-    return line if accuracy.converged else line + missed
+    return line + missed if accuracy.missed else line
 
 
 def seat_lines(solution: Solution) -> list[str]:

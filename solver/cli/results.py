@@ -61,7 +61,7 @@ def complain(message: str) -> None:
 
 def require_converged(accuracy: Accuracy) -> None:
     """After the result is out, fail if the solve missed its target."""
-    if not accuracy.converged:
+    if accuracy.missed:
         found = f"{accuracy.exploitability:.1e}"
         if accuracy.interval:
             found += f", and may be {accuracy.interval[1]:.2e},"

@@ -51,7 +51,7 @@ def cut_short_line(cut_short: int, games: int, max_hands: int) -> str:
 
 
 def unconverged_lines(accuracy: Accuracy | None) -> list[str]:
-    if accuracy is None or accuracy.converged:
+    if accuracy is None or not accuracy.missed:
         return []
     return [f"The solution in play falls short. {accuracy_line(accuracy)}"]
 
