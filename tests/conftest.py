@@ -3,8 +3,12 @@ import os
 # Tests run side by side, so BLAS threads would only get in each other's way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+from typing import NamedTuple
+
 import pytest
 from hypothesis import settings
+
+from solver.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +21,37 @@ def short_solves(tmp_path_factory):
         patch.setenv("GUTS_EFFORT", "0.01")
         patch.setenv("GUTS_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def said(self):
+        """The output without its line breaks."""
+        return " ".join(self.out.split())
+
+
+@pytest.fixture
+def guts(capfd, tmp_path, monkeypatch):
+    """Run the command in a scratch folder. Words are split at spaces; later arguments are not."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(words, *whole):
+        return Run(main([*words.split(), *whole]), *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def refused(guts):
+    """Run the command, check that it ends with one line and status 2, and give the line."""
+
+    def run(*args):
+        status, out, err = guts(*args)
+        assert (status, out, err.count("\n")) == (2, "", 1)
+        return err
+
+    return run

@@ -1,18 +1,24 @@
 """The list of commands, and how a failure becomes one line and an exit status."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import wraps
 from importlib import import_module
+from itertools import chain
+from pathlib import Path
+from typing import Any
 
 import typer
 
 from games.errors import InputError, suggestion
+from games.loading import catalogue
 from solver.cli.options import spread_rule_flags
-from solver.cli.results import complain
+from solver.cli.results import complain, protect_inputs
 
 COMMANDS = (
     *("chart", "solve", "advise", "games", "rules"),
-    *("exploit", "match", "simulate", "play", "drill"),
+    *("exploit", "match", "simulate", "play", "drill", "cache"),
 )
+OUTPUTS = ("output", "plot")  # the parameters that name a file to write
 BAD_INPUT = 2
 
 
@@ -44,8 +50,25 @@ def _app(names: Sequence[str]) -> typer.Typer:
     )
     app.callback()(_guts)
     for name in names:
-        app.command(name)(spread_rule_flags(import_module(f"solver.cli.{name}").command))
+        command = import_module(f"solver.cli.{name}").command
+        app.command(name)(_sparing_inputs(spread_rule_flags(command)))
     return app
+
+
+def _sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """Any argument but an output may name a file to read, so no command has to list its own."""
+
+    @wraps(command)
+    def checked(**given: Any) -> None:
+        others = (value for name, value in given.items() if name not in OUTPUTS)
+        typed = chain.from_iterable(v if isinstance(v, list | tuple) else [v] for v in others)
+        inputs = [
+            word for word in typed if isinstance(word, str | Path) and word not in catalogue()
+        ]
+        protect_inputs([given[name] for name in OUTPUTS if name in given], inputs)
+        command(**given)
+
+    return checked
 
 
 def _show_version(asked: bool) -> None:

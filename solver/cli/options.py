@@ -13,9 +13,21 @@ from typer import Argument, Option
 from games import InputError, Rules, load_rules
 from games.money import parse_dollars
 
+
+def output_file(typed: str) -> Path | None:
+    """None for "-", which means standard output."""
+    return None if typed == "-" else Path(typed)
+
+
 Output = Annotated[
     Path | None,
-    Option("--output", "-o", metavar="FILE", help="Write to this file, not to standard output."),
+    Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        parser=output_file,
+        help="Write to this file; - is standard output, the default.",
+    ),
 ]
 Legs = Annotated[str | None, Option(metavar="N,N", help="Legs won so far, from seat 0 on.")]
 Lives = Annotated[str | None, Option(metavar="N,N", help="Lives left, from seat 0 on.")]

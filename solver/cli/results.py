@@ -2,13 +2,14 @@
 
 import os
 import re
-from collections.abc import Sequence
+import stat
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import typer
 
 from games.errors import InputError
-from solver.output import write_whole
+from solver.output import check_writable, write_whole
 from solver.solution import Accuracy
 
 UNCONVERGED = 3
@@ -22,8 +23,8 @@ def choose_format(asked: str | None, output: Path | None, formats: Sequence[str]
 
     Call it before the work starts: it also refuses a file that has no folder to go in.
     """
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"cannot write {output}: name a file in a folder that exists")
+    if output:
+        check_writable(output)
     suffix = output.suffix[1:].lower() if output else ""
     suffix = _SUFFIXES.get(suffix, suffix)
     chosen = (suffix or formats[0]) if asked is None else asked.strip().lower()
@@ -55,8 +56,33 @@ def emit(content: str | bytes, output: Path | None = None) -> None:
 
 def complain(message: str) -> None:
     """One line on standard error, whatever the user's text in it holds."""
-    line = "".join(c if c.isprintable() else repr(c)[1:-1] for c in message)
-    typer.echo(f"guts: {line}", err=True)
+    typer.echo(f"guts: {printable(message)}", err=True)
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def protect_inputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path]) -> None:
+    """Refuse to write onto a file that the command reads, by whatever path or link.
+
+    An output of None is standard output, which the shell may have pointed at a file.
+    """
+    read = {_file_identity(name): name for name in inputs}
+    for output in outputs:
+        if (written := _file_identity(output or 1)) and written in read:
+            raise InputError(
+                f"the result would overwrite {read[written]}, which this command reads: "
+                "write to another file"
+            )
+
+
+def _file_identity(file: str | Path | int) -> tuple[int, int] | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
 def require_converged(accuracy: Accuracy) -> None:

@@ -112,7 +112,7 @@ def test_an_unconverged_result_says_so_and_fails(guts, in_turn):
 
 def test_every_command_takes_the_same_rule_flags(guts):
     flags = ("--seats", "--weenie / --no-weenie", "--ante", "--cap", "--pot", "--set")
-    for command in set(COMMANDS) - {"games"}:
+    for command in set(COMMANDS) - {"games", "cache"}:
         text = guts(f"{command} --help").out
         assert all(flag in text for flag in flags), command
 
