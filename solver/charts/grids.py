@@ -21,8 +21,8 @@ from solver.charts.paper import (
     house_style,
     text_width,
 )
-from solver.charts.spots import UNREACHED_NOTE, choices, play_text, span_text, spot_name, unreached
-from solver.charts.words import accuracy_line, rules_list, seat_lines, signed, state_line
+from solver.charts.spots import UNREACHED_NOTE, choices, play_text, span_text, unreached
+from solver.charts.words import accuracy_line, rules_list, seat_lines, signed, spot_name, state_line
 from solver.solution import Solution, Spot
 
 WIDTH, HEIGHT, RULE = 7.6, 0.54, 0.03  # of the grid and of a cell, in inches

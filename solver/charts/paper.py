@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import rc_context, rcdefaults, rcParams
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
@@ -27,7 +27,6 @@ DPI, MAX_PIXELS = 160, 8000
 _STYLE: dict[Any, Any] = {
     "font.family": "DejaVu Sans",
     "text.parse_math": False,  # a dollar sign is a dollar sign
-    "text.usetex": False,
     "pdf.fonttype": 42,
     "svg.hashsalt": "guts",  # with no dates either, the same chart is the same file
 }
@@ -36,9 +35,19 @@ _NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    with rc_context(_STYLE), warnings.catch_warnings():
+    """Make and save every figure inside this, so that no setting of the user's reaches it."""
+    with rc_context(), warnings.catch_warnings():
+        rcdefaults()
+        rcParams.update(_STYLE)
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the gap shows in the figure
         yield
+
+
+def figure_bytes(figure: Figure, form: str) -> bytes:
+    """As pdf, png or svg."""
+    file, dpi = io.BytesIO(), min(DPI, MAX_PIXELS / max(figure.get_size_inches()))
+    figure.savefig(file, format=form, dpi=dpi, facecolor=WHITE, metadata=_NO_DATE[form])
+    return file.getvalue()
 
 
 @lru_cache(maxsize=4096)
@@ -98,9 +107,7 @@ class Paper:
         self._inches.scale(1, -1).translate(MARGIN, height - MARGIN)
         for axes, place in self._plots.items():
             axes.set_position(place.transformed(self._transform - self.figure.transFigure))
-        file, dpi = io.BytesIO(), min(DPI, MAX_PIXELS / max(width, height))
-        self.figure.savefig(file, format=form, dpi=dpi, facecolor=WHITE, metadata=_NO_DATE[form])
-        return file.getvalue()
+        return figure_bytes(self.figure, form)
 
     def _lines(self, text: str, size: float, bold: bool) -> Iterator[str]:
         line = ""

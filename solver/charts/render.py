@@ -7,8 +7,8 @@ from games.drop.ranking import hands
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts import sheets, text
-from solver.charts.spots import spot_name
 from solver.charts.turns import break_chart
+from solver.charts.words import spot_name
 from solver.files import to_json
 from solver.ranges import format_range
 from solver.solution import Solution, Spot

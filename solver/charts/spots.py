@@ -11,7 +11,7 @@ from games.arrays import Bools, Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.rules import Rules
-from solver.methods import solver_name
+from solver.charts.words import spot_name as spot_name
 from solver.ranges import MAX_EXCEPTIONS, rough_range, threshold_text
 from solver.solution import Solution, Spot
 from solver.threshold import percent
@@ -70,14 +70,6 @@ def unreached(spot: Spot) -> bool:
     return spot.reach < UNREACHED
 
 
-def spot_name(spot: Spot) -> str:
-    """Such as "Seat 2 after out,in"; empty for the one spot of a game declared together."""
-    seat = "" if spot.seat is None else f"seat {spot.seat}"
-    after = f" after {','.join(spot.before)}" if spot.before else ""
-    name = ", ".join(filter(None, (seat + after, spot.situation)))
-    return name[:1].upper() + name[1:]
-
-
 def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
     """The spot's whole strategy. Without `percents` it holds wherever the same hands mix."""
     if not isinstance(solution.rules, DropRules):
@@ -125,4 +117,9 @@ def scales_with_pot(rules: Rules) -> bool:
     if not isinstance(rules, DropRules) or rules.cap is not None:
         return False
     later_antes = rules.reante or (rules.legs and not rules.legs_hold_pot)
-    return not later_antes or solver_name(rules) == "together"  # there, antes favour nobody
+    return not later_antes or seats_play_alike(rules)  # there, antes favour nobody
+
+
+def seats_play_alike(rules: Rules) -> bool:
+    """Whether the game has one spot: a drop declared together, with no score."""
+    return isinstance(rules, DropRules) and rules.declare == "together" and not rules.legs

@@ -11,21 +11,14 @@ from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts import turns
 from solver.charts.layout import GRID_COLUMNS, Grid, hand_grid, lay_out, short_name
-from solver.charts.spots import (
-    UNREACHED_NOTE,
-    Choices,
-    choices,
-    play_text,
-    span_text,
-    spot_name,
-    unreached,
-)
+from solver.charts.spots import UNREACHED_NOTE, Choices, choices, play_text, span_text, unreached
 from solver.charts.words import (
     accuracy_line,
     chart_subject,
     rules_line,
     seat_lines,
     signed,
+    spot_name,
     state_line,
 )
 from solver.solution import Solution, Spot

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Collection
 
+import numpy as np
+
 from games.drop import DropRules
 from games.loading import changed_rules
 from games.money import dollars
 from games.rules import Rules
 from solver.chart import Chart
-from solver.solution import Accuracy, Solution
+from solver.solution import Accuracy, Solution, Spot
 
-ROUNDING = 1e-12  # smaller errors have digits that differ from machine to machine
+ROUNDING = 1e-9  # of the pot: a smaller gain is the arithmetic's, and differs by machine
+LEAST_SHOWN = 1e-6
 
 
 def rules_line(rules: Rules, varies: Collection[str] = ()) -> str:
@@ -54,19 +57,56 @@ def score_text(solution: Solution) -> str:
     return f"{kind} {','.join(map(str, solution.score))}" if solution.score else ""
 
 
+def ordinal(seat: int) -> str:
+    """A seat as players count: seat 0 is "1st"."""
+    place = seat + 1
+    ending = "th" if place in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"
+
+
+def seat_name(seat: int, seats: int | None = None) -> str:
+    """Such as "3rd to declare". Given how many `seats` are in play, it also marks the dealer."""
+    return f"{ordinal(seat)} to declare{' (dealer)' * (seat + 1 == seats)}"
+
+
+def spot_name(spot: Spot) -> str:
+    """Such as "3rd to declare, after out, in"; empty for the one spot of a plain drop."""
+    parts = [] if spot.seat is None else [seat_name(spot.seat)]
+    if spot.seat is not None and len(spot.before) > spot.seat:
+        parts.append("asked again")
+    if spot.before:
+        parts.append(f"after {', '.join(spot.before)}")
+    return capital(", ".join(filter(None, [*parts, spot.situation])))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def share_text(share: float) -> str:
+    """A share of the pot as a percentage with two figures, and never in powers of ten."""
+    if 0 < share < LEAST_SHOWN:
+        return f"under {share_text(LEAST_SHOWN)}"
+    return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
+
+
 def accuracy_line(accuracy: Accuracy) -> str:
-    bound, small = accuracy.method == "lower-bound", 0 < accuracy.exploitability < 1e-3
-    how = "a lower bound, from a trained reply" if bound else str(accuracy.method)
+    """How well a result is solved, for a reader who has never met the word exploitability."""
+    gain = share_text(accuracy.exploitability)
+    interval = ""
     if accuracy.interval:
-        low, high = (_share(end, small) for end in accuracy.interval)
-        how += f"; 95% interval {low} to {high}"
-    amount = _share(accuracy.exploitability, small)
-    if bound:
-        amount = f"at least {amount}"
-    elif accuracy.exploitability < ROUNDING:
-        amount = f"under {ROUNDING}"
-    line = f"Exploitability: {amount} of the pot ({how})."
-    missed = f" NOT CONVERGED: the target is {_share(accuracy.target, small)}."
+        interval = f"95% interval {' to '.join(map(share_text, accuracy.interval))}"
+    if accuracy.method == "lower-bound":
+        line = (
+            f"A player trained to beat the full strategy gained {gain} of the pot, and a better "
+            f"one may gain more ({'; '.join(filter(None, ('a lower bound', interval)))})."
+        )
+    elif accuracy.method == "exact" and accuracy.exploitability < ROUNDING:
+        line = "Solved exactly: no other play beats the full strategy."
+    else:
+        how = "; ".join(filter(None, (accuracy.method, interval)))
+        line = f"The best play against the full strategy gains {gain} of the pot ({how})."
+    missed = f" NOT CONVERGED: the target is {share_text(accuracy.target)}."
     return line + missed if accuracy.missed else line
 
 
@@ -76,7 +116,9 @@ def seat_lines(solution: Solution) -> list[str]:
     if len(set(worth)) == 1:
         lines = [f"Each seat is worth {worth[0]}."]
     else:
-        lines = [f"Worth of each seat, from seat 0 to the dealer: {', '.join(worth)}."]
+        lines = [
+            f"Worth of each seat, from first to declare to dealer: {', '.join(worth)}."
+        ]
     lines += chance_lines(solution)
     if solution.pot_growth is not None:
         lines.append(f"The next pot is {solution.pot_growth:.3f} times this one, on average.")
@@ -86,7 +128,11 @@ def seat_lines(solution: Solution) -> list[str]:
 def chance_lines(solution: Solution) -> list[str]:
     """Each seat's chance of winning, where the game has one winner."""
     chances = [f"{chance:.1%}" for chance in solution.details.get("win_chances", ())]
-    return [f"Chance of winning, from seat 0 on: {', '.join(chances)}."] if chances else []
+    return (
+        [f"Chance of winning, in order of play: {', '.join(chances)}."]
+        if chances
+        else []
+    )
 
 
 def money(amount: float) -> str:
@@ -108,7 +154,3 @@ def signed(amount: float) -> str:
             if len(text := f"{amount / scale:+.{decimals}f}{unit}") <= 5:
                 return text
     return f"{amount:+.0e}"
-
-
-def _share(share: float, small: bool) -> str:
-    return "0" if not share else f"{share:.1e}" if small or share > 0.99 else f"{100 * share:.2g}%"

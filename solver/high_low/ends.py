@@ -10,7 +10,8 @@ from games.drop import DropRules
 from games.drop.ranking import hands, rankings
 from games.money import dollars
 from solver.chart import Cell, Chart
-from solver.charts.spots import spot_name, unreached
+from solver.charts.spots import unreached
+from solver.charts.words import spot_name
 from solver.high_low.scope import check_rules, pots_play_alike
 from solver.high_low.solving import solve
 from solver.progress import track

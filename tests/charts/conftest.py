@@ -1,46 +1,9 @@
-from typing import NamedTuple
-
 import numpy as np
 import pytest
 
 from games import load_rules
 from games.drop.ranking import hands
-from solver.cli import main
 from solver.solution import Accuracy, Solution, Spot
-
-
-class Run(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def said(self):
-        """The output without its line breaks."""
-        return " ".join(self.out.split())
-
-
-@pytest.fixture
-def guts(capfd, tmp_path, monkeypatch):
-    """Run the command in a scratch folder. Words are split at spaces; later arguments are not."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(words, *whole):
-        return Run(main([*words.split(), *whole]), *capfd.readouterr())
-
-    return run
-
-
-@pytest.fixture
-def refused(guts):
-    """Run the command, check that it ends with one line and status 2, and give the line."""
-
-    def run(*args):
-        status, out, err = guts(*args)
-        assert (status, out, err.count("\n")) == (2, "", 1)
-        return err
-
-    return run
 
 
 @pytest.fixture

@@ -88,7 +88,7 @@ def test_an_in_turn_solution_shows_bluffs_seats_and_unreached_spots(in_turn):
     text = plain(render_solution(in_turn, "table"))
     assert max(map(len, text.splitlines())) <= 80
     assert "but 42o 25%" in text and "~42o~" in text and "$0.09, $0.11" in text
-    assert re.search(r"never +Seat 1 after in", text) and "95% interval" in text
+    assert re.search(r"never +2nd to declare, after in", text) and "0.01% to 0.03%" in text
 
 
 def test_hands_in_words_are_listed_with_each_action(three_ways):
