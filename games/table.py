@@ -1,13 +1,15 @@
 """A game in play, one card and one choice at a time. Every interface wraps this."""
 
-import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from math import inf, log1p
+from numbers import Integral
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.arrays import Floats
 from games.cards import Cards, Deck
@@ -48,7 +50,7 @@ class View:
     seat: int
     cards: Cards
     pot: float
-    before: tuple[int, ...]  # this round's open actions so far, from seat 0 on
+    before: tuple[int, ...]  # this round's open actions so far, in the order made
     score: tuple[int, ...]  # legs or lives by seat; empty in a game without them
     legal: tuple[int, ...]  # empty unless it is this player's turn
     log: tuple[Event, ...]  # every event that the player has seen
@@ -63,12 +65,11 @@ class Table(ABC, Generic[R]):
     """
 
     ACTIONS: ClassVar[tuple[str, ...]] = ("out", "in")
+    PRIVATE_DETAILS: ClassVar[int] = 0  # how many of a view's first details are its player's alone
 
     def __init__(self, rules: R, pot: float, max_hands: int) -> None:
-        if max_hands < 1:
-            raise InputError(f"max_hands must be at least 1, not {max_hands}")
         self.rules = rules
-        self.max_hands = max_hands
+        self.max_hands = whole_number(max_hands, "max_hands", 1)
         self.pot = pot
         self.money = (-pot / rules.seats,) * rules.seats  # by player, net of the first pot
         self.hands_played = 0
@@ -82,7 +83,7 @@ class Table(ABC, Generic[R]):
     @property
     @abstractmethod
     def cards_wanted(self) -> int:
-        """How many cards the next `deal` takes: one or two."""
+        """How many cards the next `deal` takes."""
 
     @property
     @abstractmethod
@@ -107,6 +108,11 @@ class Table(ABC, Generic[R]):
 
     @abstractmethod
     def _act(self, action: int) -> None: ...
+
+    @property
+    def longest_before(self) -> int:
+        """The most actions that a view's `before` can hold."""
+        return self.rules.seats
 
     def legal_actions(self) -> tuple[int, ...]:
         return (OUT, IN) if self.turn >= 0 else ()
@@ -134,11 +140,12 @@ class Table(ABC, Generic[R]):
         self.deal(shuffled[len(self.dealt) :][: self.cards_wanted])
 
     def act(self, action: int) -> None:
-        if action not in self.legal_actions():
-            raise InputError(
-                f"action {action} is not legal now: choose from {self.legal_actions()}"
-            )
-        self._act(int(action))
+        legal = self.legal_actions()
+        try:
+            place = legal.index(action)
+        except ValueError:  # which an array of several actions raises too
+            raise InputError(f"action {action} is not legal now: choose from {legal}") from None
+        self._act(legal[place])
 
     def seat_of(self, player: int) -> int:
         return (player - self.hands_played) % self.rules.seats
@@ -148,20 +155,28 @@ class Table(ABC, Generic[R]):
 
     def features(self, player: int) -> dict[str, Floats]:
         """The player's view of this hand as named arrays, whose shapes never change."""
-        view, seats = self.view(player), self.rules.seats
-        cards = np.zeros(len(self.rules.deck))
-        cards[list(view.cards)] = 1
-        before = np.zeros((seats, len(self.action_names())))
-        before[range(len(view.before)), list(view.before)] = 1
-        return {
-            "seat": np.eye(seats)[view.seat],
-            "cards": cards,
-            "before": before,
-            "state": np.array([np.log1p(view.pot), view.round, *view.score, *view.details]),
-        }
+        return self.features_of(self.view(player))
+
+    def features_of(self, view: View) -> dict[str, Floats]:
+        """Reads only the view and the rules, so any table of the same rules gives the same."""
+        seat, cards = np.zeros(self.rules.seats), np.zeros(len(self.rules.deck))
+        before = np.zeros((self.longest_before, len(self.action_names())))
+        seat[view.seat] = 1
+        for card in view.cards:
+            cards[card] = 1
+        for turn, action in enumerate(view.before):
+            before[turn, action] = 1
+        state = np.array([log1p(view.pot), view.round, *view.score, *view.details])
+        return {"seat": seat, "cards": cards, "before": before, "state": state}
+
+    def observation(self, view: View) -> NDArray[np.float32]:
+        """The view's features in one row, as every environment gives them."""
+        return np.concatenate(list(self.features_of(view).values()), axis=None, dtype=np.float32)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return copy.copy(self)
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
 
     # For the families.
 
@@ -184,6 +199,16 @@ class Table(ABC, Generic[R]):
         if self.turn == OVER:
             self._pay([self.pot / self.rules.seats] * self.rules.seats)
             self.pot = 0.0
+
+
+def whole_number(given: Any, what: str, least: int, most: int | None = None) -> int:
+    """A count or a seed as a plain int, from any integer type, NumPy's included."""
+    if not isinstance(given, Integral) or not least <= int(given) <= (
+        inf if most is None else most
+    ):
+        limits = f"at least {least}" if most is None else f"{least} to {most:,}"
+        raise InputError(f"{what} must be a whole number, {limits}, not {given}")
+    return int(given)
 
 
 def event_text(event: Event, deck: Deck, actions: Sequence[str]) -> str:
