@@ -35,8 +35,13 @@ def to_json(result: Result) -> str:
         body = _solution_keys(result)
     elif isinstance(result, Chart):
         body = _chart_keys(result)
-    else:
+    elif isinstance(result, Sequence) and all(isinstance(t, BreakPoints) for t in result):
         body = {"kind": "break-points", "tables": [_break_keys(table) for table in result]}
+    else:
+        raise InputError(
+            f"this {type(result).__name__} cannot be saved: give one solution, one chart, or a "
+            "list of break points"
+        )
     return json_text({"format": FORMAT} | body)
 
 
@@ -48,7 +53,11 @@ def json_text(data: Any) -> str:
 
 def load(path: str | Path) -> Result:
     """Reopen whatever `save` or a command's `--format json` wrote."""
-    data = read_json(Path(path))
+    return reopen(read_json(Path(path)), path)
+
+
+def reopen(data: dict[str, Any], path: str | Path) -> Result:
+    """The result whose keys `read_json` gave."""
     if data["kind"] == "strategy":
         raise InputError(f"{path} holds a strategy, with no values: give it to a command as --bot")
     try:

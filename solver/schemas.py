@@ -13,9 +13,14 @@ from games.drop.ranking import hands as drop_hands
 from games.errors import InputError
 from games.loading import rules_from
 from games.rules import Rules
+from games.table import POT_LIMIT
 from solver.breaks import BreakPoints, Stretch
 from solver.chart import Cell, Chart
 from solver.solution import Accuracy, Method, Solution, Spot
+
+LARGEST_FIGURE = 1e18  # far past any pot that play reaches, and safe to add, square and draw
+SMALLEST_POT = 1e-18
+MOST_POTS = 1e6  # that a hand can be worth
 
 
 def _printable(text: str) -> str:
@@ -26,6 +31,8 @@ def _printable(text: str) -> str:
 
 _Text = Annotated[str, AfterValidator(_printable)]
 _Frequency = Annotated[float, Field(ge=0, le=1 + 1e-9)]
+_Figure = Annotated[float, Field(ge=-LARGEST_FIGURE, le=LARGEST_FIGURE)]
+_Count = Annotated[int, Field(ge=0, le=int(LARGEST_FIGURE))]
 
 
 def _array(by_hand: dict[str, Any], hands: Sequence[str]) -> Floats:
@@ -43,10 +50,10 @@ class _Solved(_Model):
 
     game: str
     rules: dict[str, Any]
-    exploitability: float
-    exploitability_interval: tuple[float, float] | None = None
+    exploitability: _Figure
+    exploitability_interval: tuple[_Figure, _Figure] | None = None
     method: Method
-    target: float
+    target: _Figure
 
     def table(self) -> Rules:
         return rules_from({"game": self.game} | self.rules)
@@ -56,14 +63,14 @@ class _Solved(_Model):
 
 
 class _SpotFile(_Model):
-    seat: int | None = None
+    seat: _Count | None = None
     before: tuple[_Text, ...] = ()
     situation: _Text = ""
-    reach: float = 1.0
+    reach: _Figure = 1.0
     go_in: dict[str, _Frequency | None]
-    value_in: dict[str, float | None]
-    value_out: dict[str, float | None]
-    extra: dict[_Text, dict[str, float | None]] = {}
+    value_in: dict[str, _Figure | None]
+    value_out: dict[str, _Figure | None]
+    extra: dict[_Text, dict[str, _Figure | None]] = {}
 
     def spot(self, hands: Sequence[str]) -> Spot:
         if any(
@@ -85,10 +92,10 @@ class _SpotFile(_Model):
 class SolutionFile(_Solved):
     model_config = ConfigDict(extra="allow")  # any other key is one of the solver's details
 
-    pot: float = Field(ge=0)
-    score: tuple[int, ...] = ()
-    seat_values: tuple[float, ...]
-    pot_growth: float | None = None
+    pot: float = Field(ge=0, le=POT_LIMIT)
+    score: tuple[_Count, ...] = ()
+    seat_values: tuple[_Figure, ...]
+    pot_growth: _Figure | None = None
     notes: tuple[_Text, ...] = ()
     hands: tuple[_Text, ...] = Field(min_length=1)
     spots: list[_SpotFile] = Field(min_length=1)
@@ -99,13 +106,26 @@ class SolutionFile(_Solved):
             raise InputError("its hands are not those of its rules")
         if len(self.seat_values) != rules.seats:
             raise InputError("its seat_values do not fit its seats")
+        if self.pot < min(rules.first_pot, SMALLEST_POT):
+            raise InputError("its pot is empty")
+        if len(self.score) not in (0, rules.seats):
+            raise InputError("its score does not fit its seats")
+        if any((spot.seat or 0) >= rules.seats for spot in self.spots):
+            raise InputError("it has a spot for a seat that is not at its table")
         self._check_details()
+        spots = tuple(spot.spot(self.hands) for spot in self.spots)
+        most = MOST_POTS * max(self.pot, rules.ante)
+        if any(
+            (abs(spot.value_in) > most).any() or (abs(spot.value_out) > most).any()
+            for spot in spots
+        ):
+            raise InputError("its values are out of all proportion to its pot")
         derived = ("format", "kind", "seats", "converged", "threshold")
         return Solution(
             rules=rules,
             pot=self.pot,
             hands=self.hands,
-            spots=tuple(spot.spot(self.hands) for spot in self.spots),
+            spots=spots,
             seat_values=self.seat_values,
             accuracy=self.accuracy(),
             score=self.score,
@@ -126,7 +146,7 @@ class _ShownDetails(_Model):
     """The details that outputs read."""
 
     actions: tuple[_Text, ...] = Field(("out", "in"), min_length=2)
-    win_chances: tuple[float, ...] = ()
+    win_chances: tuple[_Figure, ...] = ()
 
 
 class _CellFile(_Model):
@@ -152,8 +172,8 @@ class ChartFile(_Solved):
 
 
 class _StretchFile(_Model):
-    first_cents: int
-    last_cents: int
+    first_cents: _Count
+    last_cents: _Count
     changes: dict[str, _Frequency]
 
 
@@ -165,6 +185,7 @@ class _BreakTable(_Solved):
         if not isinstance(rules, DropRules):
             raise InputError(f"{rules.name} has no break points")
         joined = all(a.last_cents + 1 == b.first_cents for a, b in pairwise(self.stretches))
+        joined &= all(each.first_cents <= each.last_cents for each in self.stretches)
         if not joined or self.stretches[0].first_cents != 1:
             raise InputError("its stretches leave out some pots")
         hands = drop_hands(rules).names

@@ -1,8 +1,10 @@
 """What a host asks: how long a game lasts, how big the pot gets, and how much to bring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
+
+import numpy as np
 
 from games.errors import InputError
 from games.rules import Rules
@@ -14,6 +16,16 @@ from solver.solution import Accuracy
 
 USUAL_EVENING = 20
 MAX_EVENING = 1000
+
+
+@dataclass(frozen=True)
+class Evenings:
+    """How evenings went for the players of one bot."""
+
+    bot: str
+    players: tuple[int, ...]  # its places in the lineup
+    bring: Tally = field(default_factory=Tally)  # the most that one is down at any time
+    won: Tally = field(default_factory=Tally)  # by the end
 
 
 @dataclass(frozen=True)
@@ -30,8 +42,13 @@ class Simulation:
     mean_hands_interval: tuple[float, float]  # 95%
     hands: Tally  # in a game
     biggest_pot: Tally  # played for in a game
-    bring: Tally  # the most that a player is down at any time in an evening
+    evenings: tuple[Evenings, ...]  # for each different bot, in the order given
     accuracy: Accuracy | None  # of the solutions that the bots play by
+
+    @property
+    def bring(self) -> Tally:
+        """What the first bot's players should bring."""
+        return self.evenings[0].bring
 
 
 def simulate(
@@ -47,15 +64,20 @@ def simulate(
     jobs: int = 1,
 ) -> Simulation:
     """Play whole evenings. The first deal moves one seat on from each game to the next."""
-    if not 1 <= evening <= MAX_EVENING:
+    if np.ndim(evening) or evening not in range(1, MAX_EVENING + 1):
         raise InputError(f"an evening must be 1 to {MAX_EVENING:,} games, not {evening}")
     pot = check_terms(rules, games, seed, pot, max_hands, jobs)
+    evening, seed, max_hands = int(evening), int(seed), int(max_hands)
     lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
-    games = evening * ceil((games or lineup.usual_games()) / evening)
+    games = evening * ceil(int(games or lineup.usual_games()) / evening)
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
 
     length, cut_short = Moments(), 0
-    hands, biggest_pot, bring = Tally(), Tally(), Tally()
+    hands, biggest_pot = Tally(), Tally()
+    evenings = tuple(
+        Evenings(bot.name, tuple(place for place, each in enumerate(lineup.bots) if each is bot))
+        for bot in dict.fromkeys(lineup.bots)
+    )
     for played in run(_play_in_order, [(lineup, numbers) for numbers in pieces], jobs):
         cut_short += int(played.cut_short.sum())
         length.add(played.hands[:, None].astype(float))
@@ -63,7 +85,10 @@ def simulate(
         biggest_pot.add(played.biggest_pot)
         money, lowest = (part.reshape(-1, evening, rules.seats) for part in played[:2])
         won_earlier = money.cumsum(axis=1) - money
-        bring.add(-(won_earlier + lowest).min(axis=1, initial=0))
+        deepest, won = -(won_earlier + lowest).min(axis=1, initial=0), money.sum(axis=1)
+        for each in evenings:
+            each.bring.add(deepest[:, each.players])
+            each.won.add(won[:, each.players])
 
     return Simulation(
         rules=rules,
@@ -78,7 +103,7 @@ def simulate(
         mean_hands_interval=length.interval(0),
         hands=hands,
         biggest_pot=biggest_pot,
-        bring=bring,
+        evenings=evenings,
         accuracy=worst_accuracy(lineup.bots),
     )
 

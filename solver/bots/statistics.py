@@ -47,17 +47,17 @@ class Tally:
     def __init__(self) -> None:
         self.counts: Counter[float] = Counter()
         self.independent = 0  # samples, counting a row as one
-        self.largest = 0.0
+        self.largest = -np.inf
 
     def add(self, samples: Floats) -> None:
-        """`samples` is [sample] or [sample, player], and none is negative."""
-        cents = 10 ** np.floor(np.log10(np.maximum(samples, 10)) - 1)
+        """`samples` is [sample] or [sample, player]."""
+        cents = 10 ** np.floor(np.log10(np.maximum(abs(samples), 10)) - 1)
         values, counts = np.unique(
-            np.round(samples * 100 / cents) * cents / 100, return_counts=True
+            np.round(samples * 100 / cents) * cents / 100 + 0.0, return_counts=True
         )
         self.counts.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
         self.independent += len(samples)
-        self.largest = max(self.largest, round(float(samples.max()), 2))
+        self.largest = max(self.largest, round(float(samples.max()), 2) + 0.0)
 
     def curve(self) -> tuple[Floats, Floats]:
         """Each value, and the share of samples that were no greater."""

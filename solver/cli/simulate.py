@@ -8,7 +8,6 @@ from typer import Option
 from games import InputError, Rules
 from games.money import dollars
 from solver.bots.playing import USUAL_MAX_HANDS
-from solver.bots.plots import plot
 from solver.bots.simulation import USUAL_EVENING, Simulation, simulate
 from solver.bots.statistics import Tally
 from solver.charts.text import paragraphs, table
@@ -28,6 +27,7 @@ from solver.cli.seating import (
 from solver.files import FORMAT, json_text, rules_keys
 
 MAX_CAPS = 8
+LONGEST_NAME = 30  # of a bot, in a table
 _SHARES = {0.5: "half the time", 0.9: "9 times in 10", 0.99: "99 times in 100"}
 
 
@@ -71,6 +71,8 @@ def command(
     elif form == "table":
         emit(_text(results), output)
     else:
+        from solver.bots.plots import plot
+
         emit(plot(results, _heading(results), form), output)
 
 
@@ -103,8 +105,11 @@ def _text(results: dict[str, Simulation]) -> str:
         *_rows("Hands in a game", [t.hands for t in tables], "{:.0f}".format),
         ["  mean", *means],
         *_rows("Biggest pot of a game", [t.biggest_pot for t in tables], dollars),
-        *_rows(f"To bring for {tables[0].evening} games", [t.bring for t in tables], dollars),
     ]
+    for kind in zip(*(t.evenings for t in tables), strict=True):
+        whose = f": {kind[0].bot[:LONGEST_NAME]}" if len(tables[0].evenings) > 1 else ""
+        title = f"To bring for {tables[0].evening} games{whose}"
+        rows += _rows(title, [each.bring for each in kind], dollars)
     endings = [
         f"With {label}: " * (len(tables) > 1 and any(each.cut_short for each in tables))
         + cut_short_line(t.cut_short, t.games, t.max_hands)
@@ -127,7 +132,12 @@ def _rows(title: str, tallies: list[Tally], write: Callable[[float], str]) -> li
 
 
 def _record(simulation: Simulation) -> dict[str, Any]:
-    record = vars(simulation) | rules_keys(simulation.rules)
+    evenings = [_with_quantiles(vars(each)) for each in simulation.evenings]
+    more = {"bring": simulation.bring, "evenings": evenings}
+    return _with_quantiles(vars(simulation) | rules_keys(simulation.rules) | more)
+
+
+def _with_quantiles(record: dict[str, Any]) -> dict[str, Any]:
     return {key: _quantiles(v) if isinstance(v, Tally) else v for key, v in record.items()}
 
 

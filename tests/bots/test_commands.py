@@ -7,6 +7,7 @@ import runpy
 from itertools import islice
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 from games import catalogue, load_rules
@@ -87,6 +88,22 @@ def test_simulate_compares_caps_in_figures_and_a_plot(guts, tmp_path):
     assert capped["bring"]["largest"] < uncapped["bring"]["largest"]
     assert guts(f"{line} -o {tmp_path}/plot.svg")[0] == 0
     assert "$0.30 cap" in (tmp_path / "plot.svg").read_text()
+
+
+def test_each_kind_of_player_is_told_what_to_bring(guts):
+    line = "simulate --seats 6 --bot never --against >=K2 --games 200 --caps 3"
+    never, others = json.loads(guts(f"{line} --format json")[1])["tables"][0]["evenings"]
+    assert never["bring"]["largest"] == 2.0 < others["bring"]["largest"]  # twenty antes
+    assert (never["players"], others["players"]) == ([0], [1, 2, 3, 4, 5])
+    assert re.search(r"20 games: never\n.* \$2.00\n", guts(line)[1])
+
+
+def test_the_plot_is_the_same_whatever_a_matplotlibrc_says(guts, tmp_path):
+    line = "simulate --seats 2 --against random --games 40 --caps 3 -o"
+    guts(f"{line} {tmp_path}/plain.svg")
+    with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight"}):
+        guts(f"{line} {tmp_path}/styled.svg")
+    assert (tmp_path / "plain.svg").read_text() == (tmp_path / "styled.svg").read_text()
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,7 @@ def test_what_to_bring_is_the_deepest_point_of_the_evening():
     # The folder loses each ante, and the other player is down only its first.
     rules = load_rules("two-card-guts", seats=2)
     result = simulate(rules, ["never"], against="always", games=70, evening=7)
-    assert result.bring.counts == {0.7: 10, 0.1: 10}
+    assert [each.bring.counts for each in result.evenings] == [{0.7: 10}, {0.1: 10}]
     assert (result.mean_hands, result.biggest_pot.largest) == (1, 0.2)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -100,6 +101,10 @@ def test_a_solution_saved_again_by_windows_reopens(saved, encoding):
         (lambda text: text.replace('"spots"', '"dots"'), "spots"),
         (lambda text: text.replace('"notes": []', '"notes": ["\\u001b[2J"]'), "plain text"),
         (lambda text: text.replace('"notes"', '"actions": ["a", "b", "c"], "notes"'), "actions"),
+        (lambda text: text.replace('"pot": 5.4', '"pot": 1e308'), "pot: input should be less"),
+        (lambda text: text.replace('"pot": 5.4', '"pot": 0'), "pot is empty"),
+        (lambda text: text.replace('"seat": null', '"seat": 2'), "not at its table"),
+        (lambda text: re.sub(r'(value_in": {\s*"AA": )[^,]*', r"\g<1>1e17", text), "proportion"),
         (lambda text: text.replace('"cap": 3.0', '"cap": 0'), "cap must be"),
     ],
 )
