@@ -3,8 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from math import comb
+from typing import cast
 
+import numpy as np
+
+from games.arrays import Ints
 from games.errors import InputError
 
 RANKS = "23456789TJQKA"
@@ -12,10 +17,24 @@ SUITS = "cdhs"  # from worst to best, where suits break ties
 JOKER = "Joker"
 ACE = 14
 
+_SPOKEN = "two three four five six seven eight nine ten jack queen king ace"
+RANK_WORDS = dict(zip(RANKS, _SPOKEN.split(), strict=True))
+SUIT_WORDS = dict(zip(SUITS, ("clubs", "diamonds", "hearts", "spades"), strict=True))
+
 Cards = tuple[int, ...]
+Face = tuple[str, str]  # rank and suit; the suit is "" for a joker, or where none was typed
 
 _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
-_TYPED_CARD = re.compile(r"(joker|10|[2-9tjqka])([cdhs]?)[\s,-]*")
+_TYPED_RANKS = {word: rank for rank, word in RANK_WORDS.items()} | {
+    "joker": JOKER,
+    "deuce": "2",
+    "trey": "3",
+    "10": "T",
+}
+_TYPED_CARD = re.compile(
+    rf"({'|'.join(_TYPED_RANKS)}|[2-9tjqka])"
+    rf"(?:\s+of\s+({'|'.join(SUIT_WORDS.values())})|([cdhs]?))[\s,-]*"
+)
 
 
 @dataclass(frozen=True)
@@ -32,8 +51,17 @@ class Deck:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Each card's name, such as "As". A deck with fewer suits keeps the best ones."""
-        plain = tuple(rank + suit for rank in self.ranks for suit in SUITS[-self.suits :])
-        return plain + (JOKER,) * self.jokers
+        return tuple(rank + suit for rank, suit in self.faces)
+
+    @cached_property
+    def faces(self) -> tuple[Face, ...]:
+        plain = tuple((rank, suit) for rank in self.ranks for suit in SUITS[-self.suits :])
+        return plain + ((JOKER, ""),) * self.jokers
+
+    @property
+    def numbered(self) -> bool:
+        """Whether it has too many ranks for their usual names."""
+        return len(self.ranks) > len(RANKS)
 
     def is_joker(self, card: int) -> bool:
         return card >= len(self) - self.jokers
@@ -46,7 +74,7 @@ class Deck:
 
     def value(self, card: int) -> int:
         """2 to 14, with aces high. A deck of more than 13 ranks counts on from 15."""
-        if len(self.ranks) > len(RANKS):
+        if self.numbered:
             return ACE + int(self.rank(card))
         return rank_value(self.rank(card))
 
@@ -71,17 +99,35 @@ def rank_value(rank: str) -> int:
     return RANKS.index(rank) + 2
 
 
-def read_cards(text: str) -> list[tuple[str, str]]:
+def count_cards(count: int) -> str:
+    """Such as "three cards"."""
+    return "one card" if count == 1 else f"{RANK_WORDS[str(count)]} cards"
+
+
+@lru_cache(maxsize=16)
+def every_holding(deck_size: int, count: int) -> Ints:
+    """[holding, card]: as `itertools.combinations` lists them, but read-only and in 16 bits."""
+    columns = np.zeros((0, 1), np.int16)
+    for size in range(1, count + 1):
+        # What can follow a first card is a tail of the list of holdings one card smaller.
+        tails = [comb(deck_size - first - 1, size - 1) for first in range(deck_size)]
+        rest = np.hstack([columns[:, columns.shape[1] - tail :] for tail in tails])
+        columns = np.vstack([np.repeat(np.arange(deck_size, dtype=np.int16), tails), rest])
+    columns.flags.writeable = False
+    return cast(Ints, columns.T)
+
+
+def read_cards(text: str) -> list[Face]:
     """The (rank, suit) of each typed card. The suit is "" where none was given."""
     rest = text.strip().lower().translate(_SUIT_LETTERS)
-    cards: list[tuple[str, str]] = []
+    cards: list[Face] = []
     while rest:
         typed = _TYPED_CARD.match(rest)
         if not typed:
             raise InputError(
                 f"{rest[0]!r} in {text!r} is not a rank: use 2 to 9, T or 10, J, Q, K and A"
             )
-        card = {"joker": JOKER, "10": "T"}.get(typed[1], typed[1].upper()), typed[2]
+        card = _TYPED_RANKS.get(typed[1], typed[1].upper()), (typed[2] or typed[3])[:1]
         if card[1] and card in cards:
             raise InputError(f"{text!r} holds {''.join(card)} twice: give different cards")
         cards.append(card)

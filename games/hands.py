@@ -1,18 +1,20 @@
-"""Hands of one or two cards, as a player names them: cards that play alike are one hand."""
+"""Hands of one to five cards, as a player names them: cards that play alike are one hand."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
 
 import numpy as np
 
 from games.arrays import Floats, Ints
-from games.cards import JOKER, Cards, Deck, read_cards
+from games.cards import JOKER, RANKS, Cards, Deck, Face, count_cards, read_cards
 from games.errors import InputError
+from games.grouping import Groups, group_holdings
+from games.hand_words import card_words
 
-_SUITEDNESS = re.compile(r"((?:10|[2-9tjqka])[\s,-]*(?:10|[2-9tjqka]))\s*([so])", re.IGNORECASE)
+_HEIGHT = {rank: place for place, rank in enumerate((*RANKS, JOKER))}
+_SUITEDNESS = re.compile(r"(.*?)[\s,-]*(?:(suited|s)|off[\s-]?suit|off|o)", re.IGNORECASE | re.S)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,74 +22,126 @@ class Hands:
     """Every hand that a player can hold, from weakest to strongest."""
 
     deck: Deck
-    names: tuple[str, ...]
-    index: Ints  # [card] or [card, card] -> place in `names`; -1 for one card held twice
+    groups: Groups
     suits_matter: bool
+    suitless: str = ""  # wild ranks, whose suits play no part in a hand's "s" or "o"
+    wording: Callable[[Cards], str] | None = None  # else each card is named
 
     def __len__(self) -> int:
-        return len(self.names)
+        return len(self.counts)
 
     @property
     def size(self) -> int:
         """Cards in a hand."""
-        return self.index.ndim
+        return len(self.groups.of.steps)
+
+    @property
+    def examples(self) -> Ints:
+        """[hand, card]: one way to hold each."""
+        return self.groups.examples
+
+    @property
+    def counts(self) -> Ints:
+        """[hand]: the ways to hold it."""
+        return self.groups.counts
 
     @cached_property
     def chances(self) -> Floats:
         """How often each hand is dealt."""
-        dealt = self.index[self.index >= 0]
-        return np.bincount(dealt) / len(dealt)
+        return np.asarray(self.counts / self.counts.sum())
 
-    def of(self, cards: Cards) -> int:
-        return int(self.index[cards])
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Such as "A9", "77A" and "AK2s": sets first, then from high to low."""
+        faces = self.deck.faces
+        return tuple(self._name([faces[c] for c in cards]) for cards in self.examples.tolist())
+
+    @cached_property
+    def index(self) -> Ints:
+        """[card] or [card, card] -> place in `names`; -1 for one card held twice."""
+        assert self.size <= 2
+        index = self.of_many(np.stack(np.indices((len(self.deck),) * self.size), axis=-1))
+        if self.size == 2:
+            np.fill_diagonal(index, -1)
+        return index
+
+    def of(self, cards: Sequence[int]) -> int:
+        return int(self.of_many(np.asarray(cards)))
+
+    def of_many(self, cards: Ints) -> Ints:
+        """The hand of each holding in [..., card]. Its cards must differ, and take any order."""
+        return self.groups.of(cards)
+
+    def words(self, hand: int) -> str:
+        """Such as "ace-nine high". Small cards go unsaid if they are as weak as they can be."""
+        cards = tuple(self.examples[hand].tolist())
+        if self.wording:
+            return self.wording(cards)
+        return " and ".join(card_words(self.deck, card, False) for card in cards)
+
+    def sorted_by(self, strengths: Ints | Floats) -> "Hands":
+        """These hands in a new order. Equal ones keep theirs."""
+        order = np.argsort(strengths, kind="stable")
+        lookup = self.groups.of.then(np.argsort(order))
+        return replace(self, groups=Groups(lookup, self.examples[order], self.counts[order]))
 
     def parse(self, text: str) -> int:
-        """The hand meant by "a9", "9A", "A-9", "A9o", "As 9d" and the like."""
-        name = text.strip() if text.strip() in self.names else self._typed_name(text)
-        if name in self.names:
-            return self.names.index(name)
-        if name + "s" in self.names:
+        """The hand meant by "a9", "9A", "A-9", "A9o", "As 9d", "ace nine" and the like."""
+        name = text.strip() if text.strip() in self._places else self._name(self._typed(text))
+        if name in self._places:
+            return self._places[name]
+        if name + "s" in self._places:
             raise InputError(f"suits matter in this game: give them, as in {name}s, not {text!r}")
         raise InputError(f"{text!r} cannot be dealt from this game's deck: name another hand")
 
-    def _typed_name(self, text: str) -> str:
-        short = _SUITEDNESS.fullmatch(text.strip()) if self.size == 2 else None
-        cards = read_cards(short[1] if short else text)
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+    def _typed(self, text: str) -> list[Face]:
+        """The cards in `text`, with suits that stand for a closing "s" or "o"."""
+        cards, suited = read_hand(text) if self.size > 1 else (read_cards(text), None)
         if len(cards) != self.size:
             raise InputError(
-                f"a hand in this game is {('one card', 'two cards')[self.size - 1]}, "
+                f"a hand in this game is {count_cards(self.size)}, "
                 f"such as {self.names[-1]}, but {text!r} has {len(cards)}"
             )
-        if short:
-            cards = [(cards[0][0], "s"), (cards[1][0], "s" if short[2] in "sS" else "h")]
-            if cards[0] == cards[1]:
-                raise InputError(f"a pair cannot be suited: drop the 's' from {text!r}")
-        return _name(self.deck, cards, self.suits_matter)
+        if suited is None:
+            return cards
+        naturals = [rank for rank, _ in cards if rank not in (JOKER, *self.suitless)]
+        if suited and len(set(naturals)) < len(naturals):
+            raise InputError(f"a pair cannot be suited: drop the 's' from {text!r}")
+        return [(rank, "s" if suited or [rank] == naturals[:1] else "h") for rank, _ in cards]
+
+    def _name(self, cards: list[Face]) -> str:
+        if len(cards) == 1:
+            return "".join(cards[0]) if self.suits_matter else cards[0][0]
+        ranks = [rank for rank, _ in cards]
+        name = "".join(sorted(ranks, key=lambda r: (ranks.count(r), _HEIGHT[r]), reverse=True))
+        if not self.suits_matter:
+            return name
+        naturals = [card for card in cards if card[0] != JOKER and card[0] not in self.suitless]
+        if not 1 < len(naturals) == len(dict(naturals)):
+            return name
+        suits = {suit for _, suit in naturals}
+        return name + ("o" if len(suits - {""}) > 1 else "" if "" in suits else "s")
+
+
+def read_hand(text: str) -> tuple[list[Face], bool | None]:
+    """Typed cards, and whether they are called suited ("AKs") or not ("AKo"), if either."""
+    if short := _SUITEDNESS.fullmatch(text.strip()):
+        try:
+            cards = read_cards(short[1])
+        except InputError:  # the "o" of "two", say
+            cards = []
+        if len(cards) > 1 and not any(suit for _, suit in cards):
+            return cards, bool(short[2])
+    return read_cards(text), None
 
 
 def list_hands(
     deck: Deck, size: int, suits_matter: bool, strength: Callable[[Cards], float]
 ) -> Hands:
     """Group the deck's holdings of `size` cards into hands, ordered by `strength`."""
-    faces = [(deck.rank(c), name.removeprefix(deck.rank(c))) for c, name in enumerate(deck.names)]
-    holdings: dict[str, list[Cards]] = {}
-    for cards in permutations(range(len(deck)), size):
-        holdings.setdefault(_name(deck, [faces[c] for c in cards], suits_matter), []).append(cards)
-    names = tuple(sorted(holdings, key=lambda name: strength(holdings[name][0])))
-    index = np.full((len(deck),) * size, -1)
-    for place, name in enumerate(names):
-        index[tuple(zip(*holdings[name], strict=True))] = place
-    return Hands(deck, names, index, suits_matter)
-
-
-def _name(deck: Deck, cards: list[tuple[str, str]], suits_matter: bool) -> str:
-    if len(cards) == 1:
-        return "".join(cards[0]) if suits_matter else cards[0][0]
-    (high, suit), (low, other) = cards
-    if high in deck.ranks and (
-        low not in deck.ranks or deck.ranks.index(low) > deck.ranks.index(high)
-    ):
-        high, low = low, high
-    if not (suits_matter and suit and other) or high in (low, JOKER):
-        return high + low
-    return high + low + ("s" if suit == other else "o")
+    hands = Hands(deck, group_holdings(deck, size, suits_matter), suits_matter)
+    return hands.sorted_by(np.array([strength(tuple(cards)) for cards in hands.examples.tolist()]))

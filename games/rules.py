@@ -85,7 +85,7 @@ class Rules(BaseModel):
 
     @property
     def max_seats(self) -> int:
-        """The most seats that these rules are played and solved with."""
+        """The most seats that these rules can be played with."""
         raise NotImplementedError
 
     @property
@@ -138,13 +138,16 @@ class Rules(BaseModel):
 
     @model_validator(mode="after")
     def _check_seats(self) -> Self:
-        if not 2 <= self.seats <= self.max_seats:
-            raise InputError(f"seats must be 2 to {self.max_seats} in this game, not {self.seats}")
+        faults, most = [], max(self.max_seats, 2)
+        if not 2 <= self.seats <= most:
+            faults.append(f"seats must be 2 to {most} in this game, not {self.seats}")
         if self.cards_needed > len(self.deck):
-            raise InputError(
+            faults.append(
                 f"{self.seats} seats need {self.cards_needed} cards but the deck has "
                 f"{len(self.deck)}: use fewer seats or a bigger deck"
             )
+        if faults:
+            raise InputError("; ".join(faults))
         return self
 
 

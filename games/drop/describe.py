@@ -2,11 +2,17 @@
 
 from collections.abc import Iterator
 
-from games.cards import RANKS
+from games.cards import RANKS, count_cards
 from games.drop.rules import DropRules
+from games.hand_words import type_words
 from games.money import dollars
+from games.ranking import HandType
 
-_CARDS = {1: "one card", 2: "two cards"}
+_ANTES = {
+    False: "to start the pot",
+    True: "and again before each new deal",
+    "nobody-in": "to start the pot, and again after any hand in which nobody went in",
+}
 _DUMMY_TIES = {
     "split": "A tie with the dummy splits: nobody in the tie pays, and the dummy's share stays "
     "in the pot.",
@@ -22,10 +28,9 @@ def describe(rules: DropRules) -> list[str]:
 
 
 def _deal(rules: DropRules) -> Iterator[str]:
-    again = "and again before each new deal" if rules.reante else "to start the pot"
-    yield f"Each of the {rules.seats} players antes {dollars(rules.ante)} {again}."
+    yield f"Each of the {rules.seats} players antes {dollars(rules.ante)} {_ANTES[rules.reante]}."
     yield f"{_deck(rules)} is shuffled whole for every deal."
-    yield f"Each player gets {_CARDS[rules.cards]} face down."
+    yield f"Each player gets {count_cards(rules.cards)} face down."
 
 
 def _deck(rules: DropRules) -> str:
@@ -46,8 +51,13 @@ def _declare(rules: DropRules) -> Iterator[str]:
     else:
         yield "Players declare in or out one by one: seat 0, on the dealer's left, first, and"
         yield "the dealer last."
+    if rules.second_chance:
+        yield "If just one goes in, each who declared before that player is asked once more, in"
+        yield "the same order."
     if rules.draw:
-        yield "Only then does each get a second card, face up."
+        more = count_cards(rules.draw).replace(" ", " more ")
+        more = "a second card" if rules.hand_size == 2 else more
+        yield f"Only then does each get {more}, face up."
 
 
 def _ranking(rules: DropRules) -> Iterator[str]:
@@ -61,10 +71,13 @@ def _ranking(rules: DropRules) -> Iterator[str]:
     if rules.jokers:
         yield "A joker is wild."
     if rules.two_wilds_lose:
-        yield "A hand of two wild cards loses to every other hand."
+        held = "of two" if rules.hand_size == 2 else "with two or more"
+        yield f"A hand {held} wild cards loses to every other hand."
     if rules.suits_break_ties:
         yield "Between equal ranks, spades win, then hearts, diamonds and clubs."
-    elif rules.hand_size == 1 or "flush" not in rules.order or rules.showdown == "low":
+    elif rules.showdown == "low" or not {HandType.FLUSH, HandType.STRAIGHT_FLUSH} & set(
+        rules.hand_types
+    ):
         yield "Suits do not matter."
 
 
@@ -72,23 +85,40 @@ def _high_hands(rules: DropRules) -> Iterator[str]:
     if rules.hand_size == 1:
         yield f"The highest card is best{_aces(rules, low=False)}."
         return
-    yield f"High hands, best first: {', '.join((*rules.order, 'high card'))}."
-    yield "Within a type the top card decides, then the other; aces are high."
-    if "straight" in rules.order:
-        top = rules.lowest_straight
-        lowest = "A-2" if top == "2" else f"{top}-{RANKS[RANKS.index(top) - 1]}"
-        others = "" if top == "2" else "; lower neighbours and A-2 are no straights"
-        yield f"A straight is two neighbouring ranks, from {lowest} up to A-K{others}."
-    if "flush" in rules.order:
-        yield "A flush is two cards of one suit."
-    if {"straight", "flush"} <= set(rules.order):
-        yield "A suited straight counts only as the better of the two."
+    yield f"High hands, best first: {', '.join(map(type_words, reversed(rules.hand_types)))}."
+    if rules.hand_size == 2:
+        yield "Within a type the top card decides, then the other; aces are high."
+    else:
+        yield "Within a type any set decides, then the other cards from the top; aces are high."
+    yield from _straights_and_flushes(rules)
     if rules.wild:
         yield f"Any {' or '.join(rules.wild)} is wild in a high hand."
     if rules.wild or rules.jokers:
         yield "A wild card stands for whatever is best, and such a hand ties a natural one."
+        if rules.hand_size > 2:
+            yield "It may copy a card in the hand to make a set, but not to make a flush."
     if rules.low_wild and rules.showdown == "high":
         yield f"Any {' or '.join(rules.low_wild)} would be wild in a low hand, but none is played."
+
+
+def _straights_and_flushes(rules: DropRules) -> Iterator[str]:
+    size, types = rules.hand_size, set(rules.hand_types)
+    cards = count_cards(size)
+    if types & {HandType.STRAIGHT, HandType.STRAIGHT_FLUSH}:
+        ladder = "A" + RANKS
+        bottom = max(ladder.rindex(rules.lowest_straight) - size + 1, 0)
+        lowest, highest = ladder[bottom : bottom + size], ladder[: -size - 1 : -1]
+        span = f"from {'-'.join(lowest[::-1] if bottom else lowest)} up to {'-'.join(highest)}"
+        others = f"; lower neighbours and {'-'.join(ladder[:size])} are no straights" * (bottom > 0)
+        yield f"A straight is {cards.replace('cards', 'neighbouring ranks')}, {span}{others}."
+    if types & {HandType.FLUSH, HandType.STRAIGHT_FLUSH}:
+        yield f"A flush is {cards} of one suit."
+    if HandType.STRAIGHT_FLUSH in types:
+        yield "A straight flush is both at once."
+    elif {HandType.STRAIGHT, HandType.FLUSH} <= types:
+        yield "A suited straight counts only as the better of the two."
+    elif size > 2 and not types & {HandType.STRAIGHT, HandType.FLUSH}:
+        yield "There are no straights or flushes."
 
 
 def _low_hands(rules: DropRules) -> Iterator[str]:
@@ -96,8 +126,12 @@ def _low_hands(rules: DropRules) -> Iterator[str]:
     if rules.hand_size == 1:
         yield f"The lowest card is best{' for low' * (rules.showdown == 'high-low')}{aces}."
         return
-    yield f"The best low hand has the lowest top card, then the lowest other card{aces}."
-    yield "Pairs are the worst low hands."
+    if rules.hand_size == 2:
+        yield f"The best low hand has the lowest top card, then the lowest other card{aces}."
+        yield "Pairs are the worst low hands."
+    else:
+        yield f"The best low hand has the lowest top card, then the lowest next, and so on{aces}."
+        yield "Any pair is worse, and a bigger set worse still; straights and flushes do no harm."
     if rules.low_wild:
         yield f"Any {' or '.join(rules.low_wild)} is wild in a low hand."
 
@@ -114,6 +148,8 @@ def _showdown(rules: DropRules) -> Iterator[str]:
         yield "Of those who are in, the best high hand takes half the pot and the best low half."
     else:
         yield "The best hand that is in takes the pot."
+    if rules.cap_winnings and rules.cap:
+        yield f"Only {dollars(rules.cap)} of a larger pot is played for, and the rest stays."
     if not rules.suits_break_ties:
         prize = "each win a leg" if rules.legs_hold_pot else "split exactly, with no odd chips,"
         yield f"Tied best hands {prize} and pay nothing."
@@ -125,7 +161,7 @@ def _dummy(rules: DropRules) -> Iterator[str]:
     if rules.dummy == "none":
         return
     when = "only against a player who is in alone" if rules.dummy == "lone" else "in every showdown"
-    yield f"The dummy, {_CARDS[rules.hand_size]} dealt face down to the table, plays {when}."
+    yield f"The dummy, {count_cards(rules.hand_size)} dealt face down to the table, plays {when}."
     if rules.showdown == "high-low":
         yield "Each half must be won against it; a half that the dummy wins stays in the pot."
     else:
@@ -136,17 +172,24 @@ def _dummy(rules: DropRules) -> Iterator[str]:
 
 def _matches(rules: DropRules) -> Iterator[str]:
     lost = "wins no share" if rules.showdown == "high-low" else "loses"
-    yield f"Whoever goes in and {lost} matches the pot as it stood before the hand."
+    if rules.losers == "all":
+        yield f"Whoever goes in and {lost} matches the pot as it stood before the hand."
+    else:
+        worst = "worst high" if rules.showdown == "high-low" else "worst"
+        yield f"Only the {worst} hand that goes in and {lost} matches the pot as it stood before"
+        yield "the hand; if several tie for worst, each does."
+    better = " or better" * (rules.hand_size > 2)
     if rules.pair_multiple > 1:
-        yield f"If the best hand shown is a pair, a match is {rules.pair_multiple} pots."
+        yield f"If the best hand shown is a pair{better}, a match is {rules.pair_multiple} pots."
     if rules.aces_multiple > rules.pair_multiple:
-        yield f"If it is two aces that win, a match is {rules.aces_multiple} pots."
+        yield f"If it is two aces{better} that win, a match is {rules.aces_multiple} pots."
     if rules.both_multiple > 1:
         yield f"Being beaten by both a player and the dummy costs {rules.both_multiple} times that."
     if rules.cap is None:
         yield "There is no cap."
     else:
-        yield f"No match costs more than {dollars(rules.cap)}, but a pot of any size can be won."
+        winnings = "" if rules.cap_winnings else ", but a pot of any size can be won"
+        yield f"No match costs more than {dollars(rules.cap)}{winnings}."
     yield "Matches go into the pot."
 
 

@@ -1,114 +1,214 @@
-"""What beats what, for hands of one and two cards."""
+"""A drop game's hands, and the level of each at the showdown."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from itertools import product
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Ints
-from games.cards import ACE, Cards, rank_value
+from games.arrays import Bools, Floats, Ints
+from games.cards import RANKS, Deck, every_holding
 from games.drop.rules import DropRules
-from games.hands import Hands, list_hands
+from games.grouping import Lookup, group_holdings
+from games.hand_words import card_words, made_words, spelled, type_words
+from games.hands import Hands
+from games.ranking import BEST_LOW, POKER_ORDER, WIDTH, HandType, Ranker, card_bits, holding
 
-Key = tuple[int, ...]  # the greater key wins
-_BEST, _WORST = 9, -9
+# Strengths beyond the ranker's own.
+_TWO_WILDS, _BEST_HAND = 0, BEST_LOW
+
+
+class _Judging(NamedTuple):
+    """The rules that bear on one way to win. Tables that agree on these share the work."""
+
+    deck: Deck
+    size: int
+    ranker: Ranker
+    suits_break_ties: bool
+    best_hand: str
+    two_wilds_lose: bool
+    pair_multiple: int
+    aces_multiple: int
+
+    @property
+    def flushes(self) -> bool:
+        counted = {HandType.FLUSH, HandType.STRAIGHT_FLUSH} & set(self.ranker.order)
+        return bool(counted) and self.ranker.way == "high" and self.deck.suits > 1
+
+    @property
+    def suitless(self) -> str:
+        """Two cards are called suited by what is printed on them, wild or not."""
+        return self.ranker.wild if self.flushes and self.size > 2 else ""
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """One way to win, high or low. Hands on one level tie, and a higher level wins."""
 
-    level: Ints  # [card] or [card, card]; one card held twice counts as a pair
-    types: tuple[str, ...]  # by level: "pair", "high card" and so on
-    multiples: Ints  # by level: the pots that losing to it costs
+    judging: _Judging
+    of: Lookup  # cards [..., card] -> level; they must differ, and take any order
+    strengths: Ints  # by level
+    examples: Ints  # [level, card]: one way to hold each
+    uses_suits: bool  # whether a level depends on more than ranks
 
-    def of(self, cards: Ints) -> Ints:
-        """The levels of hands whose cards lie along the last axis."""
-        return np.asarray(self.level[tuple(np.moveaxis(cards, -1, 0))])
+    @cached_property
+    def types(self) -> tuple[str, ...]:
+        """By level: "pair", "high card" and so on."""
+        ranker = self.judging.ranker
+        if self.judging.size == 1:
+            return (type_words(HandType.NO_PAIR, ranker.way),) * len(self.strengths)
+        special = {_TWO_WILDS: "two wilds", _BEST_HAND: "best hand"}
+        return tuple(
+            special.get(strength) or type_words(ranker.unpack(strength).kind, ranker.way)
+            for strength in self.strengths.tolist()
+        )
+
+    @cached_property
+    def multiples(self) -> Ints:
+        """By level: the pots that losing to it costs."""
+        judging, order = self.judging, self.judging.ranker.order
+        if judging.pair_multiple == judging.aces_multiple == 1 or HandType.PAIR not in order:
+            return np.ones_like(self.strengths)
+        pairs = order.index(HandType.PAIR) << 2 * WIDTH
+        aces = pairs | 1 << WIDTH + RANKS.index("A")
+        multiples = np.select(
+            [self.strengths >= aces, self.strengths >= pairs],
+            [max(judging.aces_multiple, judging.pair_multiple), judging.pair_multiple],
+            1,
+        )
+        # Between two cards only a pair itself costs more; in larger hands, all that beats one too.
+        plain = (judging.size == 2) & (self.strengths >= pairs + (1 << 2 * WIDTH))
+        return np.where(plain, 1, multiples)
+
+    @cached_property
+    def level(self) -> Ints:
+        """[card] or [card, card]; one card held twice counts as a pair."""
+        deck, size = self.judging.deck, self.judging.size
+        assert size <= 2
+        level = self.of(np.stack(np.indices((len(deck),) * size), axis=-1))
+        for card in range(len(deck) if size == 2 else 0):
+            twins = [c for c in range(len(deck)) if c != card and deck.rank(c) == deck.rank(card)]
+            level[card, card] = level[card, twins[0]] if twins else len(self.strengths) - 1
+        return level
+
+    def mean_levels(self, held: Ints) -> Floats:
+        """[holding]: the level of each of [holding, card], over every way to fill the hand."""
+        deck_size, to_come = len(self.judging.deck), self.judging.size - held.shape[1]
+        if not to_come:
+            return self.of(held).astype(np.float64)
+        draws, means = every_holding(deck_size - held.shape[1], to_come), []
+        for cards in held:
+            drawn = np.delete(np.arange(deck_size), cards)[draws]
+            means.append(self.of(np.hstack([np.tile(cards, (len(draws), 1)), drawn])).mean())
+        return np.array(means)
+
+    def words(self, cards: Sequence[int]) -> str:
+        """Such as "ace-nine high". Small cards go unsaid if they are as weak as they can be."""
+        judging, ranker = self.judging, self.judging.ranker
+        if len(cards) == 1:
+            return card_words(judging.deck, cards[0], judging.suits_break_ties)
+        if len(cards) < judging.size:
+            return self._unfinished_words(cards)
+        level = int(self.of(np.array(cards)))
+        strength = int(self.strengths[level])
+        if strength in (_TWO_WILDS, _BEST_HAND):
+            return spelled(judging.best_hand) if strength else "two wild cards"
+        weaker = int(self.strengths[level - 1]) if level else _TWO_WILDS
+        below = None if weaker == _TWO_WILDS else ranker.unpack(weaker)
+        return made_words(ranker.unpack(strength), below, ranker.way)
+
+    def _unfinished_words(self, cards: Sequence[int]) -> str:
+        """The sets so far and every other rank, since any may matter once the hand is filled."""
+        deck, ranker = self.judging.deck, replace(self.judging.ranker, order=POKER_ORDER)
+        made = ranker.unpack(int(ranker.strength(np.array(holding(deck, cards)))))
+        suited = self.uses_suits and len({deck.faces[card][1] for card in cards}) == 1
+        return made_words(made, made, ranker.way) + ", suited" * suited
 
 
 @lru_cache(maxsize=256)
 def rankings(rules: DropRules) -> tuple[Ranking, ...]:
     """Each way that the pot is won: one, or high and then low."""
-    if (plain := _without_stakes(rules)) != rules:
-        return rankings(plain)
-    return tuple(_ranking(rules, low=way == "low") for way in rules.showdown.split("-"))
+    return tuple(map(_ranking, _judgings(rules)))
 
 
 @lru_cache(maxsize=256)
 def hands(rules: DropRules) -> Hands:
-    """The hands that a player declares with. A card still to come counts at its mean level."""
-    if (plain := _without_stakes(rules)) != rules:
-        return hands(plain)
-    level = rankings(rules)[0].level
-    flushes = "flush" in rules.order and rules.cards == 2 and rules.showdown != "low"
-    suits_matter = rules.suits > 1 and (flushes or rules.suits_break_ties)
-    strength = level.sum(axis=1) - level.diagonal() if rules.draw else level
-    return list_hands(rules.deck, rules.cards, suits_matter, lambda cards: float(strength[cards]))
+    """The hands that a player declares with. Cards still to come count at their mean level."""
+    return _hands(_judgings(rules)[0], rules.cards)
 
 
-def _without_stakes(rules: DropRules) -> DropRules:
-    """Tables that differ only in seats and stakes rank alike, so they share the work."""
-    return rules.model_copy(update={"seats": 2, "weenie": False, "cap": None})
+@lru_cache(maxsize=32)
+def strengths(rules: DropRules) -> tuple[Floats, ...]:
+    """For each of `rankings`, the level of each of `hands`: its mean, if cards are to come."""
+    return tuple(ranking.mean_levels(hands(rules).examples) for ranking in rankings(rules))
 
 
-def _ranking(rules: DropRules, low: bool) -> Ranking:
-    size = len(rules.deck)
-    faces = [_faces(rules, card, low) for card in range(size)]
-    judged = [_judge(rules, hand, low) for hand in product(faces, repeat=rules.hand_size)]
-    ladder = sorted(set(judged))
-    place = {rung: level for level, rung in enumerate(ladder)}
-    return Ranking(
-        level=np.array([place[rung] for rung in judged]).reshape((size,) * rules.hand_size),
-        types=tuple(name for _, name in ladder),
-        multiples=np.array([_multiple(rules, key, name) for key, name in ladder]),
+def _judgings(rules: DropRules) -> list[_Judging]:
+    high = Ranker(
+        "high",
+        rules.wild,
+        rules.deck.ranks,
+        rules.hand_types,
+        rules.hand_size,
+        rules.lowest_straight,
     )
+    low = Ranker("low", rules.low_wild, rules.deck.ranks, aces_low=rules.aces_low)
+    return [
+        _Judging(
+            rules.deck,
+            rules.hand_size,
+            ranker,
+            rules.suits_break_ties and rules.suits > 1,
+            rules.best_hand,
+            rules.two_wilds_lose,
+            rules.pair_multiple,
+            rules.aces_multiple,
+        )
+        for ranker in (high, low)
+        if ranker.way in rules.showdown
+    ]
 
 
-def _faces(rules: DropRules, card: int, low: bool) -> list[tuple[int, int]]:
-    """The (value, suit) of each card that this one can stand for."""
-    deck = rules.deck
-    wild = deck.is_joker(card) or deck.rank(card) in tuple(rules.low_wild if low else rules.wild)
-    stands_for: Cards = tuple(range(len(deck) - deck.jokers)) if wild else (card,)
-    return [(deck.value(other), deck.suit(other)) for other in stands_for]
+@lru_cache(maxsize=32)
+def _ranking(judging: _Judging) -> Ranking:
+    uses_suits = judging.flushes or judging.suits_break_ties
+    groups = group_holdings(judging.deck, judging.size, uses_suits, judging.suitless)
+    ladder, first, levels = np.unique(
+        _strengths(judging, groups.examples), return_index=True, return_inverse=True
+    )
+    return Ranking(judging, groups.of.then(levels), ladder, groups.examples[first], uses_suits)
 
 
-def _judge(rules: DropRules, hand: tuple[list[tuple[int, int]], ...], low: bool) -> tuple[Key, str]:
-    if rules.two_wilds_lose and sum(len(faces) > 1 for faces in hand) == 2:
-        return (_WORST,), "two wilds"
-    return max(_natural(rules, faces, low) for faces in product(*hand))
+def _strengths(judging: _Judging, cards: Ints) -> Ints:
+    """[holding], for cards [holding, card]."""
+    deck, ranker = judging.deck, judging.ranker
+    if deck.numbered:
+        return cards[:, 0] if ranker.way == "high" else len(deck) - cards[:, 0]
+    holdings = card_bits(deck)[cards].sum(axis=1)
+    found = ranker.strength(holdings)
+    if judging.suits_break_ties:
+        found = found * deck.suits + cards[:, 0] % deck.suits
+    if judging.best_hand:
+        found[_make_best_hand(judging, cards)] = _BEST_HAND
+    if judging.two_wilds_lose:
+        found[ranker.wilds(holdings) >= 2] = _TWO_WILDS
+    return found
 
 
-def _natural(rules: DropRules, faces: tuple[tuple[int, int], ...], low: bool) -> tuple[Key, str]:
-    values = sorted((value for value, _ in faces), reverse=True)
-    if rules.best_hand and values[::-1] == [rank_value(rank) for rank in rules.best_hand]:
-        return (_BEST,), "best hand"
-    suit = faces[0][1] if rules.suits_break_ties else 0
-    if low:
-        values = sorted((1 if v == ACE and rules.aces_low else v for v in values), reverse=True)
-        paired = len(set(values)) < len(values)
-        return (-paired, *(-value for value in values), suit), "pair" if paired else "low card"
-    made = _types_made(rules, values, faces[0][1] == faces[-1][1]) if len(values) == 2 else {}
-    for place, name in enumerate(rules.order):
-        if name in made:
-            return (len(rules.order) - place, *made[name]), name
-    return (0, *values, suit), "high card"
+def _make_best_hand(judging: _Judging, cards: Ints) -> Bools:
+    deck = judging.deck
+    ranks = np.array([rank for rank, _ in deck.faces])[cards]
+    wild = judging.ranker.wilds(card_bits(deck))[cards] > 0
+    one, other = ((ranks == rank) | (wild & (rank in deck.ranks)) for rank in judging.best_hand)
+    return np.asarray((one & other[:, ::-1]).any(axis=1))
 
 
-def _types_made(rules: DropRules, values: list[int], suited: bool) -> dict[str, Key]:
-    """The types that two cards make, each with what orders hands of that type."""
-    high, low = values
-    if high == low:
-        return {"pair": (high,)}
-    made: dict[str, Key] = {"flush": (high, low)} if suited else {}
-    top = 2 if (high, low) == (ACE, 2) else high if high - low == 1 else 0
-    if top >= rank_value(rules.lowest_straight):
-        made["straight"] = (top,)
-    return made
-
-
-def _multiple(rules: DropRules, key: Key, name: str) -> int:
-    if name != "pair":
-        return 1
-    return max(rules.pair_multiple, rules.aces_multiple if key[1] == ACE else 1)
+@lru_cache(maxsize=32)
+def _hands(judging: _Judging, size: int) -> Hands:
+    # One card is as likely to make a flush in any suit.
+    suits_matter = judging.suits_break_ties or (judging.flushes and size > 1)
+    groups = group_holdings(judging.deck, size, suits_matter, judging.suitless)
+    ranking = _ranking(judging)
+    dealt = Hands(judging.deck, groups, suits_matter, judging.suitless, ranking.words)
+    return dealt.sorted_by(ranking.mean_levels(groups.examples))

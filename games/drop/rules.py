@@ -1,15 +1,22 @@
 """The rules of the games in which each deal has one drop: everyone declares in or out, once."""
 
-import re
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import (
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from games.cards import Deck
+from games.drop.hand_types import TypeName, read_order, sets_made, types_in_force
 from games.errors import InputError
+from games.ranking import FULL_HAND, HandType
 from games.rules import AnyCase, Cap, RankText, Rules, build_deck
 
-HandType = Annotated[Literal["pair", "straight", "flush"], AnyCase]
+MAX_SEATS = 25
 
 
 class DropRules(Rules):
@@ -18,8 +25,12 @@ class DropRules(Rules):
     family = "drop"
 
     jokers: int = Field(0, ge=0, le=2, description="Jokers in the deck. They are wild.")
-    cards: int = Field(2, ge=1, le=2, description="Cards dealt to each player before declaring.")
-    draw: int = Field(0, ge=0, le=1, description="Cards dealt face up to each after declaring.")
+    cards: int = Field(
+        2, ge=1, le=FULL_HAND, description="Cards dealt to each player before declaring."
+    )
+    draw: int = Field(
+        0, ge=0, lt=FULL_HAND, description="Cards dealt face up to each after declaring."
+    )
     declare: Annotated[Literal["together", "in-turn"], AnyCase] = Field(
         "in-turn", description="Whether players declare at once or one by one."
     )
@@ -30,14 +41,16 @@ class DropRules(Rules):
     showdown: Annotated[Literal["high", "low", "high-low"], AnyCase] = Field(
         "high", description="Which hand wins. High-low gives half the pot each way."
     )
-    order: tuple[HandType, ...] = Field(
-        ("pair",), description="The types of hand that beat high cards, best first."
+    order: tuple[TypeName, ...] = Field(
+        ("pair",),
+        description="The types of hand that beat high cards, best first. With three or more "
+        "cards, sets count even if they are left out.",
     )
     lowest_straight: RankText = Field(
         "2",
         min_length=1,
         max_length=1,
-        description="The top card of the lowest straight; 2 is A-2.",
+        description="The top card of the lowest straight; 2 allows all, with the ace low too.",
     )
     best_hand: RankText = Field("", description='Two ranks that beat every other hand, as in "69".')
     wild: RankText = Field("", description="Ranks that are wild in a high hand.")
@@ -63,12 +76,22 @@ class DropRules(Rules):
     )
 
     cap: Cap = Field(None, description='The most that a match can cost, in dollars, or "none".')
+    cap_winnings: bool = Field(
+        False, description="Winners take at most the cap between them, and the rest stays."
+    )
+    losers: Annotated[Literal["all", "worst"], AnyCase] = Field(
+        "all", description="Who matches the pot: all who go in and lose, or only the worst hand."
+    )
     pair_multiple: int = Field(1, ge=1, le=10, description="Pots that losing to a pair costs.")
     aces_multiple: int = Field(1, ge=1, le=10, description="Pots that losing to two aces costs.")
     both_multiple: int = Field(
         1, ge=1, le=10, description="Pots that losing to both a player and the dummy costs."
     )
-    reante: bool = Field(False, description="Everyone antes again before each new hand.")
+    reante: Annotated[bool | Literal["nobody-in"], AnyCase] = Field(
+        False,
+        description='Everyone antes again before each new hand, or with "nobody-in", only after '
+        "a hand in which nobody went in.",
+    )
 
     legs: int = Field(0, ge=0, le=5, description="Wins that end the game; 0 for no such race.")
     legs_hold_pot: bool = Field(
@@ -85,6 +108,13 @@ class DropRules(Rules):
         return self.cards + self.draw
 
     @property
+    def hand_types(self) -> tuple[HandType, ...]:
+        """The types that a high hand can be, worst first."""
+        wilds = self.jokers + self.suits * len(set(self.wild) & set(self.deck.ranks))
+        sets = sets_made(self.hand_size, self.suits, wilds)
+        return types_in_force(self.order, self.hand_size, sets)
+
+    @property
     def cards_needed(self) -> int:
         return self.hand_size * (self.seats + (self.dummy != "none"))
 
@@ -96,38 +126,44 @@ class DropRules(Rules):
     @property
     def plain_drop(self) -> bool:
         """Whether this is a drop of two plainly ranked cards, all at once, for one plain match."""
-        extras = self.jokers, self.wild, self.best_hand, self.passes, self.legs
+        extras = self.jokers, self.wild, self.best_hand, self.passes, self.legs, self.draw
         return (
             (self.declare, self.cards, self.showdown, self.order)
             == ("together", 2, "high", ("pair",))
             and self.pair_multiple == self.aces_multiple == self.both_multiple == 1
             and not any(extras)
+            and (self.losers, self.cap_winnings, self.reante == "nobody-in")
+            == ("all", False, False)
         )
 
     @property
     def max_seats(self) -> int:
-        if self.plain_drop:
-            return 25
-        return 6 if self.legs and self.hand_size == 2 else 8
+        return min(MAX_SEATS, len(self.deck) // self.hand_size - (self.dummy != "none"))
 
     @field_validator("order", mode="before")
     @classmethod
     def _read_order(cls, typed: object) -> object:
-        return re.findall(r"\w+", typed) if isinstance(typed, str) else typed
+        return read_order(typed)
+
+    @field_validator("reante", mode="wrap")
+    @classmethod
+    def _read_reante(cls, typed: object, read: ValidatorFunctionWrapHandler) -> object:
+        try:
+            return read(typed)
+        except ValidationError:
+            raise InputError(f"reante must be true, false or 'nobody-in', not {typed!r}") from None
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
         one_card, high = self.hand_size == 1, self.showdown == "high"
         faults = {
-            "a hand holds at most two cards: lower cards or draw": self.hand_size > 2,
-            "order names a type of hand twice: give each once": len(set(self.order))
-            < len(self.order),
+            "a hand holds at most five cards: lower cards or draw": self.hand_size > FULL_HAND,
             'best_hand needs two ranks, such as "69", and hands of two cards': self.best_hand
-            and (one_card or len(self.best_hand) != 2),
+            and (self.hand_size != 2 or len(self.best_hand) != 2),
             "suits break ties only between single cards: set suits_break_ties = false": (
                 self.suits_break_ties and not one_card
             ),
-            "wild cards need hands of two cards: drop the wilds and jokers": one_card
+            "wild cards need two or more cards: drop the wilds and jokers": one_card
             and (self.wild or self.low_wild or self.jokers),
             "more than 13 ranks need hands of one card and one suit: set cards = 1, suits = 1": (
                 isinstance(self.ranks, int) and not (one_card and self.suits == 1)
@@ -141,8 +177,18 @@ class DropRules(Rules):
             ),
             "legs_hold_pot needs a race: set legs to 1 or more": self.legs_hold_pot
             and not self.legs,
+            "a second chance needs declaring in turn: set declare = 'in-turn'": self.second_chance
+            and self.declare != "in-turn",
+            "cap_winnings needs a cap: set one, such as cap = 5": self.cap_winnings
+            and self.cap is None,
+            "the last leg takes the whole pot under legs_hold_pot: set cap_winnings = false": (
+                self.cap_winnings and self.legs_hold_pot
+            ),
+            "with passing, no deal ends with nobody in: set reante to true or false": self.passes
+            and self.reante == "nobody-in",
         }
         for message, faulty in faults.items():
             if faulty:
                 raise InputError(message)
+        _ = self.hand_types  # refuses an order that leaves a type out
         return self

@@ -5,9 +5,10 @@ from enum import Enum, auto
 import numpy as np
 
 from games.cards import Cards
+from games.drop.order import next_to_declare, went_in
 from games.drop.rules import DropRules
-from games.drop.settlement import antes_again, dummy_plays, settle
-from games.table import CHANCE, DUMMY, IN, OUT, OVER, POT_LIMIT, Event, Kind, Table, View
+from games.drop.settlement import dummy_plays, settle
+from games.table import CHANCE, DUMMY, IN, OVER, POT_LIMIT, Event, Kind, Table, View
 
 PASS_LOW, PASS_HIGH = 2, 3
 
@@ -40,11 +41,14 @@ class DropTable(Table[DropRules]):
 
     @property
     def decisions_per_hand(self) -> int:
-        return self.rules.seats * (1 + self.rules.passes)
+        rules = self.rules
+        return rules.seats * (1 + rules.passes) + rules.second_chance * (rules.seats - 1)
 
     @property
     def log_rows_per_hand(self) -> int:
-        return 8 * self.rules.seats + 8
+        rules = self.rules
+        # Each card may be dealt face up and then shown.
+        return (4 + 2 * max(rules.hand_size, 2) + rules.second_chance) * (rules.seats + 1)
 
     @property
     def max_loss(self) -> float:
@@ -87,7 +91,7 @@ class DropTable(Table[DropRules]):
     def _shuffle(self) -> None:
         self.dealt = ()
         self.held: tuple[Cards, ...] = ()  # by seat
-        self.declared: tuple[int, ...] = ()  # by seat
+        self.declared: tuple[int, ...] = ()  # in the order made
         self.passed: Cards = ()  # by seat
         self.passes = 0
         self.step = _Step.DEAL
@@ -128,8 +132,8 @@ class DropTable(Table[DropRules]):
         self._tell(
             Event(Kind.ACTS, self.turn, action=action), only=[self.turn] if together else None
         )
-        if len(self.declared) < self.rules.seats:
-            self.turn = self.player_at(len(self.declared))
+        if (seat := next_to_declare(self.rules, self.declared)) is not None:
+            self.turn = self.player_at(seat)
             return
         if together:
             self._reveal_drop()
@@ -171,18 +175,19 @@ class DropTable(Table[DropRules]):
     def _show(self) -> None:
         """Turn up the hands that are in, or every hand to find the weenie."""
         everyone = self.rules.weenie and IN not in self.declared
-        for seat, action in enumerate(self.declared):
-            if everyone or action != OUT:
+        are_in = went_in(self.rules, self.declared)
+        for seat, is_in in enumerate(are_in):
+            if everyone or is_in:
                 self._tell(Event(Kind.SHOWS, self.player_at(seat), self.held[seat]))
-        if dummy_plays(self.rules, np.array(self.declared) == IN):
+        if dummy_plays(self.rules, np.array(are_in)):
             self.step, self.turn = _Step.DUMMY, CHANCE
         else:
             self._settle(self.held[0])  # any cards will do for a dummy that does not play
 
     def _settle(self, dummy: Cards) -> None:
         rules, players = self.rules, range(self.rules.seats)
-        went_in, cards, legs = np.array(self.declared) == IN, self.held, self._legs_by_seat()
-        result = settle(rules, np.array(self.pot), went_in, *map(np.array, (cards, dummy, legs)))
+        hand = self.pot, went_in(rules, self.declared), self.held, dummy, self._legs_by_seat()
+        result = settle(rules, *map(np.array, hand))
         self._pay(result.cash[self.seat_of(player)] for player in players)
         self.pot = float(result.pot)
         had, self.legs = self.legs, tuple(int(result.legs[self.seat_of(p)]) for p in players)
@@ -193,7 +198,7 @@ class DropTable(Table[DropRules]):
         self._end_hand(bool(result.over))
         if self.turn == OVER:
             return
-        if antes_again(rules, result.pot):
+        if result.anted:
             self._pay([-rules.ante] * rules.seats)
             self.pot += rules.first_pot
         self.deals += 1
