@@ -60,7 +60,7 @@ class Hands:
     def index(self) -> Ints:
         """[card] or [card, card] -> place in `names`; -1 for one card held twice."""
         assert self.size <= 2
-        index = self.of_many(np.stack(np.indices((len(self.deck),) * self.size), axis=-1))
+        index = self.of_many(np.indices((len(self.deck),) * self.size, np.int64).T)
         if self.size == 2:
             np.fill_diagonal(index, -1)
         return index

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, reduce
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,8 @@ def card_bits(deck: Deck) -> Ints:
     """[card] -> the holding of that card alone."""
     plain = [name for name in deck.names if name != JOKER]
     places = [WIDTH * SUITS.index(name[1]) + RANKS.index(name[0]) for name in plain]
-    return np.int64(1) << np.array([*places, *range(_FIRST_JOKER, _FIRST_JOKER + deck.jokers)])
+    places += range(_FIRST_JOKER, _FIRST_JOKER + deck.jokers)
+    return np.array([1 << place for place in places], np.int64)
 
 
 def holding(deck: Deck, cards: Iterable[int]) -> int:
@@ -123,11 +124,11 @@ class Ranker:
         """
         top, deck = _keep(highest=True), _rank_set(self.ranks)
         held, pairs, trips, quads = _repeats(suits)
-        at_least = (deck, held, pairs, trips, quads, held & 0)
+        at_least: list[Any] = [deck, held, pairs, trips, quads, held & 0]
 
         def best_set(size: int) -> Ints:
-            natural = np.maximum(size - wilds, 0)
-            ranks = np.choose(natural, at_least) if natural.ndim else at_least[natural]
+            natural = np.asarray(np.maximum(size - wilds, 0))
+            ranks = np.choose(natural, at_least) if natural.ndim else at_least[int(natural)]
             return np.asarray(top[1][ranks])
 
         two, three, four, five = map(best_set, range(2, 6))

@@ -86,7 +86,7 @@ class Ranking:
         """[card] or [card, card]; one card held twice counts as a pair."""
         deck, size = self.judging.deck, self.judging.size
         assert size <= 2
-        level = self.of(np.stack(np.indices((len(deck),) * size), axis=-1))
+        level = self.of(np.indices((len(deck),) * size, np.int64).T)
         for card in range(len(deck) if size == 2 else 0):
             twins = [c for c in range(len(deck)) if c != card and deck.rank(c) == deck.rank(card)]
             level[card, card] = level[card, twins[0]] if twins else len(self.strengths) - 1

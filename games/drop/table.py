@@ -41,14 +41,19 @@ class DropTable(Table[DropRules]):
 
     @property
     def decisions_per_hand(self) -> int:
-        rules = self.rules
-        return rules.seats * (1 + rules.passes) + rules.second_chance * (rules.seats - 1)
+        return self.longest_before + self.rules.seats * self.rules.passes
+
+    @property
+    def longest_before(self) -> int:
+        return self.rules.seats + self.rules.second_chance * (self.rules.seats - 1)
 
     @property
     def log_rows_per_hand(self) -> int:
         rules = self.rules
-        # Each card may be dealt face up and then shown.
-        return (4 + 2 * max(rules.hand_size, 2) + rules.second_chance) * (rules.seats + 1)
+        once = 1 + rules.cards + rules.hand_size * (rules.dummy != "none") + 2 * rules.passes
+        # Cards face up and shown, a payment, an ante or a share of the last pot, and a leg.
+        each_seat = rules.draw + rules.hand_size + 2 + bool(rules.legs)
+        return once + self.longest_before + rules.seats * each_seat
 
     @property
     def max_loss(self) -> float:
