@@ -1,22 +1,77 @@
 """Counterfactual regret minimisation: the one loop that every game is solved with.
 
-This is discounted CFR (Brown and Sandholm, 2019) with alternating updates. It knows nothing of
-guts. A player's strategy is an array [action, ...], with any further axes for what the player
-knows; a game is a function that gives the counterfactual value of each entry.
+It knows nothing of guts. A player's strategy is an array [action, ...], with any further axes for
+what the player knows; a game is a function that gives the counterfactual value of each entry.
+Players are updated in turn, each against the latest strategies of the others.
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import isfinite
+from numbers import Integral, Real
+from typing import NamedTuple
 
 import numpy as np
 
 from games.arrays import Floats
+from games.errors import InputError
 
 # (player, everyone's strategies) -> that player's counterfactual values, shaped as its strategy
 Evaluator = Callable[[int, Sequence[Floats]], Floats]
 
-GAIN_POWER = 1.5  # positive regrets keep t^1.5 / (t^1.5 + 1) of their size at step t
-LOSS_KEPT = 0.5  # negative regrets keep this much
-AVERAGE_POWER = 2  # step t counts in the average as t^2
+MAX_STEPS = 1_000_000
+_FAINT = 1e-100  # regrets this small set the first step's play, and weigh nothing after it
+
+
+class _Variant(NamedTuple):
+    gain_power: float | None  # positive regrets keep t^p / (t^p + 1) of their size at step t
+    loss_kept: float  # negative regrets keep this much
+    average_power: int  # step t counts in the average as t to this power
+    predicts: bool  # play as if the latest regrets will come again
+
+
+VARIANTS = {
+    "cfr": _Variant(None, 1.0, 0, False),  # Zinkevich and others, 2007
+    "cfr+": _Variant(None, 0.0, 1, False),  # Tammelin, 2014
+    "discounted": _Variant(1.5, 0.5, 2, False),  # Brown and Sandholm, 2019
+    "predictive": _Variant(None, 0.0, 2, True),  # Farina, Kroer and Sandholm, 2021
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to solve. Whatever is None is left to the solver."""
+
+    variant: str | None = None  # one of `VARIANTS`
+    steps: int | None = None  # take just so many
+    target: float | None = None  # the exploitability to reach, as a share of the pot
+    finish: bool = True  # whether CFR's answer is then made exact, or tidied
+    trace: bool = False  # whether to record exploitability by step
+    seed: int | None = None  # start from random play, and solve every seat apart
+
+    def __post_init__(self) -> None:
+        if self.variant is not None:
+            variant = str(self.variant).strip().lower()
+            if variant not in VARIANTS:
+                known = ", ".join(VARIANTS)
+                raise InputError(f"there is no CFR variant {self.variant!r}: choose from {known}")
+            object.__setattr__(self, "variant", variant)
+        self._check_whole("steps", 1, MAX_STEPS)
+        self._check_whole("seed", 0, 2**63 - 1)
+        if self.target is not None:
+            if not (isinstance(self.target, Real) and isfinite(self.target) and self.target > 0):
+                raise InputError(f"target must be a share of the pot, like 1e-4, not {self.target}")
+            object.__setattr__(self, "target", float(self.target))
+
+    def _check_whole(self, name: str, least: int, most: int) -> None:
+        if (value := getattr(self, name)) is None:
+            return
+        if not (isinstance(value, Integral) and least <= int(value) <= most):
+            raise InputError(f"{name} must be a whole number, {least} to {most:,}, not {value!r}")
+        object.__setattr__(self, name, int(value))
+
+
+USUAL = Settings()
 
 
 class Cfr:
@@ -26,29 +81,44 @@ class Cfr:
     choices do not affect which entries it reaches.
     """
 
-    def __init__(self, shapes: Sequence[tuple[int, ...]]) -> None:
-        self.steps = 0
+    def __init__(
+        self,
+        shapes: Sequence[tuple[int, ...]],
+        variant: str | None = None,
+        start: Sequence[Floats] | None = None,
+    ) -> None:
+        """The first step plays `start`, or every action evenly."""
+        self._variant = VARIANTS[variant or "discounted"]
         self.regrets = [np.zeros(shape) for shape in shapes]
+        if start is not None:
+            self.regrets = [_FAINT * np.array(strategy, float) for strategy in start]
+        self.average_weight = 0.0
+        self.steps = 0
         self.current = [match_regrets(regrets) for regrets in self.regrets]
         self.average = [strategy.copy() for strategy in self.current]
-        self.average_weight = 0.0
 
     def run(self, evaluate: Evaluator, steps: int) -> None:
         for _ in range(steps):
             self.steps += 1
-            gain_kept = self.steps**GAIN_POWER / (self.steps**GAIN_POWER + 1)
-            self.average_weight += self.steps**AVERAGE_POWER
-            share = self.steps**AVERAGE_POWER / self.average_weight
-            for player, regrets in enumerate(self.regrets):
-                values = evaluate(player, self.current)
-                regrets += values - (values * self.current[player]).sum(axis=0)
-                regrets *= np.where(regrets > 0, gain_kept, LOSS_KEPT)
-                self.current[player] = match_regrets(regrets)
+            weight = self.steps**self._variant.average_power
+            self.average_weight += weight
+            share = weight / self.average_weight
+            for player in range(len(self.current)):
+                self._update(player, evaluate(player, self.current))
                 self.average[player] += share * (self.current[player] - self.average[player])
 
     def restart_average(self) -> None:
         """Forget the steps so far, as when the evaluator has been corrected."""
         self.average_weight = 0.0
+
+    def _update(self, player: int, values: Floats) -> None:
+        power, loss_kept, _, predicts = self._variant
+        gain_kept = 1.0 if power is None else self.steps**power / (self.steps**power + 1)
+        latest = values - (values * self.current[player]).sum(axis=0)
+        regrets = self.regrets[player]
+        regrets += latest
+        regrets *= np.where(regrets > 0, gain_kept, loss_kept)
+        self.current[player] = match_regrets(regrets + latest if predicts else regrets)
 
 
 def match_regrets(regrets: Floats) -> Floats:
