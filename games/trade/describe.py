@@ -39,6 +39,8 @@ def _kings_and_the_draw(rules: TradeRules) -> list[str]:
 
 
 def _ties(rules: TradeRules) -> str:
+    if rules.ties == "first":
+        return "Of those who tie for lowest, only the one nearest the dealer's left pays."
     if rules.dealer_wins_ties:
         return "All who tie for lowest pay, except the dealer."
     return "All who tie for lowest pay. If that would put out everyone left, nobody does."

@@ -5,11 +5,18 @@ from collections.abc import Sequence
 from games.trade.rules import TradeRules
 
 
+def pays_for_tie(rules: TradeRules, dealer: bool) -> bool:
+    """Whether a player pays who only ties the lowest card of an earlier seat."""
+    return rules.ties == "all" and not (dealer and rules.dealer_wins_ties)
+
+
 def payers(rules: TradeRules, lowest: Sequence[bool], lives: Sequence[int]) -> tuple[bool, ...]:
     """Which seats lose a life, given which hold the lowest rank."""
-    pays = tuple(lowest)
-    if rules.dealer_wins_ties and any(pays[:-1]):
-        pays = (*pays[:-1], False)
+    first, dealer = list(lowest).index(True), len(lowest) - 1
+    pays = tuple(
+        low and (seat == first or pays_for_tie(rules, seat == dealer))
+        for seat, low in enumerate(lowest)
+    )
     everyone_out = all(pays) and max(lives) == 1
     return (False,) * len(pays) if everyone_out else pays
 

@@ -18,6 +18,7 @@ class TradeTable(Table[TradeRules]):
     """
 
     ACTIONS = ("trade", "keep")
+    PRIVATE_DETAILS = 1
 
     def __init__(self, rules: TradeRules, pot: float, max_hands: int) -> None:
         super().__init__(rules, pot, max_hands)

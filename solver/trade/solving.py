@@ -77,7 +77,11 @@ def _spots(solved: Game, lives: Lives, seats: list[int], prize: float) -> Iterat
                 before=before,
                 situation=situation(None if gave == NO_CARD else names[gave]),
                 reach=float(held[place].sum()),
-                extra={"win_keep": wins[KEEP, place], "win_trade": wins[TRADE, place]},
+                extra={
+                    "win_keep": wins[KEEP, place],
+                    "win_trade": wins[TRADE, place],
+                    "held": held[place],
+                },
             )
 
 

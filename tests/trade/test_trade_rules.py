@@ -1,10 +1,12 @@
 """Pass the Trash, rule by rule."""
 
+import numpy as np
 import pytest
 
 from games import InputError, describe, load_rules, new_table
 from games.table import CHANCE, OVER
 from games.trade.table import NO_CARD, seen
+from tests.referees.pass_the_trash import who_pays
 
 
 def table_for(seats=3, **changes):
@@ -99,6 +101,34 @@ def test_the_dealer_can_be_let_off_ties_but_not_a_lone_lowest_card():
     assert play(table_for(dealer_wins_ties=True), "5c 9d 4s", "KKK") == [2]
 
 
+def test_with_first_ties_only_the_tied_player_nearest_the_dealers_left_pays():
+    assert play(table_for(4, ties="first"), "9c 4d 4s 4h", "KKKK") == [1]
+    assert play(table_for(ties="First"), "5c 9d 4s", "KKK") == [2]
+    assert play(table_for(2, lives=1, ties="first"), "4c 4s", "KK") == [0]
+
+
+@pytest.mark.parametrize(
+    ("ties", "change"),
+    [("all", {}), ("first", {"ties": "first"}), ("dealer-wins", {"dealer_wins_ties": True})],
+)
+def test_the_referee_agrees_on_who_pays(ties, change):
+    rng = np.random.default_rng(0)
+    for seats in [*range(2, 11)] * 10:
+        table = table_for(seats, ranks="A2K", **change)
+        table.lives = tuple(rng.integers(1, 3, seats).tolist())
+        cards = table.rules.deck.show(rng.permutation(12)[:seats].tolist()).split()
+        cards = rng.permutation(cards).tolist()
+        expected = who_pays(cards, table.lives, ties=ties)
+        paid = [seat for card in cards for seat in play(table, card, "")]
+        assert paid + play(table, "", "K" * seats) == sorted(expected)
+
+
+def test_any_table_that_the_deck_allows_can_be_played():
+    assert len(table_for(51).lives) == 51
+    with pytest.raises(InputError, match="11 cards but the deck has 8"):
+        table_for(10, ranks=2)
+
+
 def test_every_card_is_shuffled_back_and_the_deal_moves_left():
     table = table_for()
     play(table, "5c 9d 2s", "KKT", draw="7h")
@@ -148,7 +178,14 @@ def test_a_game_that_is_cut_short_shares_the_pot():
 
 
 @pytest.mark.parametrize(
-    "change", [{"lives": 1}, {"dealer_wins_ties": True}, {"refuse_drawn_king": True}, {"ante": 1}]
+    "change",
+    [
+        {"lives": 1},
+        {"dealer_wins_ties": True},
+        {"refuse_drawn_king": True},
+        {"ante": 1},
+        {"ties": "first"},
+    ],
 )
 def test_the_description_follows_the_options(change):
     rules = load_rules("pass-the-trash")
