@@ -8,11 +8,8 @@ from games.drop import DropRules
 from games.errors import InputError
 from games.money import parse_dollars
 from games.rules import Rules
-from solver.chart import Chart
 from solver.playbook import Playbook
 from solver.solution import Solution
-
-MAX_POTS = 200
 
 
 class Solver(Protocol):
@@ -20,9 +17,6 @@ class Solver(Protocol):
 
     def solve(self, rules: Any, pot: float, score: tuple[int, ...]) -> Solution:
         """`score` is empty for the start of the game."""
-
-    def chart(self, tables: Sequence[Any], pots: Sequence[float]) -> Chart:
-        """`tables` differ only in seats and the weenie rule; no `pots` means the usual ones."""
 
     def playbook(self, solution: Solution) -> Playbook: ...
 
@@ -54,13 +48,6 @@ def solve(
             raise InputError(f"give {name} for each of the {rules.seats} seats, not {len(given)}")
     amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
     return _solver(rules).solve(rules, amount, (*legs, *lives))
-
-
-def make_chart(tables: Sequence[Rules], pots: Sequence[float | str] = ()) -> Chart:
-    """One chart for tables that differ only in their seats and the weenie rule."""
-    if len(pots) > MAX_POTS:
-        raise InputError(f"a chart takes at most {MAX_POTS} pots, not {len(pots)}")
-    return _solver(tables[0]).chart(tables, sorted({parse_dollars(pot, "pot") for pot in pots}))
 
 
 def make_playbook(solution: Solution) -> Playbook:

@@ -19,7 +19,7 @@ FIGURES = ("pdf", "png", "svg")
 def render_chart(chart: Chart, form: str) -> str | bytes:
     """As table, csv, json, pdf, png or svg."""
     if form in FIGURES:
-        from solver.charts.card import draw_card
+        from solver.charts.printing import draw_card
 
         return draw_card(chart, form)
     return {"table": text.chart_text, "csv": sheets.chart_csv, "json": to_json}[form](chart)

@@ -14,12 +14,13 @@ from games.money import parse_dollars
 from solver import files
 from solver.breaks import BreakPoints
 from solver.chart import Chart
+from solver.charts.making import MAX_POTS, make_chart
 from solver.charts.render import FIGURES, render_breaks, render_chart, render_solution
-from solver.charts.spots import scales_with_pot
+from solver.charts.spots import scales_with_pot, seats_play_alike
 from solver.cli.options import Output, RuleFlags, words
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import saved_file
-from solver.methods import MAX_POTS, make_chart, solve, solver_name
+from solver.methods import solve
 from solver.progress import track
 from solver.solution import Accuracy, Solution, worst
 
@@ -82,16 +83,16 @@ def chart_tables(flags: RuleFlags, just_one: bool = False) -> list[Rules]:
         tables = [rules.replace(seats=seats) for seats in counts or [rules.seats]]
     else:
         tables = _usual_tables(rules)
-    if just_one or solver_name(rules) != "together" or "weenie" in rules.model_fields_set:
+    if just_one or not seats_play_alike(rules) or "weenie" in rules.model_fields_set:
         return tables
     return [table.replace(weenie=weenie) for weenie in (False, True) for table in tables]
 
 
 def _usual_tables(rules: Rules) -> list[Rules]:
     """As many seat counts as solve quickly, and always the rules' own."""
-    if solver_name(rules) == "together":
+    if seats_play_alike(rules):
         counts = sorted({*USUAL_SEATS, rules.seats})
-    elif solver_name(rules) == "rounds" or rules.seats != load_rules(rules.game).seats:
+    elif rules.family == "rounds" or rules.seats != load_rules(rules.game).seats:
         counts = [rules.seats]
     else:
         counts = list(range(2, min(rules.seats, 4) + 1))
@@ -156,7 +157,7 @@ def _explorer(tables: list[Rules], pots: list[float], top: float | None) -> Draw
 
     if scales_with_pot(tables[0]):
         pots = pots[-1:]
-    elif top or solver_name(tables[0]) == "together":
+    elif top or seats_play_alike(tables[0]):
         breaks = _break_points(tables, top)
         if pots and round(100 * pots[-1]) > breaks[0].last_cents:
             breaks = _break_points(tables, pots[-1])
@@ -168,7 +169,7 @@ def _explorer(tables: list[Rules], pots: list[float], top: float | None) -> Draw
 
 
 def _break_points(tables: Sequence[Rules], top: float | None) -> list[BreakPoints]:
-    if solver_name(tables[0]) != "together":
+    if not seats_play_alike(tables[0]):
         raise InputError(
             "break points are found only for games like the house game, where all declare "
             "together: choose columns with --pots instead"

@@ -1,7 +1,6 @@
 """Drops declared in turn whose pot is split between the high hand and the low."""
 
-from solver.high_low.ends import chart
 from solver.high_low.playing import playbook
 from solver.high_low.solving import solve
 
-__all__ = ["chart", "playbook", "solve"]
+__all__ = ["playbook", "solve"]

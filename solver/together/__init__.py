@@ -2,6 +2,5 @@
 
 from solver.together.solving import playbook, solve, solve_pots
 from solver.together.sweep import break_points
-from solver.together.thresholds import chart
 
-__all__ = ["break_points", "chart", "playbook", "solve", "solve_pots"]
+__all__ = ["break_points", "playbook", "solve", "solve_pots"]

@@ -3,6 +3,5 @@
 from solver.trade.advice import check_advice, locate
 from solver.trade.playing import playbook
 from solver.trade.solving import solve
-from solver.trade.thresholds import chart
 
-__all__ = ["chart", "check_advice", "locate", "playbook", "solve"]
+__all__ = ["check_advice", "locate", "playbook", "solve"]

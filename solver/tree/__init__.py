@@ -1,7 +1,6 @@
 """Games with one drop a deal, solved seat by seat over the tree of declarations."""
 
-from solver.tree.charting import chart
 from solver.tree.playing import playbook
 from solver.tree.solving import solve
 
-__all__ = ["chart", "playbook", "solve"]
+__all__ = ["playbook", "solve"]

@@ -43,8 +43,9 @@ def test_every_output_agrees_on_either_side_of_each_break_point(guts):
             often = spot["go_in"][run.hand]
             assert {0: "out", 1: "in"}.get(often, "mixes") == run.play
             (cell,) = json.loads(guts(f"chart {table} --pot {pot} --format json").out)["cells"]
-            assert cell["text"].startswith(run.hand) == (run.play != "out")
-            assert ("%" in cell["text"]) == (run.play == "mixes")
+            assert cell["record"]["play"].startswith(run.hand) == (run.play != "out")
+            assert ("%" in cell["record"]["play"]) == (run.play == "mixes")
+            assert run.play == "mixes" or (cell["text"] == run.hand) == (run.play == "in")
             advice = json.loads(guts(f"advise {run.hand} {table} --pot {pot} --format json").out)
             assert advice["play"]["in"] == often
             assert {"pot": run.from_pot, "play": run.play} in advice["turns"]

@@ -1,0 +1,231 @@
+"""The card of any game with one drop a deal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from games.arrays import Floats
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.money import dollars
+from games.table import IN, Table, View
+from solver.chart import Cell, Record
+from solver.charts.cards.card import MAX_LINES, Card
+from solver.charts.cards.drop_layouts import Known, drop_layouts
+from solver.charts.cards.fitting import Case, simplest_fit
+from solver.charts.cards.ladders import drop_ladders, order_notes
+from solver.charts.cards.pots import card_pots
+from solver.charts.spots import seats_play_alike
+from solver.charts.words import spot_name
+from solver.high_low.ends import ends
+from solver.methods import solve
+from solver.playbook import Playbook
+from solver.progress import track
+from solver.ranges import threshold_text
+from solver.solution import Solution, Spot, worst
+
+SELDOM = 1e-6
+
+
+class DropCard(Card):
+    """Declared in turn, a race's card is for one `score`; declared together, it covers them all.
+
+    Given a `reply` to named players, it simplifies that in place of good play.
+    """
+
+    rules: DropRules
+
+    def __init__(
+        self,
+        rules: DropRules,
+        pots: Sequence[float] = (),
+        score: tuple[int, ...] = (),
+        reply: Playbook | None = None,
+        names: Sequence[str] = (),
+    ) -> None:
+        self.rules, self.pots, self.reply = rules, card_pots(rules, pots), reply
+        self.in_turn = rules.declare == "in-turn"
+        self.solutions = self._solve(score)
+        self.accuracy = worst([solution.accuracy for solution in self.solutions])
+        self.title = _title(rules)
+        self.row_heading, self.column_heading = _headings(rules)
+
+        cases = [
+            _case(solution, spot, place)
+            for place in range(len(self.pots.amounts))
+            for solution in self.solutions
+            if solution.pot in self.pots.solved_for(place)
+            for spot in solution.spots
+        ]
+        layouts, ladders = drop_layouts(rules, self.pots, names), drop_ladders(rules)
+        self.fit = simplest_fit(layouts, ladders, cases, MAX_LINES)
+        if rules.second_chance:
+            self.fit = simplest_fit(layouts, ladders, self._as_it_declines(cases), MAX_LINES)
+            cases = self._as_it_declines(cases)
+        self.costs = self.fit.costs(cases)
+        self.cost = max(self.costs.values())
+
+    def go_in(self, pot: float, score: Sequence[int], seat: int, before: Sequence[int]) -> Floats:
+        """By hand: 1 to go in, or 0."""
+        return self.fit.play(Known(self.pots.place(pot), tuple(score), seat, tuple(before)))
+
+    def chances(self, view: View) -> Floats:
+        if IN not in view.legal:  # passing a card: keep the better one
+            return np.array([1.0, 0.0])
+        go_in = self.go_in(view.pot, view.score, view.seat, view.before)
+        mine = go_in[hands(self.rules).of(view.cards)]
+        return np.array([1 - mine, mine])
+
+    def cells(self) -> list[Cell]:
+        placed = []
+        for solution in self.solutions:
+            for spot in solution.spots:
+                known = _known(solution, spot, self.pots.place(solution.pot))
+                placed.append((self.fit.layout(known), self._record(solution, spot, known)))
+        return [
+            Cell(place.panel.text, place.row.text, place.column.text, str(record["card"]), record)
+            for place, record in sorted(placed, key=lambda each: each[0])
+        ]
+
+    def notes(self, cards: Sequence[Card]) -> list[str]:
+        rules, notes = self.rules, [self._key()]
+        if all(card._pairs_go_in() for card in cards if isinstance(card, DropCard)):
+            notes.append("Every pair goes in.")
+        notes += self._pot_notes()
+        if rules.second_chance:
+            notes.append('The rows marked "again" are for your second chance.')
+        if rules.legs and self.in_turn:
+            score = self.solutions[0].score
+            now = f"legs of {', '.join(map(str, score))}" if any(score) else "the start of the race"
+            notes.append(f"This is for {now}; --legs gives the card for another score.")
+        elif rules.legs:
+            notes.append("Others' legs run from most to fewest, and any left out make no odds.")
+        return [*notes, *order_notes(rules)]
+
+    def cost_note(self, cards: Sequence[Card]) -> str:
+        note = super().cost_note(cards)
+        if self.reply:
+            note = note.replace("good play", "these players").replace("a player", "you")
+        exact = not (self.pots.alike or self.pots.ranges)
+        return f"{note[:-1]}, at those pots." if exact and len(self.pots.amounts) > 1 else note
+
+    def _solve(self, score: tuple[int, ...]) -> list[Solution]:
+        rules, pots = self.rules, self.pots.amounts
+        scores = [score or (0,) * rules.seats] if rules.legs else [()]
+        if rules.legs and not self.in_turn:
+            scores = list(combinations_with_replacement(range(rules.legs)[::-1], rules.seats))
+        if self.reply:
+            at = self.reply.at  # it may answer with another pot that plays alike
+            return [_at_pot(at(pot, score), pot) for pot in pots for score in scores]
+        if seats_play_alike(rules) and rules.plain_drop:
+            from solver.together import solve_pots
+
+            return solve_pots(rules, pots)
+        wanted = [(pot, score) for pot in pots for score in scores]
+        return [solve(rules, pot, legs=score) for pot, score in track(wanted, "Solving")]
+
+    def _as_it_declines(self, cases: list[Case[Known]]) -> list[Case[Known]]:
+        """A second chance comes to the hands that the card stays out with, not the strategy's."""
+        chances, by_facts = hands(self.rules).chances, {(c.payer, c.facts): c for c in cases}
+
+        def reweighed(again: Case[Known]) -> Case[Known]:
+            known = again.facts._replace(before=again.facts.before[: again.facts.seat])
+            declined = 1 - by_facts[again.payer, known].go_in
+            # For a hand that the strategy never declines with, card removal goes uncounted.
+            offered = chances * again.held.sum() / max(chances @ declined, SELDOM)
+            np.divide(again.held, declined, out=offered, where=declined > SELDOM)
+            return replace(again, held=offered * (1 - self.fit.play(known)))
+
+        return [reweighed(c) if len(c.facts.before) >= self.rules.seats else c for c in cases]
+
+    def _record(self, solution: Solution, spot: Spot, known: Known) -> Record:
+        """The full strategy's figures, beside the card's entry."""
+        rules, cut = self.rules, solution.cut(spot)
+        plain = not cut.exceptions
+        record: dict[str, str | float | None] = {
+            "weenie": rules.weenie,
+            "seats": rules.seats,
+            "pot": solution.pot,
+        }
+        if self.in_turn:
+            record |= {"seat": spot.seat, "before": ",".join(spot.before), "spot": spot_name(spot)}
+            record |= {"players_in": spot.before.count("in"), "reach": spot.reach}
+        if rules.legs:
+            others = list(solution.score)
+            record |= {"legs": others.pop(known.seat), "other_legs": " ".join(map(str, others))}
+        if rules.showdown == "high-low":
+            record |= ends(rules, spot.go_in)._asdict()
+        return record | {
+            "threshold": cut.weakest if plain else None,
+            "frequency": cut.frequency if plain else None,
+            "play": threshold_text(spot.go_in, hands(rules)),
+            "card": self.fit.text(self.fit.layout(known)),
+            "chart_cost": self.costs[solution.pot, known.pot, known.score, known.seat],
+            "seat_value": solution.seat_values[known.seat],
+            "pot_growth": solution.pot_growth,
+            "exploitability": solution.exploitability,
+        }
+
+    def _key(self) -> str:
+        if self.rules.showdown == "high-low":
+            return (
+                "Go in if you hold the first or better for high, or the second or better for low."
+            )
+        thing = "card" if self.rules.cards == 1 else "hand"
+        return f"Go in with the {thing} shown or any better one."
+
+    def _pairs_go_in(self) -> bool:
+        """Whether every cell's threshold is a plain hand, so that no cell names a pair."""
+        dealt = hands(self.rules)
+        if dealt.size != 2 or self.rules.showdown != "high":
+            return False
+        pairs = self.fit.ladders[0].rungs[[name[0] == name[1] for name in dealt.names]]
+        return bool(len(pairs)) and pairs.min() >= max(self.fit.thresholds.values())[0]
+
+    def _pot_notes(self) -> Iterator[str]:
+        amounts = [dollars(pot, short=True) for pot in self.pots.amounts]
+        panels = {place.panel for place in self.fit.thresholds}
+        if self.pots.ranges:
+            yield f"Past {amounts[-1]} the last column is a little tight."
+        elif len(panels) > 1:
+            yield "Use the nearest pot."
+        elif len(amounts) > 1 and not seats_play_alike(self.rules):
+            yield "It is fitted to the first pot and to larger ones alike."
+
+
+def _title(rules: DropRules) -> str:
+    thing = "card" if rules.cards == 1 else "hand"
+    if rules.showdown == "high-low":
+        return f"Weakest high / low {thing} that goes in"
+    return f"Weakest {thing} that goes in"
+
+
+def _headings(rules: DropRules) -> tuple[str, str]:
+    if rules.declare == "in-turn":
+        return "In so far", "Your turn to declare"
+    return ("Others' legs", "Your legs") if rules.legs else ("Seats", "Pot")
+
+
+def _at_pot(solution: Solution, pot: float) -> Solution:
+    scale = pot / solution.pot
+    spots = (
+        replace(spot, value_in=scale * spot.value_in, value_out=scale * spot.value_out)
+        for spot in solution.spots
+    )
+    values = tuple(scale * value for value in solution.seat_values)
+    return replace(solution, pot=pot, spots=tuple(spots), seat_values=values)
+
+
+def _known(solution: Solution, spot: Spot, place: int) -> Known:
+    before = tuple(map(Table.ACTIONS.index, spot.before))
+    return Known(place, solution.score, spot.seat or 0, before)
+
+
+def _case(solution: Solution, spot: Spot, place: int) -> Case[Known]:
+    assert isinstance(solution.rules, DropRules)
+    known, chances = _known(solution, spot, place), hands(solution.rules).chances
+    held = spot.extra.get("reach", spot.reach * chances)
+    payer = solution.pot, place, known.score, known.seat
+    return Case(known, payer, held, spot.go_in, np.nan_to_num(spot.gain) / solution.pot)

@@ -1,0 +1,178 @@
+"""The card of Pass the Trash: the lowest card to keep, however many players are left."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats
+from games.errors import InputError
+from games.table import View
+from games.trade.rules import TradeRules, hands
+from games.trade.table import BLOCKED, NO_CARD, seen
+from solver.chart import Cell, Record
+from solver.charts.cards.card import MAX_LINES, Card, cost_text
+from solver.charts.cards.fitting import Case, Label, Place, simplest_fit
+from solver.charts.cards.ladders import Ladder
+from solver.charts.words import ordinal, spot_name
+from solver.methods import solve
+from solver.progress import track
+from solver.solution import Solution, Spot, worst
+from solver.threshold import percent
+
+LOWER, EQUAL, HIGHER = -1, 0, 1  # the card that a player was handed, beside the one it gave
+
+
+class Seen(NamedTuple):
+    """What a player knows besides its card."""
+
+    players: int
+    seat: int
+    before: tuple[str, ...]
+    handed: int | None  # None if nobody traded with it
+
+    @property
+    def keeps_any(self) -> bool:
+        """Whether it cannot lose: it holds a king, or knows of a lower card."""
+        return self.handed == HIGHER or self.before[-1:] == (BLOCKED,)
+
+
+class TradeCard(Card):
+    """Fitted to the start of the game and to its end, where each has one life, at every size."""
+
+    rules: TradeRules
+    title, row_heading, column_heading = "Lowest card to keep", "Players left", "Your turn"
+
+    def __init__(
+        self, rules: TradeRules, pots: Sequence[float] = (), score: tuple[int, ...] = ()
+    ) -> None:
+        if pots:
+            raise InputError(f"{rules.name} plays alike at every pot: leave out the pots")
+        self.rules, self.score = rules, score
+        scores = [
+            (lives,) * players + (0,) * (rules.seats - players)
+            for players in range(rules.seats, 1, -1)
+            for lives in dict.fromkeys((rules.lives, 1))
+        ]
+        wanted = [score] if score else scores
+        self.solutions = [solve(rules, lives=lives) for lives in track(wanted, "Solving")]
+        self.accuracy = worst([solution.accuracy for solution in self.solutions])
+
+        cases = [case for each in self.solutions for s in each.spots for case in _cases(each, s)]
+        names = hands(rules).names
+        self.fit = simplest_fit(
+            [partial(_layout, detail) for detail in range(3)],
+            [Ladder(names, np.arange(len(names)))],
+            [case for case in cases if not case.facts.keeps_any],
+            max(MAX_LINES, 3 * (rules.seats + 2)),
+        )
+        self.costs: dict[object, float] = {}
+        for case in cases:
+            self.costs[case.payer] = self.costs.get(case.payer, 0) + case.cost(
+                self.keep(case.facts)
+            )
+        self.cost = max(0.0, *self.costs.values())
+
+    def keep(self, known: Seen) -> Floats:
+        """By rank: 1 to keep it, or 0."""
+        if known.keeps_any or self.fit.layout(known) not in self.fit.thresholds:
+            return np.ones(len(hands(self.rules)))
+        return self.fit.play(known)
+
+    def chances(self, view: View) -> Floats:
+        before, gave = seen(view)
+        dealt = hands(self.rules)
+        rank = dealt.of(view.cards)
+        handed = None if gave == NO_CARD else int(np.sign(rank - dealt.of((gave,))))
+        keep = self.keep(Seen(int(np.count_nonzero(view.score)), view.seat, before, handed))[rank]
+        return np.array([1 - keep, keep])
+
+    def cells(self) -> list[Cell]:
+        placed = [
+            (self.fit.layout(case.facts), self._record(solution, spot, case))
+            for solution in self.solutions
+            for spot in solution.spots
+            for case in _cases(solution, spot)
+            if not case.facts.keeps_any
+        ]
+        return [
+            Cell(place.panel.text, place.row.text, place.column.text, str(record["card"]), record)
+            for place, record in sorted(placed, key=lambda each: each[0])
+        ]
+
+    def notes(self, cards: Sequence[Card]) -> list[str]:
+        return [
+            "Keep the card shown or any higher one; aces are low. If you were handed a higher card "
+            "than you gave, keep it. The dealer goes last, and trades with the deck."
+        ]
+
+    def cost_note(self, cards: Sequence[Card]) -> str:
+        lives = "these lives" if self.score else "even lives; --lives gives the card for others"
+        return (
+            f"Against good play, following this card costs a player {cost_text(cards)} of the "
+            f"last pot a hand, at {lives}."
+        )
+
+    def _record(self, solution: Solution, spot: Spot, case: Case[Seen]) -> Record:
+        assert spot.seat is not None
+        known = case.facts
+        return {
+            "seats": known.players,
+            "seat": known.seat,
+            "before": ",".join(spot.before),
+            "spot": spot_name(spot) + " and got the same" * (known.handed == EQUAL),
+            "lives": solution.score[spot.seat],
+            "other_lives": " ".join(str(n) for s, n in enumerate(solution.score) if s != spot.seat),
+            "reach": float(case.held.sum()),
+            "play": _play_text(solution.hands, case),
+            "card": self.fit.text(self.fit.layout(known)),
+            "chart_cost": max(self.costs[case.payer], 0.0),
+            "win_chance": solution.details["win_chances"][spot.seat],
+            "exploitability": solution.exploitability,
+        }
+
+
+def _layout(detail: int, known: Seen) -> Place:
+    """More `detail` tells an equal card from a lower one, and then notes any earlier trade."""
+    if known.handed is None:
+        panel = Label((0,), "nobody traded with you")
+        if detail > 1 and set(known.before) - {"keep"}:
+            panel = Label((1,), "nobody traded with you, but someone did earlier")
+    elif detail == 0:
+        panel = Label((2,), "you were handed a lower card, or the same")
+    else:
+        card = "a lower card" if known.handed == LOWER else "the same rank"
+        panel = Label((3, known.handed), f"you were handed {card}")
+    dealer = known.seat == known.players - 1
+    column = Label((dealer, known.seat * (not dealer)), "dealer" if dealer else ordinal(known.seat))
+    return Place(panel, Label((-known.players,), str(known.players)), column)
+
+
+def _cases(solution: Solution, spot: Spot) -> Iterator[Case[Seen]]:
+    """After a trade, a spot is one case for each way that the two cards compare."""
+    assert spot.seat is not None
+    possible = ~np.isnan(spot.value_out)
+    held = spot.extra.get("held", spot.reach * possible / max(possible.sum(), 1))
+    gain = np.nan_to_num(spot.extra["win_keep"] - spot.extra["win_trade"])
+    parts = {None: possible}
+    if spot.situation:
+        gave = solution.hands.index(spot.situation.removeprefix("gave "))
+        beside = np.sign(np.arange(len(held)) - gave)
+        parts = {handed: possible & (beside == handed) for handed in (LOWER, EQUAL, HIGHER)}
+    players = int(np.count_nonzero(solution.score))
+    seat = int(np.count_nonzero(solution.score[: spot.seat]))
+    for handed, part in parts.items():
+        if part.any():
+            known = Seen(players, seat, spot.before, handed)
+            keep = np.where(part, spot.go_in, 0)
+            yield Case(known, (solution.score, seat), held * part, keep, gain * part)
+
+
+def _play_text(names: Sequence[str], case: Case[Seen]) -> str:
+    kept = [
+        names[rank] + f" ({percent(often)})" * (often < 1)
+        for rank, often in enumerate(case.go_in.tolist())
+        if often > 0
+    ]
+    return f"keep {' '.join(kept)}" if kept else "trade"
