@@ -1,0 +1,39 @@
+// Which of a state's spots the user is in.
+
+/** The user's spots. Among players who are left, seats are counted afresh. */
+function ownSpots(game, spots, place) {
+  const placeOf = (spot) => (hasLives(game) ? spot.before.length : spot.seat);
+  return spots.filter((spot) => spot.seat === null || placeOf(spot) === place);
+}
+
+const isSecondChance = (before, seats) => before.length >= seats;
+
+/** The spot most like the one wanted. `kept` is the step of `before` that was just chosen. */
+function nearestSpot(spots, wanted, seats, kept = null) {
+  const likeness = (spot) => {
+    const again = isSecondChance(spot.before, seats) === isSecondChance(wanted.before, seats);
+    const alike = spot.before.map((word, step) =>
+      word === wanted.before[step] ? (step === kept ? 100 : 2) : 0,
+    );
+    const situation = spot.situation === wanted.situation;
+    // An action that nobody has set yet is taken to be the quiet one.
+    const quiet = spot.before.filter((word) => word === "out" || word === "keep").length;
+    return 1000 * again + alike.reduce((a, b) => a + b, 0) + situation + quiet / 100;
+  };
+  return bestBy(spots, likeness);
+}
+
+/** Each action before the spot: its step, the seat that took it, and the others it might be. */
+function earlierActions(spots, spot, seats) {
+  const peers = spots.filter(({ before }) => before.length === spot.before.length);
+  return spot.before.map((word, step) => ({
+    word,
+    step,
+    place: step % seats,
+    again: step >= seats,
+    options: distinct(peers.map(({ before }) => before[step])),
+  }));
+}
+
+const situationsOf = (spots, spot) =>
+  spots.filter(({ before }) => before.join() === spot.before.join()).map((s) => s.situation);

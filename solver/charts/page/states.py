@@ -1,0 +1,40 @@
+"""One pot and score as the page holds it. Between two pots, the page draws straight lines."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from games.arrays import Floats
+from solver.charts.spots import choices
+from solver.solution import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    pot: float
+    solution: Solution  # it may be for another pot that plays alike
+
+    @property
+    def scale(self) -> float:
+        """What turns the solution's dollars into this pot's."""
+        return self.pot / self.solution.pot if self.solution.pot else 1.0
+
+    @cached_property
+    def figures(self) -> tuple[Floats, Floats]:
+        """How often, and for how many dollars. Each is [spot, action, hand]."""
+        options = [choices(self.solution, spot) for spot in self.solution.spots]
+        often = np.array([spot.frequency for spot in options])
+        return often, self.scale * np.array([spot.value for spot in options])
+
+
+def bend(low: State, middle: State, high: State) -> tuple[float, float]:
+    """How far the middle state lies off the line between the others: in frequency, in dollars."""
+    if not low.figures[0].shape == middle.figures[0].shape == high.figures[0].shape:
+        return 0.0, 0.0  # they list different spots, so the page draws no line
+    along = (middle.pot - low.pot) / (high.pot - low.pot)
+    often, value = (
+        float(np.nan_to_num(np.abs(true - (1 - along) * below - along * above)).max())
+        for below, true, above in zip(low.figures, middle.figures, high.figures, strict=True)
+    )
+    return often, value

@@ -1,0 +1,129 @@
+"""What a page holds of one table: as many of its scores and pots as there is room for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.rules import Rules
+from solver.charts.page.packing import Packer
+from solver.charts.page.pots import exact_ladder, rough_ladder, top_pot
+from solver.charts.page.scores import Score, scoring
+from solver.charts.page.states import State
+from solver.charts.spots import scales_with_pot
+from solver.charts.words import accuracy_line, rules_list
+from solver.methods import solver_name
+from solver.playbook import Playbook
+from solver.progress import track
+from solver.solution import Accuracy, Solution
+
+# How the page gets from the pots that it holds to the one typed.
+Pots = Literal[
+    "none",  # the score settles the pot
+    "any",  # every pot plays alike, so values are scaled
+    "exact",  # it holds every break point
+    "rough",  # it estimates between solved pots
+    "one",  # it holds a single pot
+]
+
+MOST_STATES = 1200  # each takes a call to the solver
+MOST_FIGURES = 12_000_000  # a phone unpacks a whole table at once
+MOST_ROUGH_POTS = 40
+MOST_EXACT_HANDS = 200  # each hand brings its own break points
+
+
+@dataclass(frozen=True)
+class PackedTable:
+    about: dict[str, Any]
+    states: str
+    accuracy: Accuracy
+
+
+def pack_table(playbook: Playbook, room: int, up_to: float | None, named: bool) -> PackedTable:
+    """The playbook's own pot and score come first. `named` is for play against given players."""
+    first = playbook.solution
+    pots = _pots(first.rules, named)
+    packer, figures = Packer(any_pot=pots == "any"), 0
+    top = max(up_to or top_pot(first.rules), first.pot)
+    for count, (key, state) in enumerate(_states(playbook, pots, top, named), start=1):
+        packer.add(key, state)
+        figures += 2 * state.figures[0].size
+        if packer.size > room or figures > MOST_FIGURES or count == MOST_STATES:
+            break
+    return _finished(packer, first, pots)
+
+
+def pack_solution(solution: Solution) -> PackedTable:
+    """A table that holds only the one solution."""
+    pots = _pots(solution.rules, named=False)
+    packer = Packer(any_pot=pots == "any")
+    race = scoring(solution.rules)
+    if race and race.any_order:
+        solution = _in_order_of_legs(solution)
+    packer.add(race.key(solution.score) if race else (), State(solution.pot, solution))
+    return _finished(packer, solution, pots if pots in ("none", "any") else "one")
+
+
+def _pots(rules: Rules, named: bool) -> Pots:
+    if not rules.first_pot:
+        return "none"
+    if named:  # real players mind the size of the pot, even where good play does not
+        return "rough"
+    if scales_with_pot(rules):
+        return "any"
+    exact = isinstance(rules, DropRules) and solver_name(rules) == "together"
+    return "exact" if exact and len(hands(rules)) <= MOST_EXACT_HANDS else "rough"
+
+
+def _states(
+    playbook: Playbook, pots: Pots, top: float, named: bool
+) -> Iterator[tuple[Score, State]]:
+    first, rules = playbook.solution, playbook.rules
+    if pots == "exact":
+        assert isinstance(rules, DropRules)
+        yield from (((), state) for state in exact_ladder(rules, top))
+        return
+    race = scoring(rules, named)
+    keys = race.keys(rules.seats, first.score or race.steps[:1] * rules.seats) if race else [()]
+    for key in track(keys, f"Scores at {rules.seats} seats"):
+        score = key + (0,) * (rules.seats - len(key)) if race else ()  # those who are out sit last
+
+        def solve_at(pot: float, score: Score = score) -> Solution:
+            return playbook.at(pot, score)
+
+        if pots == "rough":
+            most = min(MOST_ROUGH_POTS, MOST_STATES // len(keys))
+            yield from ((key, s) for s in rough_ladder(rules, solve_at, first.pot, top, most))
+        elif pots == "any":
+            yield key, State(first.pot, solve_at(first.pot))
+        else:
+            solution = solve_at(0.0)
+            yield key, State(solution.pot, solution)
+
+
+def _in_order_of_legs(solution: Solution) -> Solution:
+    """The same solution, with its seats renumbered to suit the score's key."""
+    order = sorted(range(len(solution.score)), key=solution.score.__getitem__)
+    spots = (
+        spot if spot.seat is None else replace(spot, seat=order.index(spot.seat))
+        for spot in solution.spots
+    )
+    values = tuple(solution.seat_values[seat] for seat in order) or solution.seat_values
+    return replace(solution, spots=tuple(spots), seat_values=values)
+
+
+def _finished(packer: Packer, first: Solution, pots: Pots) -> PackedTable:
+    rules = first.rules
+    about = {
+        "seats": rules.seats,
+        "weenie": getattr(rules, "weenie", None),
+        "rules": rules_list(rules),
+        "antes": rules.first_pot,
+        "pots": pots,
+        "accuracy": accuracy_line(packer.accuracy),
+        "missed": packer.accuracy.missed,
+        "notes": first.notes,
+        "notesAt": {"pot": first.pot, "score": first.score},
+    }
+    return PackedTable(about, packer.finish(), packer.accuracy)
