@@ -15,8 +15,8 @@ from solver.charts.page.opening import Opening
 from solver.charts.page.packing import packed_json
 from solver.charts.page.scores import scoring
 from solver.charts.page.tables import PackedTable, pack_solution, pack_table
-from solver.charts.spots import UNREACHED_NOTE, choices, play_text, spot_name
-from solver.charts.words import chart_subject, rules_list, state_line
+from solver.charts.spots import UNREACHED_NOTE, choices, play_text
+from solver.charts.words import chart_subject, rules_list, spot_name, state_line
 from solver.methods import make_playbook, solve
 from solver.playbook import Playbook
 from solver.progress import track

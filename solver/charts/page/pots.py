@@ -1,9 +1,8 @@
 """The pots at which a page holds figures. Each ladder yields its most needed pots first."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from math import floor, sqrt
+from math import floor, inf, log, sqrt
 
 from games.drop import DropRules
 from games.money import MAX_DOLLARS, MIN_DOLLARS
@@ -57,15 +56,17 @@ def rough_ladder(
     for pot in dict.fromkeys([opening, *_doubling_pots(rules, top)]):
         states.append(State(pot, solve_at(pot)))
         yield states[-1]
-    spans = deque(pairwise(sorted(states, key=lambda state: state.pot)))
-    room = most - len(states)
-    while spans and room > 0:
-        low, high = spans.popleft()
+    # Each span has its doubt: how far it may bend, as a share of the pot, times its width.
+    spans = dict.fromkeys(pairwise(sorted(states, key=lambda state: state.pot)), inf)
+    for _ in range(most - len(states)):
+        if not spans:
+            return
+        low, high = max(spans, key=spans.__getitem__)
+        del spans[low, high]
         if low.pot < (pot := round(sqrt(low.pot * high.pot), 2)) < high.pot:
             yield (middle := State(pot, solve_at(pot)))
-            room -= 1
-            if bend(low, middle, high)[1] > ROUGH_BEND_SHARE * pot:
-                spans += [(low, middle), (middle, high)]
+            if (share := bend(low, middle, high)[1] / pot) > ROUGH_BEND_SHARE:
+                spans[low, middle] = spans[middle, high] = share * log(high.pot / low.pot)
 
 
 def _doubling_pots(rules: Rules, top: float) -> list[float]:

@@ -49,7 +49,7 @@ def pack_table(playbook: Playbook, room: int, up_to: float | None, named: bool) 
     for count, (key, state) in enumerate(_states(playbook, pots, top, named), start=1):
         packer.add(key, state)
         figures += 2 * state.figures[0].size
-        if packer.size > room or figures > MOST_FIGURES or count == MOST_STATES:
+        if packer.size >= room or figures > MOST_FIGURES or count == MOST_STATES:
             break
     return _finished(packer, first, pots)
 

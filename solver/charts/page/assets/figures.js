@@ -86,6 +86,9 @@ function bestBy(items, merit) {
   return best;
 }
 
+/** The actions that good play takes, the most usual first. */
+const takenActions = (actions) =>
+  actions.filter(({ percent }) => percent > 0).sort((a, b) => b.percent - a.percent);
 const usualAction = (actions) => bestBy(actions, ({ percent }) => percent);
-const isMixed = (actions) => actions.filter(({ percent }) => percent > 0).length > 1;
+const isMixed = (actions) => takenActions(actions).length > 1;
 const distinct = (items) => [...new Set(items)];

@@ -50,11 +50,12 @@ function handText(game, text) {
   const blanks = Array(Math.max(game.ranks[0].length - cards.length, 0)).fill("_");
   const suffix = suffixOf(text);
   const suit = cards.length === 1 ? (SUITS[suffix] ?? "") : suffix === "s" ? " suited" : "";
-  return [...cards, ...blanks].join(" ") + suit;
+  return [...cards, ...blanks].join("-") + suit;
 }
 
 function showRankKeys(game, text, choose) {
-  const start = isComplete(game, text) ? "" : ranksIn(text).join(""); // the next hand starts afresh
+  // A tap after a whole hand starts the next.
+  const start = isComplete(game, text) ? "" : ranksIn(text).join("");
   const tapped = ranksIn(start);
   const possible = new Set(game.ranks.flatMap((ranks) => without(ranks, tapped) ?? []));
   const keys = game.deck.map((rank) => {

@@ -3,7 +3,7 @@
 const DOLLARS = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
 const ORDINALS = new Intl.PluralRules("en-US", { type: "ordinal" });
 const MOST_DOLLARS = 1e9;
-const MOST_RUNS = 3; // of hands in one sentence
+const MOST_RUNS = 3; // of hands or pots in one sentence
 
 const dollars = (amount) => DOLLARS.format(Math.abs(amount) < 0.005 ? 0 : amount);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -22,8 +22,8 @@ function typedDollars(text) {
 const potText = (pot) => (Number(pot.toFixed(2)) === pot ? pot.toFixed(2) : String(pot));
 
 function positionText(game, position, players) {
-  const turn = `${ordinal(position + 1)} to ${hasLives(game) ? "act" : "declare"}`;
-  return position === players - 1 ? `${turn} (dealer)` : turn;
+  const turn = position === players - 1 ? "(dealer)" : hasLives(game) ? "to act" : "to declare";
+  return `${ordinal(position + 1)} ${turn}`;
 }
 
 /** A seat's name on a button. */
@@ -42,10 +42,10 @@ function countText(game, count) {
   return `${count} ${count === 1 ? "leg" : "legs"}`;
 }
 
-function actionText(actions) {
-  const taken = actions.filter(({ percent }) => percent > 0).sort((a, b) => b.percent - a.percent);
-  return taken.map(({ name }) => name).join(" or ");
-}
+const actionText = (actions) =>
+  takenActions(actions)
+    .map(({ name }) => name)
+    .join(" or ");
 
 function valuesText(actions) {
   const [best, ...others] = [...actions].sort((a, b) => b.value - a.value);
@@ -55,9 +55,10 @@ function valuesText(actions) {
 }
 
 function mixText(actions) {
-  const taken = actions.filter(({ percent }) => percent > 0).sort((a, b) => b.percent - a.percent);
-  const [first, ...others] = taken.map(({ name, percent }) => `${name} ${percent}%`);
-  return `A toss-up: good play picks ${listed([`${first} of the time`, ...others])}.`;
+  const [first, ...others] = takenActions(actions).map(
+    ({ name, percent }) => `${name} ${percent}%`,
+  );
+  return `A toss-up: ${[`${first} of the time`, ...others].join(", ")}.`;
 }
 
 /** Runs of neighbouring items that have the same `kind`. */
@@ -70,7 +71,7 @@ function runsOf(items, kind) {
   return runs;
 }
 
-/** The spot's whole play, as in "In with K7 or better." `plays` has the held hands, weakest first. */
+/** Such as "In with K7 or better." `plays` has the hands that can be held, weakest first. */
 function ruleText(game, plays) {
   const runs = runsOf(plays, ({ usual }) => usual);
   if (runs.length === 1) return `${capital(game.actions[plays[0].usual])} with every hand.`;
@@ -82,12 +83,12 @@ function ruleText(game, plays) {
 }
 
 function runsText(game, runs, strongest) {
-  const name = ({ hand }) => game.hands[hand];
+  const name = ({ hand }) => handText(game, game.hands[hand]);
   const span = (run) => {
     if (run.length === 1) return name(run[0]);
     return `${name(run[0])} ${run.at(-1) === strongest ? "or better" : `to ${name(run.at(-1))}`}`;
   };
-  if (runs.length <= MOST_RUNS) return listed(runs.map(span));
+  if (runs.length <= MOST_RUNS) return runs.map(span).join("; ");
   const longest = bestBy(runs, (run) => run.length);
   return `${span(longest)}, and ${runs.flat().length - longest.length} other hands`;
 }
@@ -101,9 +102,9 @@ function turnsText(game, ladder, spot, hand, pot) {
   const runs = runsOf(ladder, playAt);
   const top = dollars(ladder.at(-1).pot);
   if (runs.length === 1) return `${playAt(ladder[0])} at every pot up to ${top}`;
-  const told = runs.map((run, at) =>
-    at ? `${playAt(run[0])} from ${dollars(run[0].pot)}` : `${playAt(run[0])} up to ${dollars(run.at(-1).pot)}`,
-  );
-  const from = Math.max(Math.min(runs.findLastIndex(([first]) => first.pot <= pot) - 1, runs.length - 3), 0);
-  return told.slice(from, from + 3).join(", ");
+  const told = runs.map(([first]) => `${playAt(first)} from ${dollars(first.pot)}`);
+  told[0] = `${playAt(ladder[0])} up to ${dollars(runs[0].at(-1).pot)}`;
+  const here = runs.findLastIndex(([first]) => first.pot <= pot);
+  const from = Math.max(Math.min(here - 1, runs.length - MOST_RUNS), 0);
+  return told.slice(from, from + MOST_RUNS).join(", ");
 }

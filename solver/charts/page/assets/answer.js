@@ -1,0 +1,55 @@
+// The answer for the hand, and the small print under it.
+
+function showAnswer({ ladder, parts, spot }) {
+  const { view, game, table } = now;
+  const plays = (spot ? [...game.hands.keys()] : [])
+    .map((hand) => ({ hand, actions: actionsOf(game, parts, spot, hand) }))
+    .filter(({ actions }) => actions.length)
+    .map((play) => ({ ...play, usual: usualAction(play.actions).action }));
+  const hand = tappedHand(game, view.hand);
+  const actions = plays.find((play) => play.hand === hand)?.actions;
+  if (game.ranks) showRankKeys(game, view.hand, chooseHand);
+  else showHandMenu(game, plays, view.hand, chooseHand);
+  const held = handText(game, game.hands[hand] ?? view.hand);
+  $("answer").className = actions ? playClass(actions) : "";
+  $("held").textContent = held;
+  $("action").textContent = actions ? capital(actionText(actions)) : "";
+  say("values", spot && (actions ? valuesText(actions) : promptText(hand)));
+  const mixed = actions && isMixed(actions);
+  say("rule", mixed ? mixText(actions) : plays.length && ruleText(game, plays));
+  say("tapped", actions && `${held}: ${actionText(actions)}. ${valuesText(actions)}`);
+  const turns = actions && table.pots === "exact" && turnsText(game, ladder, spot, hand, view.pot);
+  say("turns", turns && `${held} is ${turns}.`);
+  if ($("study").open) showStudy(game, plays, hand, chooseHand);
+  $("slider").hidden = !ladder || ladder.length < 2;
+  if (ladder) showSlider(view.pot, ladder.at(-1).pot);
+  $("slider").oninput = () => setPot(slidPot(ladder.at(-1).pot));
+}
+
+function promptText(hand) {
+  const { game, view } = now;
+  if (hand !== undefined) return "You cannot hold that here. Check what came before you.";
+  if (!game.ranks) return "Pick your hand below.";
+  if (isComplete(game, view.hand)) return "Now tap its suit.";
+  return game.ranks[0].length === 1 ? "Tap the card that you hold." : "Tap your cards.";
+}
+
+function showFooter({ parts, place }) {
+  const { table } = now;
+  const total = (read) => parts.reduce((sum, part) => sum + read(part), 0);
+  const worth = parts && total(({ state, scale }) => scale * state.step * state.worth[place]);
+  const wins = parts?.[0].state.wins[place];
+  const chance = wins === undefined ? "" : `, and wins ${wins}% of the time`;
+  const outlook = `Before the deal, your seat is worth ${dollars(worth)}${chance}.`;
+  say("worth", Number.isFinite(worth) && outlook);
+  const pots = {
+    any: "Every pot plays alike.",
+    rough: "Between the pots that were solved, the figures are estimates.",
+  };
+  say("rules", `${capital(table.rules)}. ${pots[table.pots] ?? ""}`);
+  // A note that names dollars is true only of the pot and score that it was written for.
+  const { pot, score } = table.notesAt;
+  const atFirst = pot === now.view.pot && score.join() === now.view.score.join();
+  say("notes", table.notes.filter((note) => atFirst || !note.includes("$")).join(" "));
+  $("accuracy").textContent = table.accuracy;
+}
