@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader
 
 from games.drop import DropRules
+from games.drop.ranking import hands
 from games.errors import InputError
 from games.rules import Rules
 from solver.chart import Chart
@@ -95,10 +96,8 @@ def _part(
     about = {
         "name": rules.name,
         "family": rules.family,
-        "inTurn": not isinstance(rules, DropRules) or rules.declare == "in-turn",
-        "hands": first.hands,
-        "grid": (grid := hand_grid(rules)),
-        "labels": grid and [short_name(hand) for hand in first.hands],
+        "inTurn": getattr(rules, "declare", "in-turn") == "in-turn",
+        **_hand_names(first),
         "actions": choices(first, first.spots[0]).names,
         "race": race and {"name": race.name, "steps": race.steps, "anyOrder": race.any_order},
         "players": game.players,
@@ -112,6 +111,14 @@ def _part(
         "tables": [table.states for table in tables],
         "card": _card(game.card) if game.card else _list_of_spots(first),
     }
+
+
+def _hand_names(solution: Solution) -> dict[str, Any]:
+    """Small hands get a grid, and large ones poker's words."""
+    rules, names = solution.rules, solution.hands
+    if isinstance(rules, DropRules) and rules.cards > 2:
+        return {"hands": names, "words": [hands(rules).words(hand) for hand in range(len(names))]}
+    return {"hands": names, "grid": hand_grid(rules), "labels": list(map(short_name, names))}
 
 
 def _card(chart: Chart) -> dict[str, Any]:

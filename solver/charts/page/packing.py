@@ -16,6 +16,7 @@ import numpy as np
 from games.arrays import Ints
 from games.errors import InputError
 from games.money import MAX_DOLLARS, dollars
+from games.rounds import RoundsRules
 from solver.charts.page.scores import Score
 from solver.charts.page.states import State
 from solver.charts.spots import unreached
@@ -23,7 +24,7 @@ from solver.solution import Accuracy, Solution, worst
 
 NO_SUCH_PLAY = -1  # in place of a percent: the hand is not held here, or may not take the action
 CENT_FRACTION = 0.002  # dollars; values are shown to the cent
-FINEST, COARSEST = 2e-5, 2e-3  # steps of value, as shares of the pot
+FINEST, COARSEST, SAMPLED = 2e-5, 2e-3, 4e-3  # steps of value, as shares of the pot
 LARGEST_FIGURE = 2**48  # JavaScript's whole numbers are exact up to 2**53
 BASES_TRIED = 3
 
@@ -74,6 +75,8 @@ class Packer:
     def _step(self, state: State) -> float:
         rules = state.solution.rules
         stake = state.pot if rules.first_pot else rules.seats * rules.ante
+        if isinstance(rules, RoundsRules):
+            return SAMPLED * stake
         if self._any_pot:
             return FINEST * stake
         return min(max(CENT_FRACTION, FINEST * stake), COARSEST * stake)

@@ -6,6 +6,7 @@ from math import floor, inf, log, sqrt
 
 from games.drop import DropRules
 from games.money import MAX_DOLLARS, MIN_DOLLARS
+from games.rounds import RoundsRules
 from games.rules import Rules
 from solver.charts.page.states import State, bend
 from solver.solution import Solution
@@ -15,10 +16,13 @@ from solver.together import break_points, solve_pots
 EXACT_BEND, EXACT_BEND_SHARE, FREQUENCY_BEND = 0.008, 1e-4, 0.04  # dollars, of the pot, frequency
 ROUGH_BEND_SHARE = 0.01
 FIRST_POTS = (1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64, 256)  # multiples of the antes
+ROUNDS_POTS = (1, 4, 16)  # only antes go into those pots, and each takes a sample of play
 
 
 def top_pot(rules: Rules) -> float:
     """A pot that play all but never passes."""
+    if isinstance(rules, RoundsRules):
+        return min(ROUNDS_POTS[-1] * rules.first_pot, MAX_DOLLARS)
     if not isinstance(rules, DropRules) or rules.cap is None:
         return min(FIRST_POTS[-1] * rules.first_pot, MAX_DOLLARS)
     matches = 3 * rules.seats + 10  # a pot that is won leaves under one for each seat
@@ -71,7 +75,8 @@ def rough_ladder(
 
 def _doubling_pots(rules: Rules, top: float) -> list[float]:
     """From the antes up, and then down."""
-    pots = {round(multiple * rules.first_pot, 2) for multiple in FIRST_POTS} | {top}
+    multiples = ROUNDS_POTS if isinstance(rules, RoundsRules) else FIRST_POTS
+    pots = {round(multiple * rules.first_pot, 2) for multiple in multiples} | {top}
     if isinstance(rules, DropRules) and rules.cap:
         pots = {pot for pot in pots if pot < rules.cap or pot == top}
         pots |= {round(rules.cap * 2**times, 2) for times in range(8)}

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from games.drop import DropRules
 from games.drop.ranking import hands
+from games.rounds import RoundsRules
 from games.rules import Rules
 from solver.charts.page.packing import Packer
 from solver.charts.page.pots import exact_ladder, rough_ladder, top_pot
@@ -28,6 +29,7 @@ Pots = Literal[
 ]
 
 MOST_STATES = 1200  # each takes a call to the solver
+MOST_ROUNDS_STATES = 250  # each takes a sample of play
 MOST_FIGURES = 12_000_000  # a phone unpacks a whole table at once
 MOST_ROUGH_POTS = 40
 MOST_EXACT_HANDS = 200  # each hand brings its own break points
@@ -49,7 +51,7 @@ def pack_table(playbook: Playbook, room: int, up_to: float | None, named: bool) 
     for count, (key, state) in enumerate(_states(playbook, pots, top, named), start=1):
         packer.add(key, state)
         figures += 2 * state.figures[0].size
-        if packer.size >= room or figures > MOST_FIGURES or count == MOST_STATES:
+        if packer.size >= room or figures > MOST_FIGURES or count == _most_states(first.rules):
             break
     return _finished(packer, first, pots)
 
@@ -63,6 +65,15 @@ def pack_solution(solution: Solution) -> PackedTable:
         solution = _in_order_of_legs(solution)
     packer.add(race.key(solution.score) if race else (), State(solution.pot, solution))
     return _finished(packer, solution, pots if pots in ("none", "any") else "one")
+
+
+def _most_states(rules: Rules) -> int:
+    return MOST_ROUNDS_STATES if isinstance(rules, RoundsRules) else MOST_STATES
+
+
+def _most_pots(rules: Rules, scores: int) -> int:
+    """Sampled values bend by their noise alone, so more pots would not help them."""
+    return 0 if isinstance(rules, RoundsRules) else min(MOST_ROUGH_POTS, MOST_STATES // scores)
 
 
 def _pots(rules: Rules, named: bool) -> Pots:
@@ -93,7 +104,7 @@ def _states(
             return playbook.at(pot, score)
 
         if pots == "rough":
-            most = min(MOST_ROUGH_POTS, MOST_STATES // len(keys))
+            most = _most_pots(rules, len(keys))
             yield from ((key, s) for s in rough_ladder(rules, solve_at, first.pot, top, most))
         elif pots == "any":
             yield key, State(first.pot, solve_at(first.pot))

@@ -1,9 +1,10 @@
 // The answer for the hand, and the small print under it.
 
-function showAnswer({ ladder, parts, spot }) {
+function showAnswer({ ladder, states, pot, spot }) {
   const { view, game, table } = now;
+  const id = spot && spotId(spot);
   const plays = (spot ? [...game.hands.keys()] : [])
-    .map((hand) => ({ hand, actions: actionsOf(game, parts, spot, hand) }))
+    .map((hand) => ({ hand, actions: actionsOf(game, states, id, pot, hand) }))
     .filter(({ actions }) => actions.length)
     .map((play) => ({ ...play, usual: usualAction(play.actions).action }));
   const hand = tappedHand(game, view.hand);
@@ -14,7 +15,7 @@ function showAnswer({ ladder, parts, spot }) {
   $("answer").className = actions ? playClass(actions) : "";
   $("held").textContent = held;
   $("action").textContent = actions ? capital(actionText(actions)) : "";
-  say("values", spot && (actions ? valuesText(actions) : promptText(hand)));
+  say("values", spot && (actions ? valuesText(actions) : promptText(hand, plays)));
   const mixed = actions && isMixed(actions);
   say("rule", mixed ? mixText(actions) : plays.length && ruleText(game, plays));
   say("tapped", actions && `${held}: ${actionText(actions)}. ${valuesText(actions)}`);
@@ -26,22 +27,29 @@ function showAnswer({ ladder, parts, spot }) {
   $("slider").oninput = () => setPot(slidPot(ladder.at(-1).pot));
 }
 
-function promptText(hand) {
+function promptText(hand, plays) {
   const { game, view } = now;
-  if (hand !== undefined) return "You cannot hold that here. Check what came before you.";
+  if (!plays.length || view.hand === UNLISTED)
+    return "That is too rare for this page: ask guts advise.";
   if (!game.ranks) return "Pick your hand below.";
+  if (hand !== undefined) return "You cannot hold that here. Check what came before you.";
   if (isComplete(game, view.hand)) return "Now tap its suit.";
   return game.ranks[0].length === 1 ? "Tap the card that you hold." : "Tap your cards.";
 }
 
-function showFooter({ parts, place }) {
-  const { table } = now;
-  const total = (read) => parts.reduce((sum, part) => sum + read(part), 0);
-  const worth = parts && total(({ state, scale }) => scale * state.step * state.worth[place]);
-  const wins = parts?.[0].state.wins[place];
+function outlookText({ states, pot, place }) {
+  const worth = weights(states, pot).reduce(
+    (sum, { scale }, end) => sum + scale * states[end].step * states[end].worth[place],
+    0,
+  );
+  const wins = states[0].wins[place];
   const chance = wins === undefined ? "" : `, and wins ${wins}% of the time`;
-  const outlook = `Before the deal, your seat is worth ${dollars(worth)}${chance}.`;
-  say("worth", Number.isFinite(worth) && outlook);
+  return isNaN(worth) ? "" : `Before the deal, your seat is worth ${dollars(worth)}${chance}.`;
+}
+
+function showFooter(here) {
+  const { table } = now;
+  say("worth", here.states && outlookText(here));
   const pots = {
     any: "Every pot plays alike.",
     rough: "Between the pots that were solved, the figures are estimates.",

@@ -56,9 +56,10 @@ function whereNow() {
   if (!now.typed) return { warnings: ["Type the pot in dollars, like 5.40."] };
   const ladder = ladders.get(key.join()) ?? nearestLadder(game, ladders, key, place);
   if (!ladder) return { warnings: [`This page has no figures for ${key.length} players.`] };
-  const parts = blend(ladder, table.pots === "none" ? null : view.pot);
-  const { state } = bestBy(parts, ({ share }) => share);
-  const spots = ownSpots(game, state.spots, place);
+  const pot = table.pots === "none" ? null : view.pot;
+  const states = statesAround(ladder, pot);
+  const [state] = states;
+  const spots = ownSpots(game, states, place);
   const spot = nearestSpot(spots, view, view.seats);
   if (!spot) return { warnings: ["This page has no figures for your seat."] };
   const warnings = [
@@ -66,10 +67,10 @@ function whereNow() {
       `This page lacks these ${game.race.name}, so it answers for the nearest: ` +
         `${state.key.join(", ")}, where you have ${state.key[place]}.`,
     potWarning(ladder),
-    state.unreached.includes(spot.at) && game.unreached,
+    state.unreached.includes(state.spots.get(spotId(spot))?.at) && game.unreached,
     table.missed && table.accuracy,
   ];
-  return { ladder, parts, place, spots, spot, warnings };
+  return { ladder, states, pot, place, spots, spot, warnings };
 }
 
 function potWarning(ladder) {

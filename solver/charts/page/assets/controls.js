@@ -14,6 +14,7 @@ function showTable(here) {
   fillMenu($("position"), [...left.keys()], left.indexOf(view.seat), (position) =>
     positionText(game, position, left.length),
   );
+  $("pot-title").textContent = game.family === "rounds" ? "Pot at deal" : "Pot ($)";
   $("pot-field").hidden = table.pots === "none";
   if (now.typed && typedDollars($("pot").value) !== view.pot) $("pot").value = potText(view.pot);
   const counts = distinct(game.tables.map(({ seats }) => seats)).sort((a, b) => a - b);

@@ -23,9 +23,7 @@ async function loadLadders(id) {
       total += changes[at];
       state.figures[at] = total + (base ? base[at] : 0);
     }
-    state.spots = Array.isArray(state.spots)
-      ? state.spots.map(([seat, before, situation], at) => ({ seat, before, situation, at }))
-      : states[state.spots].spots;
+    state.spots = Array.isArray(state.spots) ? spotMap(state.spots) : states[state.spots].spots;
     states.push(state);
     const key = state.key.join();
     ladders.set(key, [...(ladders.get(key) ?? []), state]);
@@ -34,32 +32,49 @@ async function loadLadders(id) {
   return ladders;
 }
 
-/** The one or two states that stand for a pot: each with its share of play, and of dollars. */
-function blend(ladder, pot) {
-  const alone = (state) => [{ state, share: 1, scale: pot === null ? 1 : pot / state.pot }];
-  const above = ladder.findIndex((state) => state.pot >= pot);
-  if (above < 0) return alone(ladder.at(-1));
-  const [low, high] = [ladder[above - 1], ladder[above]];
-  if (!low || high.pot === pot) return alone(high);
-  const along = (pot - low.pot) / (high.pot - low.pot);
-  if (low.spots !== high.spots) return alone(along < 0.5 ? low : high);
-  return [
-    { state: low, share: 1 - along, scale: 1 - along },
-    { state: high, share: along, scale: along },
-  ];
+const spotId = ({ seat, before, situation }) => [seat, before, situation].join("|");
+
+function spotMap(rows) {
+  const spots = rows.map(([seat, before, situation], at) => ({ seat, before, situation, at }));
+  return new Map(spots.map((spot) => [spotId(spot), spot]));
 }
 
-function storedActions(game, state, spot, hand) {
+/** The states on either side of a pot, the nearer first; or the one at it, or the last before it. */
+function statesAround(ladder, pot) {
+  const above = ladder.findIndex((state) => state.pot >= pot);
+  if (above < 0) return [ladder.at(-1)];
+  if (above === 0 || ladder[above].pot === pot) return [ladder[above]];
+  const gap = (state) => Math.abs(state.pot - pot);
+  return [ladder[above - 1], ladder[above]].sort((a, b) => gap(a) - gap(b));
+}
+
+/** What each of one or two states counts for at a pot: in the play, and in the dollars. */
+function weights([one, other], pot) {
+  if (!other) return [{ share: 1, scale: pot === null ? 1 : pot / one.pot }];
+  const along = (pot - one.pot) / (other.pot - one.pot);
+  return [1 - along, along].map((share) => ({ share, scale: share }));
+}
+
+/** `place` is the spot's in this state's list. */
+function storedActions(game, state, place, hand) {
   return game.actions.map((name, action) => {
-    const at = (spot.at * game.actions.length + action) * game.hands.length + hand;
+    const at = (place * game.actions.length + action) * game.hands.length + hand;
     const value = state.figures[state.figures.length / 2 + at] * state.step;
-    return { name, percent: state.figures[at], value };
+    return { name, percent: state.figures[at] ?? NO_SUCH_PLAY, value };
   });
 }
 
 /** What a hand may do, the fold first: each action's name, percent and value. */
-function actionsOf(game, parts, spot, hand) {
-  const stored = parts.map(({ state }) => storedActions(game, state, spot, hand));
+function actionsOf(game, states, id, pot, hand) {
+  const ends = states
+    .map((state) => ({ state, own: storedActions(game, state, state.spots.get(id)?.at, hand) }))
+    .filter(({ own }) => own.some(({ percent }) => percent !== NO_SUCH_PLAY));
+  if (!ends.length) return [];
+  const parts = weights(
+    ends.map(({ state }) => state),
+    pot,
+  );
+  const stored = ends.map(({ own }) => own);
   const sum = (action, read) =>
     parts.reduce((total, part, end) => total + read(part, stored[end][action]), 0);
   const actions = game.actions

@@ -2,6 +2,7 @@
 
 const RANKS = [..."23456789TJQKA", "Joker"];
 const SUITS = { s: "♠", h: "♥", d: "♦", c: "♣" };
+const UNLISTED = "Something else";
 const HAND_TYPES = /straight flush|two pair|pair|three|four|five|full|straight|flush/;
 
 const ranksIn = (text) => text.match(/Joker|[2-9TJQKA]/g) ?? [];
@@ -104,7 +105,8 @@ function showHandMenu(game, plays, text, choose) {
     group.append(...run.map((name) => new Option(name)));
     menu.append(group);
   }
-  menu.value = names.includes(text) ? text : "";
+  if (names.length) menu.append(new Option(UNLISTED));
+  menu.value = [...names, UNLISTED].includes(text) ? text : "";
   menu.onchange = () => choose(menu.value);
   refill($("keys"), [menu]);
   refill($("suits"), []);

@@ -1,9 +1,21 @@
 // Which of a state's spots the user is in.
 
 /** The user's spots. Among players who are left, seats are counted afresh. */
-function ownSpots(game, spots, place) {
+function ownSpots(game, states, place) {
   const placeOf = (spot) => (hasLives(game) ? spot.before.length : spot.seat);
-  return spots.filter((spot) => spot.seat === null || placeOf(spot) === place);
+  const spots = [...states[0].spots.values()];
+  const own = spots.filter((spot) => spot.seat === null || placeOf(spot) === place);
+  return game.family === "rounds" && game.inTurn ? everyRoundsSpot(game, spots, place) : own;
+}
+
+/** A game of rounds lists only its common spots, but a player may be in any. */
+function everyRoundsSpot(game, spots, seat) {
+  return distinct(spots.map(({ situation }) => situation)).flatMap((situation) => {
+    const open = game.actions.filter((name) => !situation.includes(`${name} taken`));
+    let runs = [[]];
+    while (runs[0].length < seat) runs = runs.flatMap((run) => open.map((name) => [...run, name]));
+    return runs.map((before) => ({ seat, before, situation }));
+  });
 }
 
 const isSecondChance = (before, seats) => before.length >= seats;

@@ -83,7 +83,7 @@ function ruleText(game, plays) {
 }
 
 function runsText(game, runs, strongest) {
-  const name = ({ hand }) => handText(game, game.hands[hand]);
+  const name = ({ hand }) => game.words?.[hand] ?? handText(game, game.hands[hand]);
   const span = (run) => {
     if (run.length === 1) return name(run[0]);
     return `${name(run[0])} ${run.at(-1) === strongest ? "or better" : `to ${name(run.at(-1))}`}`;
@@ -96,7 +96,7 @@ function runsText(game, runs, strongest) {
 /** A hand's play by pot, from the states on either side of every break point. */
 function turnsText(game, ladder, spot, hand, pot) {
   const playAt = (state) => {
-    const actions = storedActions(game, state, spot, hand);
+    const actions = storedActions(game, state, spot.at, hand);
     return isMixed(actions) ? "a toss-up" : actionText(actions);
   };
   const runs = runsOf(ladder, playAt);
