@@ -6,3 +6,13 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+
+def plain(value: object) -> object:
+    """A NumPy number or array as Python's own. Anything else is left as it is."""
+    if isinstance(value, np.floating) or (
+        isinstance(value, np.ndarray) and value.dtype.kind == "f"
+    ):
+        # By way of text, so that 0.1 in 32 bits is still 0.1.
+        return np.asarray(value).astype(str).astype(float).tolist()
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value

@@ -1,14 +1,45 @@
 """The one error that bad input raises."""
 
+import reprlib
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher
+
+_BRIEFLY = reprlib.Repr()
+_BRIEFLY.maxstring = _BRIEFLY.maxother = 80
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message is one line, and names the cause and the cure."""
 
 
+def shown(value: object) -> str:
+    """A value to quote in a message, cut short if it is long."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "so large a number"
+    return " ".join(_BRIEFLY.repr(value).splitlines())
+
+
 def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
-    """The cure for a misspelt word: the nearest known one, if any is near."""
-    nearest = get_close_matches(word, list(known), n=1)
-    return f"did you mean {nearest[0]!r}?" if nearest else otherwise
+    """The cure for a misspelt word: the nearest known one, if a slip could explain it."""
+    likely = [name for name in known if _could_be_a_slip(word.lower(), name.lower())]
+    nearest = max(likely, key=lambda name: SequenceMatcher(None, word, name).ratio(), default=None)
+    return f"did you mean {nearest!r}?" if nearest else otherwise
+
+
+def _could_be_a_slip(word: str, name: str) -> bool:
+    """One wrong letter in a short word, two in a long one; or the word is how the name starts."""
+    if len(word) >= 4 and name.startswith(word):
+        return True
+    allowed = 1 if len(name) < 8 else 2
+    return abs(len(word) - len(name)) <= allowed and _within(word, name, allowed)
+
+
+def _within(word: str, name: str, slips: int) -> bool:
+    """Whether that many letters added, dropped, changed or swapped turn one into the other."""
+    while word and name and word[0] == name[0]:
+        word, name = word[1:], name[1:]
+    if word == name or not slips:
+        return word == name
+    mended = [(word[1:], name), (word, name[1:]), (word[1:], name[1:])]
+    mended.append((word[1:2] + word[:1] + word[2:], name))
+    return any(_within(*both, slips - 1) for both in mended)

@@ -51,7 +51,7 @@ def group_holdings(deck: Deck, size: int, suits_matter: bool, suitless: str = ""
     cards = np.arange(len(deck))
     ranks = np.minimum(cards // deck.suits, len(deck.ranks))  # jokers share one
     if size == 1:
-        lookup = Lookup((cards if suits_matter else ranks,))
+        lookup = Lookup((np.minimum(cards, len(deck) - deck.jokers) if suits_matter else ranks,))
     else:
         free = np.array([deck.rank(card) in (JOKER, *suitless) for card in range(len(deck))])
         fits = np.where(free, _ANY_SUIT, 1 << cards % deck.suits) * suits_matter

@@ -7,7 +7,7 @@ from games.ranking import HandType, Made, Way
 
 _SETS = {
     HandType.PAIR: "a pair of {}",
-    HandType.TWO_PAIR: "two pair, {} and {}",
+    HandType.TWO_PAIR: "{} and {}",
     HandType.TRIPS: "three {}",
     HandType.FULL_HOUSE: "{} full",
     HandType.QUADS: "four {}",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
@@ -12,9 +13,18 @@ from games.cards import JOKER, RANKS, Cards, Deck, Face, count_cards, read_cards
 from games.errors import InputError
 from games.grouping import Groups, group_holdings
 from games.hand_words import card_words
+from games.ranking import Made
 
 _HEIGHT = {rank: place for place, rank in enumerate((*RANKS, JOKER))}
 _SUITEDNESS = re.compile(r"(.*?)[\s,-]*(?:(suited|s)|off[\s-]?suit|off|o)", re.IGNORECASE | re.S)
+
+
+class Judge(Protocol):
+    """Knows what cards make under a game's rules."""
+
+    def made(self, cards: Sequence[int]) -> Made | None: ...
+
+    def words(self, cards: Sequence[int]) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +35,7 @@ class Hands:
     groups: Groups
     suits_matter: bool
     suitless: str = ""  # wild ranks, whose suits play no part in a hand's "s" or "o"
-    wording: Callable[[Cards], str] | None = None  # else each card is named
+    judge: Judge | None = None  # None where cards make no poker hand
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -75,9 +85,14 @@ class Hands:
     def words(self, hand: int) -> str:
         """Such as "ace-nine high". Small cards go unsaid if they are as weak as they can be."""
         cards = tuple(self.examples[hand].tolist())
-        if self.wording:
-            return self.wording(cards)
+        if self.judge:
+            return self.judge.words(cards)
         return " and ".join(card_words(self.deck, card, False) for card in cards)
+
+    @cached_property
+    def made(self) -> tuple[Made | None, ...]:
+        """What each hand makes, if it is a poker hand. Empty without a judge."""
+        return tuple(map(self.judge.made, self.examples.tolist())) if self.judge else ()
 
     def sorted_by(self, strengths: Ints | Floats) -> "Hands":
         """These hands in a new order. Equal ones keep theirs."""
@@ -87,15 +102,16 @@ class Hands:
 
     def parse(self, text: str) -> int:
         """The hand meant by "a9", "9A", "A-9", "A9o", "As 9d", "ace nine" and the like."""
-        name = text.strip() if text.strip() in self._places else self._name(self._typed(text))
-        if name in self._places:
-            return self._places[name]
-        if name + "s" in self._places:
+        name = text.strip() if text.strip() in self.places else self._name(self._typed(text))
+        if name in self.places:
+            return self.places[name]
+        if name + "s" in self.places:
             raise InputError(f"suits matter in this game: give them, as in {name}s, not {text!r}")
         raise InputError(f"{text!r} cannot be dealt from this game's deck: name another hand")
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def places(self) -> dict[str, int]:
+        """By name."""
         return {name: place for place, name in enumerate(self.names)}
 
     def _typed(self, text: str) -> list[Face]:

@@ -1,5 +1,6 @@
 """Rules from the catalogue of games, or from a user's file that starts from one of them."""
 
+import os
 import re
 import tomllib
 from dataclasses import dataclass
@@ -7,12 +8,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from games.errors import InputError, suggestion
+from games.errors import InputError, shown, suggestion
 from games.families import family
 from games.rules import Rules
+from games.text_files import read_text_file
 
 RULES_FORMAT = 1
-MAX_RULES_BYTES = 100_000
+# Every rule under its comment takes 4,000. The TOML reader's memory grows as the square of a key.
+MAX_RULES_BYTES = 16_000
+MAX_DEPTH = 20  # of brackets, and of dots in a key
+
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,7 @@ class Entry:
 
     family: str
     aliases: tuple[str, ...]
+    about: str  # what sets it apart, in one line
     solved: str  # how well, in a few words
     settings: dict[str, Any]
 
@@ -33,7 +41,9 @@ def catalogue() -> dict[str, Entry]:
     for path in sorted(paths, key=lambda path: (path.stem != "house", path.stem)):
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         aliases = tuple(data.get("aliases", ()))
-        entries[path.stem] = Entry(data["family"], aliases, data["solved"], data["rules"])
+        entries[path.stem] = Entry(
+            data["family"], aliases, data.get("about", ""), data["solved"], data["rules"]
+        )
     return entries
 
 
@@ -42,8 +52,11 @@ def load_rules(game: str | Path = "house", /, **changes: Any) -> Rules:
     game_id = _ids().get(_spelling(game)) if isinstance(game, str) else None
     if game_id:
         return rules_from({"game": game_id} | _tidy(changes))
-    if isinstance(game, Path) or Path(game).suffix or Path(game).exists():
-        return rules_from(_read_file(Path(game)) | _tidy(changes))
+    if not isinstance(game, str | os.PathLike):
+        raise InputError(f"a game is a name or a path, not {shown(game)}: 'guts games' lists them")
+    # Unlike Path.exists, this never raises: not even for a name too long to be a file's.
+    if not isinstance(game, str) or Path(game).suffix or os.path.lexists(game):
+        return rules_from(read_settings(Path(game)) | _tidy(changes))
     raise _unknown_game(game)
 
 
@@ -63,27 +76,51 @@ def changed_rules(rules: Rules) -> dict[str, Any]:
     return {key: value for key, value in rules.model_dump().items() if value != usual[key]}
 
 
-def _read_file(path: Path) -> dict[str, Any]:
+def read_settings(path: Path, most_bytes: int = MAX_RULES_BYTES) -> dict[str, Any]:
+    """The settings in a user's TOML file, with its `format` checked and left out."""
+    settings = _tidy(_parse_toml(read_text_file(path, most_bytes, "a rules file"), path))
+    if not settings:
+        raise InputError(f"{path} holds no rules: 'guts rules --format toml' writes some to edit")
+    version = str(settings.pop("format", RULES_FORMAT)).strip().removesuffix(".0")
+    if not re.fullmatch(r"[1-9][0-9]{0,5}", version):
+        raise InputError(f"{path} has format {shown(version)}: write format = {RULES_FORMAT}")
+    if int(version) > RULES_FORMAT:
+        raise InputError(
+            f"{path} is in format {version}, and this release reads format {RULES_FORMAT}: "
+            "upgrade guts-solver"
+        )
+    return settings
+
+
+def _parse_toml(text: str, path: Path) -> dict[str, Any]:
+    too_deep = InputError(f"{path} nests over {MAX_DEPTH} deep: write lines like cap = 5")
+    too_long = InputError(f"{path} holds a number that is far too long: shorten it")
+    if _DEEP_KEY.search(text):
+        raise too_deep
     try:
-        if path.stat().st_size > MAX_RULES_BYTES:
-            raise InputError(f"{path} is over {MAX_RULES_BYTES:,} bytes: is it a rules file?")
-        settings = _tidy(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
+        settings = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{path} is not valid TOML: {error}; write lines like cap = 5 or dummy = "none"'
         ) from None
-    if not settings:
-        raise InputError(f"{path} holds no rules: 'guts rules --format toml' writes some to edit")
-    if (version := settings.pop("format", RULES_FORMAT)) != RULES_FORMAT:
-        raise InputError(
-            f"{path} is in format {version!r}, and this release reads format {RULES_FORMAT}: "
-            "upgrade guts-solver"
-        )
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:  # Python reads no integer of thousands of digits
+        raise too_long from None
+    values: list[Any] = [settings]
+    for _ in range(MAX_DEPTH):
+        values = [inner for value in values for inner in _inside(value)]
+        if any(isinstance(value, int) and value.bit_length() > 64 for value in values):
+            raise too_long
+    if values:
+        raise too_deep
     return settings
+
+
+def _inside(value: object) -> list[Any]:
+    if isinstance(value, dict):
+        return list(value.values())
+    return value if isinstance(value, list) else []
 
 
 def _tidy(settings: dict[str, Any]) -> dict[str, Any]:
@@ -109,4 +146,4 @@ def _spelling(name: str) -> str:
 
 def _unknown_game(game: str) -> InputError:
     cure = suggestion(_spelling(game), _ids(), "'guts games' lists them")
-    return InputError(f"there is no game {game!r}: {cure}")
+    return InputError(f"there is no game {shown(game)}: {cure}")

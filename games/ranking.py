@@ -41,6 +41,8 @@ class HandType(IntEnum):
 
 
 POKER_ORDER = tuple(HandType)
+RUNS = (HandType.STRAIGHT, HandType.FLUSH, HandType.STRAIGHT_FLUSH)  # these take every card
+SETS = tuple(kind for kind in POKER_ORDER[1:] if kind not in RUNS)
 
 
 class Made(NamedTuple):

@@ -16,8 +16,9 @@ from pydantic import (
     model_validator,
 )
 
+from games.arrays import plain
 from games.cards import RANKS, Deck
-from games.errors import InputError, suggestion
+from games.errors import InputError, shown, suggestion
 from games.money import parse_dollars
 
 MAX_RANKS = 400
@@ -28,7 +29,7 @@ def _dollars(amount: object, info: ValidationInfo) -> float:
 
 
 def _dollars_or_none(amount: object, info: ValidationInfo) -> float | None:
-    if str(amount).strip().lower() == "none":
+    if amount is None or (isinstance(amount, str) and amount.strip().lower() == "none"):
         return None
     try:
         return _dollars(amount, info)
@@ -43,16 +44,17 @@ def _word(typed: object) -> object:
 
 
 def _rank_text(typed: object, info: ValidationInfo) -> str:
-    text = str(typed).upper().replace("10", "T")
+    text = "".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
+    text = "" if text.strip().lower() == "none" else text.upper().replace("10", "T")
     ranks = [letter for letter in text if letter not in " ,-"]
     if not set(ranks) <= set(RANKS):
-        raise InputError(f"{info.field_name} must be ranks from {RANKS}, not {typed!r}")
+        raise InputError(f"{info.field_name} must be ranks from {RANKS}, not {shown(typed)}")
     return "".join(sorted(ranks, key=RANKS.index))
 
 
 def _printable(name: str) -> str:
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
-        raise InputError(f"a name must be one line of plain text, not {name!r}")
+        raise InputError(f"a name must be one line of plain text, not {shown(name)}")
     return name
 
 
@@ -100,10 +102,12 @@ class Rules(BaseModel):
     @classmethod
     def build(cls, settings: dict[str, Any]) -> Self:
         """Validate `settings`, or raise an `InputError` that names the first fault."""
-        for key in settings:
+        settings = {key: plain(value) for key, value in settings.items()}
+        for key, value in settings.items():
             if key not in cls.model_fields:
-                cure = suggestion(key, cls.model_fields, "'guts rules --format toml' lists them")
-                raise InputError(f"this game has no rule {key!r}: {cure}")
+                raise InputError(f"this game has no rule {shown(key)}: {cls._cure_for_key(key)}")
+            if isinstance(value, int) and value.bit_length() > 64:
+                raise InputError(f"{key} cannot be so large a number: lower it")
         try:
             return cls.model_validate(settings)
         except ValidationError as error:
@@ -111,10 +115,15 @@ class Rules(BaseModel):
             cause = fault.get("ctx", {}).get("error")
             if not isinstance(cause, InputError):
                 cure = fault["msg"].removeprefix("Input ")
-                cause = (
-                    f"{fault['loc'][0]} cannot be {fault['input']!r}: {cure[0].lower()}{cure[1:]}"
-                )
+                wrong = f"{fault['loc'][0]} cannot be {shown(fault['input'])}"
+                cause = f"{wrong}: {cure[0].lower()}{cure[1:]}"
             raise InputError(str(cause)) from None
+
+    @classmethod
+    def _cure_for_key(cls, key: str) -> str:
+        if key == "players":
+            return "set seats, or if this is a table file, give it as --table FILE"
+        return suggestion(key, cls.model_fields, "'guts rules' lists them")
 
     def replace(self, **changes: Any) -> Self:
         """These rules with some changed, validated again."""
@@ -126,13 +135,15 @@ class Rules(BaseModel):
         if not str(typed).isdecimal():
             ranks = _rank_text(typed, info)
             if len(ranks) < 2 or len(set(ranks)) < len(ranks):
-                raise InputError(f"ranks must name two or more ranks, once each, not {typed!r}")
+                raise InputError(
+                    f"ranks must name two or more ranks, once each, not {shown(typed)}"
+                )
             # Commas keep "2,3,4" from being read back as a count.
             return ",".join(ranks) if ranks.isdecimal() else ranks
-        count = int(str(typed))
+        count = int(str(typed)[:9])
         if not 2 <= count <= MAX_RANKS:
             raise InputError(
-                f"ranks must be 2 to {MAX_RANKS}, or a list such as '2,3,4', not {typed}"
+                f"ranks must be 2 to {MAX_RANKS}, or a list such as '2,3,4', not {shown(typed)}"
             )
         return count if count > len(RANKS) else RANKS[-count:]
 

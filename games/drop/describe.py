@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from games.cards import RANKS, count_cards
 from games.drop.rules import DropRules
 from games.hand_words import type_words
-from games.money import dollars
+from games.money import stake
 from games.ranking import HandType
 
 _ANTES = {
@@ -28,7 +28,7 @@ def describe(rules: DropRules) -> list[str]:
 
 
 def _deal(rules: DropRules) -> Iterator[str]:
-    yield f"Each of the {rules.seats} players antes {dollars(rules.ante)} {_ANTES[rules.reante]}."
+    yield f"Each of the {rules.seats} players antes {stake(rules.ante)} {_ANTES[rules.reante]}."
     yield f"{_deck(rules)} is shuffled whole for every deal."
     yield f"Each player gets {count_cards(rules.cards)} face down."
 
@@ -149,7 +149,7 @@ def _showdown(rules: DropRules) -> Iterator[str]:
     else:
         yield "The best hand that is in takes the pot."
     if rules.cap_winnings and rules.cap:
-        yield f"Only {dollars(rules.cap)} of a larger pot is played for, and the rest stays."
+        yield f"Only {stake(rules.cap)} of a larger pot is played for, and the rest stays."
     if not rules.suits_break_ties:
         prize = "each win a leg" if rules.legs_hold_pot else "split exactly, with no odd chips,"
         yield f"Tied best hands {prize} and pay nothing."
@@ -178,18 +178,19 @@ def _matches(rules: DropRules) -> Iterator[str]:
         worst = "worst high" if rules.showdown == "high-low" else "worst"
         yield f"Only the {worst} hand that goes in and {lost} matches the pot as it stood before"
         yield "the hand; if several tie for worst, each does."
-    better = " or better" * (rules.hand_size > 2)
+    larger = " or any larger set" * (rules.hand_size > 2)
+    aces = "a set led by aces that wins" if rules.hand_size > 2 else "two aces that win"
     if rules.pair_multiple > 1:
-        yield f"If the best hand shown is a pair{better}, a match is {rules.pair_multiple} pots."
+        yield f"If the best hand shown is a pair{larger}, a match is {rules.pair_multiple} pots."
     if rules.aces_multiple > rules.pair_multiple:
-        yield f"If it is two aces{better} that win, a match is {rules.aces_multiple} pots."
+        yield f"If it is {aces}, a match is {rules.aces_multiple} pots."
     if rules.both_multiple > 1:
         yield f"Being beaten by both a player and the dummy costs {rules.both_multiple} times that."
     if rules.cap is None:
         yield "There is no cap."
     else:
         winnings = "" if rules.cap_winnings else ", but a pot of any size can be won"
-        yield f"No match costs more than {dollars(rules.cap)}{winnings}."
+        yield f"No match costs more than {stake(rules.cap)}{winnings}."
     yield "Matches go into the pot."
 
 

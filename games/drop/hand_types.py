@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from games.errors import InputError
-from games.ranking import HandType
+from games.ranking import RUNS, HandType
 from games.rules import AnyCase
 
 TypeName = Annotated[
@@ -21,8 +21,6 @@ TypeName = Annotated[
     ],
     AnyCase,
 ]
-
-RUNS = (HandType.STRAIGHT, HandType.FLUSH, HandType.STRAIGHT_FLUSH)
 
 # The cards of each rank that a set takes. Worst first.
 _SETS = {

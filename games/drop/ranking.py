@@ -8,15 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Bools, Floats, Ints
-from games.cards import RANKS, Deck, every_holding
+from games.cards import Deck, every_holding
 from games.drop.rules import DropRules
 from games.grouping import Lookup, group_holdings
 from games.hand_words import card_words, made_words, spelled, type_words
 from games.hands import Hands
-from games.ranking import BEST_LOW, POKER_ORDER, WIDTH, HandType, Ranker, card_bits, holding
+from games.ranking import BEST_LOW, POKER_ORDER, SETS, HandType, Made, Ranker, card_bits, holding
 
-# Strengths beyond the ranker's own.
-_TWO_WILDS, _BEST_HAND = 0, BEST_LOW
+# Strengths beyond the ranker's own. Two wild cards that lose keep their order, below zero.
+_BEST_HAND = BEST_LOW
+_TWO_WILDS = -2 * BEST_LOW
 
 
 class _Judging(NamedTuple):
@@ -55,31 +56,32 @@ class Ranking:
     @cached_property
     def types(self) -> tuple[str, ...]:
         """By level: "pair", "high card" and so on."""
-        ranker = self.judging.ranker
+        way, levels = self.judging.ranker.way, zip(self._made, self.strengths, strict=True)
         if self.judging.size == 1:
-            return (type_words(HandType.NO_PAIR, ranker.way),) * len(self.strengths)
-        special = {_TWO_WILDS: "two wilds", _BEST_HAND: "best hand"}
+            return (type_words(HandType.NO_PAIR, way),) * len(self.strengths)
         return tuple(
-            special.get(strength) or type_words(ranker.unpack(strength).kind, ranker.way)
-            for strength in self.strengths.tolist()
+            type_words(made.kind, way) if made else "best hand" if strength > 0 else "two wilds"
+            for made, strength in levels
         )
 
     @cached_property
     def multiples(self) -> Ints:
-        """By level: the pots that losing to it costs."""
-        judging, order = self.judging, self.judging.ranker.order
-        if judging.pair_multiple == judging.aces_multiple == 1 or HandType.PAIR not in order:
-            return np.ones_like(self.strengths)
-        pairs = order.index(HandType.PAIR) << 2 * WIDTH
-        aces = pairs | 1 << WIDTH + RANKS.index("A")
-        multiples = np.select(
-            [self.strengths >= aces, self.strengths >= pairs],
-            [max(judging.aces_multiple, judging.pair_multiple), judging.pair_multiple],
-            1,
+        """By level: the pots that losing to it costs. Any larger set counts as a pair."""
+        pair, aces = self.judging.pair_multiple, self.judging.aces_multiple
+        multiples = np.ones_like(self.strengths)
+        for level, made in enumerate(self._made if max(pair, aces) > 1 else ()):
+            if made and made.kind in SETS:
+                multiples[level] = max(pair, aces) if made.ranks[0] == "A" else pair
+        return multiples
+
+    @cached_property
+    def _made(self) -> tuple[Made | None, ...]:
+        """By level. None for a single card, and for a hand that a special rule places."""
+        ranker, poker = self.judging.ranker, self.judging.size > 1
+        return tuple(
+            ranker.unpack(strength) if poker and 0 < strength < _BEST_HAND else None
+            for strength in self.strengths.tolist()
         )
-        # Between two cards only a pair itself costs more; in larger hands, all that beats one too.
-        plain = (judging.size == 2) & (self.strengths >= pairs + (1 << 2 * WIDTH))
-        return np.where(plain, 1, multiples)
 
     @cached_property
     def level(self) -> Ints:
@@ -103,27 +105,27 @@ class Ranking:
             means.append(self.of(np.hstack([np.tile(cards, (len(draws), 1)), drawn])).mean())
         return np.array(means)
 
+    def made(self, cards: Sequence[int]) -> Made | None:
+        """What the cards make. While more are to come, only sets count."""
+        judging = self.judging
+        if len(cards) == judging.size:
+            return self._made[int(self.of(np.array(cards)))]
+        ranker = replace(judging.ranker, order=POKER_ORDER)
+        return ranker.unpack(int(ranker.strength(np.array(holding(judging.deck, cards)))))
+
     def words(self, cards: Sequence[int]) -> str:
         """Such as "ace-nine high". Small cards go unsaid if they are as weak as they can be."""
-        judging, ranker = self.judging, self.judging.ranker
+        judging, way = self.judging, self.judging.ranker.way
         if len(cards) == 1:
             return card_words(judging.deck, cards[0], judging.suits_break_ties)
-        if len(cards) < judging.size:
-            return self._unfinished_words(cards)
+        if len(cards) < judging.size and (made := self.made(cards)):
+            # Every rank may matter once the hand is filled.
+            suited = self.uses_suits and len({judging.deck.faces[c][1] for c in cards}) == 1
+            return made_words(made, made, way) + " suited" * suited
         level = int(self.of(np.array(cards)))
-        strength = int(self.strengths[level])
-        if strength in (_TWO_WILDS, _BEST_HAND):
-            return spelled(judging.best_hand) if strength else "two wild cards"
-        weaker = int(self.strengths[level - 1]) if level else _TWO_WILDS
-        below = None if weaker == _TWO_WILDS else ranker.unpack(weaker)
-        return made_words(ranker.unpack(strength), below, ranker.way)
-
-    def _unfinished_words(self, cards: Sequence[int]) -> str:
-        """The sets so far and every other rank, since any may matter once the hand is filled."""
-        deck, ranker = self.judging.deck, replace(self.judging.ranker, order=POKER_ORDER)
-        made = ranker.unpack(int(ranker.strength(np.array(holding(deck, cards)))))
-        suited = self.uses_suits and len({deck.faces[card][1] for card in cards}) == 1
-        return made_words(made, made, ranker.way) + ", suited" * suited
+        if made := self._made[level]:
+            return made_words(made, self._made[level - 1] if level else None, way)
+        return spelled(judging.best_hand) if self.strengths[level] > 0 else "two wild cards"
 
 
 @lru_cache(maxsize=256)
@@ -192,7 +194,7 @@ def _strengths(judging: _Judging, cards: Ints) -> Ints:
     if judging.best_hand:
         found[_make_best_hand(judging, cards)] = _BEST_HAND
     if judging.two_wilds_lose:
-        found[ranker.wilds(holdings) >= 2] = _TWO_WILDS
+        found[ranker.wilds(holdings) >= 2] += _TWO_WILDS
     return found
 
 
@@ -210,5 +212,5 @@ def _hands(judging: _Judging, size: int) -> Hands:
     suits_matter = judging.suits_break_ties or (judging.flushes and size > 1)
     groups = group_holdings(judging.deck, size, suits_matter, judging.suitless)
     ranking = _ranking(judging)
-    dealt = Hands(judging.deck, groups, suits_matter, judging.suitless, ranking.words)
+    dealt = Hands(judging.deck, groups, suits_matter, judging.suitless, ranking)
     return dealt.sorted_by(ranking.mean_levels(groups.examples))

@@ -29,7 +29,7 @@ class DropRules(Rules):
         2, ge=1, le=FULL_HAND, description="Cards dealt to each player before declaring."
     )
     draw: int = Field(
-        0, ge=0, lt=FULL_HAND, description="Cards dealt face up to each after declaring."
+        0, ge=0, le=FULL_HAND - 1, description="Cards dealt face up to each after declaring."
     )
     declare: Annotated[Literal["together", "in-turn"], AnyCase] = Field(
         "in-turn", description="Whether players declare at once or one by one."

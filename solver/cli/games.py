@@ -15,7 +15,7 @@ Format = Annotated[str | None, typer.Option("--format", metavar="NAME", help="ta
 
 
 def command(asked: Format = None, output: Output = None) -> None:
-    """List the games, their seats, and how well each is solved."""
+    """List the games, their seats, and what each one is."""
     form = choose_format(asked, output, ("table", "csv", "json"))
     games = [_facts(game) for game in catalogue()]
     emit({"table": _games_text, "csv": csv_text, "json": json_text}[form](games), output)
@@ -29,14 +29,15 @@ def _facts(game: str) -> dict[str, Any]:
         "aliases": ", ".join(entry.aliases),
         "min_seats": 2,
         "max_seats": rules.max_seats,
+        "about": entry.about,
         "solved": entry.solved,
     }
 
 
 def _games_text(games: list[dict[str, Any]]) -> str:
     rows = [[game["game"], f"2-{game['max_seats']}", ""] for game in games]
-    heading, *starts = table([["Game", "Seats", "Solved"], *rows]).splitlines()
+    heading, *starts = table([["Game", "Seats", "What it is"], *rows]).splitlines()
     indent = max(len(game["game"]) for game in games) + len("  Seats  ")
-    lines = [wrap(g["solved"], start.ljust(indent)) for g, start in zip(games, starts, strict=True)]
+    lines = [wrap(g["about"], start.ljust(indent)) for g, start in zip(games, starts, strict=True)]
     hint = "Names and aliases work too, in any case. 'guts rules GAME' gives a game's rules."
     return "\n".join([heading, *lines, "", hint])

@@ -1,5 +1,6 @@
 """`guts rules`: one game's rules and rulings, to read or to edit."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -19,7 +20,7 @@ Format = Annotated[
 
 
 def command(flags: RuleFlags, asked: Format = None, output: Output = None) -> None:
-    """Show a game's rules and rulings, or write a rules file to edit."""
+    """Show a game's rules, rulings and switches, or write a rules file to edit."""
     form = choose_format(asked, output, ("table", "toml", "json"))
     path = saved_file(flags)
     rules = load_solution(path).rules if path else flags.rules()
@@ -32,22 +33,40 @@ def rules_text(rules: Rules) -> str:
     if aliases := catalogue()[rules.game].aliases:
         heading.append(wrap(f"Also called: {', '.join(aliases)}."))
     steps = [wrap(step, f"{number:>2}. ") for number, step in enumerate(describe(rules), 1)]
-    return "\n".join([*heading, "", *steps])
+    return "\n".join([*heading, "", *steps, "", *_switches(rules)])
+
+
+def _switches(rules: Rules) -> Iterator[str]:
+    yield typer.style("Switches, as they are set now", bold=True)
+    yield wrap("Change one with --set KEY=VALUE, or in a rules file (--format toml writes one).")
+    yield ""
+    for key, value, meaning in _explained(rules):
+        if key != "game":
+            yield wrap(f"{key} = {value}", "", " " * 8)
+            yield wrap(meaning, " " * 4)
+
+
+def _explained(rules: Rules) -> Iterator[tuple[str, str, str]]:
+    """Each rule's key, its value as TOML, and what it means."""
+    fields = type(rules).model_json_schema()["properties"]
+    for key, value in rules.model_dump().items():
+        field, meaning = fields[key].get("items", fields[key]), fields[key]["description"]
+        if allowed := field.get("enum"):
+            meaning += f" Choose from {', '.join(map(toml_value, allowed))}."
+        elif "minimum" in field and "maximum" in field:
+            meaning += f" From {field['minimum']} to {field['maximum']}."
+        yield key, toml_value(value), meaning
 
 
 def rules_toml(rules: Rules) -> str:
     """Every rule under a comment that explains it. `load_rules` reads it back."""
-    fields = type(rules).model_json_schema()["properties"]
     parts = [
         "# Rules for guts-solver. Use this file in place of a game: guts chart FILE.toml\n"
         "# A rule that you delete keeps its usual setting.\n"
         f"format = {RULES_FORMAT}"
     ]
-    for key, value in rules.model_dump().items():
-        comment = fields[key]["description"]
-        if allowed := fields[key].get("items", fields[key]).get("enum"):
-            comment += f" Choose from {', '.join(map(toml_value, allowed))}."
-        parts.append(f"{wrap(comment, '# ', '# ')}\n{key} = {toml_value(value)}")
+    for key, value, meaning in _explained(rules):
+        parts.append(f"{wrap(meaning, '# ', '# ')}\n{key} = {value}")
     return "\n\n".join(parts)
 
 
