@@ -1,4 +1,4 @@
-"""Games in which hands grow through several rounds of declaring: Napalm and Guts High/Low."""
+"""Games in which hands grow through several rounds of declaring, such as Napalm."""
 
 from games.rounds.describe import describe
 from games.rounds.rules import RoundsRules

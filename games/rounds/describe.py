@@ -1,8 +1,9 @@
 """The rules in force, as sentences."""
 
 from games.cards import RANKS, SUITS
+from games.hand_words import plural
 from games.money import dollars
-from games.rounds.ranking import FULL_HAND
+from games.ranking import FULL_HAND
 from games.rounds.rules import RoundsRules
 
 
@@ -20,23 +21,34 @@ def _deal(rules: RoundsRules) -> list[str]:
         f"{each.cards} cards" + ("" if two_pots else f" for {each.ways[0]}")
         for each in rules.schedule
     )
+    order = {
+        "in-turn": "one by one, from the dealer's left to the dealer",
+        "together": "all at once",
+    }
     return [
         f"Each of the {rules.seats} players antes {dollars(rules.ante)} to {where}.",
         f"All {cards} are shuffled for each deal, and the deal moves one seat clockwise.",
         f"Hands are dealt face down, and kept and added to from round to round: {rounds}.",
-        f"In each round the players declare {'high, low' if two_pots else 'in'} or out, one by "
-        "one, from the dealer's left to the dealer. Out is for that round only.",
+        f"In each round the players declare {'high, low' if two_pots else 'in'} or out, "
+        f"{order[rules.declare]}. Out is for that round only.",
     ]
 
 
 def _rankings(rules: RoundsRules) -> list[str]:
     ways = {way for each in rules.schedule for way in each.ways}
     short = any(each.cards < FULL_HAND and "high" in each.ways for each in rules.schedule)
+    wilds = ", then ".join(
+        f"{plural(each.wild)} with {each.cards} cards" for each in rules.schedule if each.wild
+    )
     sentences = {
         "A high hand is the best five cards, ranked as in poker.": "high" in ways,
         "Fewer than five cards make no straight or flush.": short,
         "A low hand is ace-to-five: aces are low, pairs count against it, and straights and "
         "flushes do not.": "low" in ways,
+        f"Wild for that round only: {wilds}.": bool(wilds),
+        "A wild card may copy a card in the hand, and five of a kind beats a straight flush.": (
+            bool(wilds) and "high" in ways
+        ),
     }
     return [sentence for sentence, applies in sentences.items() if applies]
 
@@ -57,7 +69,7 @@ def _showdown(rules: RoundsRules) -> list[str]:
 def _ending(rules: RoundsRules) -> list[str]:
     if rules.legs:
         how = "with nobody else in" if rules.legs == "alone" else "outright, alone or not,"
-        count = ("first", "second", "third")[rules.legs_to_win - 1]
+        count = ("first", "second", "third", "fourth", "fifth")[rules.legs_to_win - 1]
         ending = (
             f"A round won {how} is a leg. A player's {count} leg takes the pot at once, "
             "and ends the game."
@@ -71,9 +83,10 @@ def _ending(rules: RoundsRules) -> list[str]:
         ending = "A lone player takes the pot, and ends the game."
     between, after = ("each open pot", "both pots") if rules.pots > 1 else ("the pot", "the pot")
     again = f"everyone antes to {after}" if rules.reante else "there is no ante"
+    midway = f"everyone antes again to {between}" if rules.round_ante else "there is no ante"
     return [
         ending,
-        f"Between rounds everyone antes again to {between}.",
+        f"Between rounds {midway}.",
         f"After the last round {again}, and the next deal starts.",
         "If the game is cut short, the players share what is left evenly.",
     ]

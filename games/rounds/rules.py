@@ -2,17 +2,19 @@
 
 import re
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise, repeat
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from games.cards import RANKS
 from games.errors import InputError
-from games.rounds.ranking import Way
+from games.ranking import Ranker, Way
 from games.rules import AnyCase, Rules
 
 MAX_SEATS = 7
 MAX_ROUNDS = 4
+MAX_LEGS = 5
 
 _ROUND = re.compile(r"[\s,;]*([2-7])[\s_-]*(high[\s/_-]*low|high|low)[\s,;]*")
 
@@ -20,6 +22,7 @@ _ROUND = re.compile(r"[\s,;]*([2-7])[\s_-]*(high[\s/_-]*low|high|low)[\s,;]*")
 class Round(NamedTuple):
     cards: int  # held by each player
     ways: tuple[Way, ...]  # by pot
+    wild: str  # a rank, or empty
 
 
 class RoundsRules(Rules):
@@ -31,22 +34,32 @@ class RoundsRules(Rules):
         description='Each round\'s size of hand and what wins, as in "2-high", "5-low" or '
         '"7-high-low". High-low has a pot for each way.'
     )
+    wild: tuple[str, ...] = Field(
+        (), description='The rank that is wild in each round, as in "3,5,7" or "none,none,2".'
+    )
+    declare: Annotated[Literal["in-turn", "together"], AnyCase] = Field(
+        "in-turn", description="Players declare one by one from the dealer's left, or all at once."
+    )
     ties: Annotated[Literal["push", "split"], AnyCase] = Field(
         "split", description="Tied best hands move no money, or split what the losers pay."
     )
-    reante: bool = Field(
-        False, description="Everyone antes before each new deal, as well as between its rounds."
-    )
+    round_ante: bool = Field(True, description="Everyone antes between the rounds of a deal.")
+    reante: bool = Field(False, description="Everyone antes before each new deal.")
     legs: Annotated[Literal["any", "alone"] | None, AnyCase] = Field(
         None,
         description="The rounds that count towards the pot: any that is won, or one won alone. "
         'With "none", a lone player takes the pot.',
     )
-    legs_to_win: int = Field(3, ge=1, le=3, description="Legs that take the pot, if legs count.")
+    legs_to_win: int = Field(
+        3, ge=1, le=MAX_LEGS, description="Legs that take the pot, if legs count."
+    )
 
     @property
     def schedule(self) -> tuple[Round, ...]:
-        return _schedule(self.rounds)
+        return _schedule(self.rounds, self.wild)
+
+    def ranker(self, round_: int, way: Way) -> Ranker:
+        return Ranker(way, wild=self.schedule[round_].wild, ranks=self.deck.ranks)
 
     @property
     def pots(self) -> int:
@@ -84,6 +97,17 @@ class RoundsRules(Rules):
             )
         return tuple("-".join([cards, *re.findall("high|low", ways)]) for cards, ways in rounds)
 
+    @field_validator("wild", mode="before")
+    @classmethod
+    def _read_wild(cls, typed: object) -> tuple[str, ...]:
+        text = " ".join(map(str, typed)) if isinstance(typed, list | tuple) else str(typed)
+        ranks = re.findall(r"NONE|[^\s,;-]", text.upper().replace("10", "T"))
+        if not set(ranks) <= {*RANKS, "NONE"}:
+            raise InputError(
+                f"wild must be a rank or 'none' for each round, as in '3,5,7', not {typed!r}"
+            )
+        return tuple(rank.replace("NONE", "none") for rank in ranks if set(ranks) != {"NONE"})
+
     @field_validator("legs", mode="before")
     @classmethod
     def _read_legs(cls, typed: object) -> object:
@@ -99,6 +123,12 @@ class RoundsRules(Rules):
     def _check_combination(self) -> Self:
         faults = {
             "poker hands have at most 13 ranks: lower ranks": isinstance(self.ranks, int),
+            'wild takes a rank for each round: add or drop some, or set wild = "none"': (
+                len(self.wild) not in (0, len(self.rounds))
+            ),
+            "a wild rank is not in the deck: change wild or ranks": (
+                not set(self.wild) <= {*self.deck.ranks, "none"}
+            ),
             "each round must hold more cards than the last: reorder rounds": any(
                 earlier.cards >= later.cards for earlier, later in pairwise(self.schedule)
             ),
@@ -117,6 +147,9 @@ class RoundsRules(Rules):
 
 
 @cache
-def _schedule(rounds: tuple[str, ...]) -> tuple[Round, ...]:
+def _schedule(rounds: tuple[str, ...], wild: tuple[str, ...]) -> tuple[Round, ...]:
     ways: tuple[Way, ...] = ("high", "low")
-    return tuple(Round(int(text[0]), tuple(way for way in ways if way in text)) for text in rounds)
+    return tuple(
+        Round(int(text[0]), tuple(way for way in ways if way in text), rank.replace("none", ""))
+        for text, rank in zip(rounds, chain(wild, repeat("")), strict=False)
+    )

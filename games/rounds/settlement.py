@@ -42,5 +42,5 @@ def antes(rules: RoundsRules, pots: Floats, round_over: int) -> Floats:
     """What each player adds to each pot after a round. Nothing, once every pot is taken."""
     still_open = pots > 0
     if round_over + 1 < len(rules.rounds):
-        return np.where(still_open, rules.ante, 0.0)
+        return np.where(still_open, rules.ante * rules.round_ante, 0.0)
     return np.broadcast_to(rules.ante * rules.reante * still_open.any(axis=0), pots.shape)

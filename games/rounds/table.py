@@ -7,7 +7,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.cards import Cards
-from games.rounds.ranking import holding, strength
+from games.ranking import holding
 from games.rounds.rules import RoundsRules
 from games.rounds.settlement import antes, settle
 from games.table import CHANCE, OUT, OVER, Event, Kind, Table, View
@@ -59,7 +59,7 @@ class RoundsTable(Table[RoundsRules]):
             seat=seat,
             cards=self.held[seat],
             pot=self.pot,
-            before=self.declared,
+            before=() if self.rules.declare == "together" else self.declared,
             score=self._legs_by_seat() if self.rules.legs else (),
             legal=self.legal_actions() if player == self.turn else (),
             log=self.logs[player],
@@ -67,13 +67,13 @@ class RoundsTable(Table[RoundsRules]):
             details=self.pots,
         )
 
-    def features(self, player: int) -> dict[str, Floats]:
+    def features_of(self, view: View) -> dict[str, Floats]:
         """Adds the cards that each seat has shown this player since the shuffle."""
         shown = np.zeros((self.rules.seats, len(self.rules.deck)))
-        for event in this_deal(self.logs[player]):
+        for event in this_deal(view.log):
             if event.kind == Kind.SHOWS:
-                shown[self.seat_of(event.player), list(event.cards)] = 1
-        return super().features(player) | {"shown": shown}
+                shown[seat_in(view, event.player, self.rules.seats), list(event.cards)] = 1
+        return super().features_of(view) | {"shown": shown}
 
     @property
     def _hand_size(self) -> int:
@@ -100,10 +100,14 @@ class RoundsTable(Table[RoundsRules]):
 
     def _act(self, action: int) -> None:
         self.declared += (action,)
-        self._tell(Event(Kind.ACTS, self.turn, action=action))
+        together = self.rules.declare == "together"
+        declares = Event(Kind.ACTS, self.turn, action=action)
+        self._tell(declares, only=[self.turn] if together else None)
         if len(self.declared) < self.rules.seats:
             self.turn = self.player_at(len(self.declared))
             return
+        if together:
+            self._reveal()
         self._show()
         self._settle()
         self.declared = ()
@@ -112,6 +116,13 @@ class RoundsTable(Table[RoundsRules]):
             self.round, self.turn = self.round + 1, CHANCE
         else:
             self._end_deal()
+
+    def _reveal(self) -> None:
+        """Each player learns what the others declared."""
+        for seat, action in enumerate(self.declared):
+            player = self.player_at(seat)
+            others = set(range(self.rules.seats)) - {player}
+            self._tell(Event(Kind.ACTS, player, action=action), only=others)
 
     def _show(self) -> None:
         """Those who declared the same way show their hands, to each other only."""
@@ -124,7 +135,8 @@ class RoundsTable(Table[RoundsRules]):
     def _settle(self) -> None:
         rules, players = self.rules, range(self.rules.seats)
         holdings = np.array([holding(rules.deck, hand) for hand in self.held])
-        strengths = [strength(holdings, way) for way in rules.schedule[self.round].ways]
+        ways = rules.schedule[self.round].ways
+        strengths = [rules.ranker(self.round, way).strength(holdings) for way in ways]
         table = self.pots, self.declared, strengths, self._legs_by_seat()
         result = settle(rules, *map(np.array, table))
         self._pay(result.cash[self.seat_of(player)] for player in players)
@@ -155,6 +167,11 @@ class RoundsTable(Table[RoundsRules]):
 
     def _legs_by_seat(self) -> tuple[int, ...]:
         return tuple(self.legs[self.player_at(seat)] for seat in range(self.rules.seats))
+
+
+def seat_in(view: View, player: int, seats: int) -> int:
+    """Where a player sits in the deal that `view` is of."""
+    return (player - view.player + view.seat) % seats
 
 
 def this_deal(log: Sequence[Event]) -> list[Event]:

@@ -6,11 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from games.arrays import Ints
-from games.cards import RANKS
-from games.rounds.ranking import BEST_LOW, WIDTH, HandType, Way
-
-_ONE = "two three four five six seven eight nine ten jack queen king ace"
-_MANY = "twos threes fours fives sixes sevens eights nines tens jacks queens kings aces"
+from games.cards import RANK_WORDS, RANKS, Cards
+from games.hand_words import plural
+from games.ranking import BEST_LOW, WIDTH, HandType, Way, holding
+from games.rounds.rules import RoundsRules
 
 # Each type's name, and the least that its top rank can be, counting from zero.
 _TYPES = {
@@ -22,13 +21,28 @@ _TYPES = {
     HandType.FULL_HOUSE: ("{many} full", 0),
     HandType.QUADS: ("four {many}", 0),
     HandType.STRAIGHT_FLUSH: ("{one}-high straight flush", 3),
+    HandType.FIVE_OF_A_KIND: ("five {many}", 0),
 }
-_HIGH_ONLY = (HandType.STRAIGHT, HandType.FLUSH, HandType.STRAIGHT_FLUSH)
+_HIGH_ONLY = (HandType.STRAIGHT, HandType.FLUSH, HandType.STRAIGHT_FLUSH, HandType.FIVE_OF_A_KIND)
 
 
-def hand_words(strength: int, way: Way) -> str:
+def round_name(rules: RoundsRules, round_: int) -> str:
+    """Such as "5 cards low" or "7 cards high, sevens wild"."""
+    cards, ways, wild = rules.schedule[round_]
+    name = f"{cards} cards {ways[0]}" if len(ways) == 1 else f"{cards} cards"
+    return f"{name}, {plural(wild)} wild" if wild else name
+
+
+def round_of(rules: RoundsRules, cards: Cards) -> int:
+    """The round in which a hand has so many cards."""
+    return [each.cards for each in rules.schedule].index(len(cards))
+
+
+def hand_name(rules: RoundsRules, cards: Cards, way: Way) -> str:
     """Such as "two pair, tens up" or "8-6 low"."""
-    return hand_names(way)[int(name_places(np.array(strength), way))]
+    ranker = rules.ranker(round_of(rules, cards), way)
+    strength = ranker.strength(np.array(holding(rules.deck, cards)))
+    return hand_names(way)[int(name_places(strength, way))]
 
 
 def hand_names(way: Way) -> tuple[str, ...]:
@@ -45,7 +59,8 @@ def name_places(strengths: Ints, way: Way) -> Ints:
 def _ladder(way: Way) -> tuple[tuple[str, ...], Ints]:
     """The names, and the strength at which each begins."""
     shift = way == "low"  # which moves the ace to the bottom
-    ranks, one, many = (np.roll(n, shift) for n in (list(RANKS), _ONE.split(), _MANY.split()))
+    ranks = np.roll(list(RANKS), shift).tolist()
+    one, many = [RANK_WORDS[rank] for rank in ranks], [plural(rank) for rank in ranks]
     starts = {
         (1 << top | 1 << second) << WIDTH: f"{ranks[top]}-{ranks[second]} {way}"
         for second, top in combinations(range(WIDTH), 2)

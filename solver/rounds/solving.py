@@ -53,6 +53,8 @@ def solve(
             f"legs must be 0 to {rules.legs_to_win - 1} for each seat, since "
             f"{rules.legs_to_win} take the pot, not {','.join(map(str, score))}"
         )
+    if rules.wild or rules.declare == "together" or rules.legs_to_win > 3:
+        raise InputError(f"{rules.name} cannot be solved yet")
     effort = read_effort(effort)
     score = tuple(map(int, score)) or ((0,) * rules.seats if rules.legs else ())
     packed, strategy, result = _train_and_score(rules, pot, score, effort)

@@ -36,7 +36,7 @@ def hand_places(rules: RoundsRules, strengths: Array, way: Way) -> Ints:
 
 
 def round_name(rules: RoundsRules, round_: int) -> str:
-    cards, ways = rules.schedule[round_]
+    cards, ways, _ = rules.schedule[round_]
     return f"{cards} cards" + (f" {ways[0]}" if len(ways) == 1 else "")
 
 
