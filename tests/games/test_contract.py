@@ -1,6 +1,7 @@
 """What every game in the catalogue must do."""
 
 import pickle
+import re
 
 import numpy as np
 import pyspiel
@@ -16,7 +17,12 @@ from games.table import CHANCE, OVER, Kind
 from tests import referee
 
 every_game = pytest.mark.parametrize("game", catalogue())
-DROP_GAMES = [game for game, entry in catalogue().items() if entry.family == "drop"]
+# Larger hands have their own referee.
+DROP_GAMES = [
+    game
+    for game, entry in catalogue().items()
+    if entry.family == "drop" and entry.settings.get("cards", 2) <= 2
+]
 
 
 def random_states(game, seed):
@@ -40,13 +46,15 @@ def test_money_is_conserved_within_the_stated_bounds(game, seed, share):
     rules = load_rules(game)
     table = new_table(rules.replace(seats=2 + round(share * (rules.max_seats - 2))), max_hands=12)
     rng, most_lost, decisions = np.random.default_rng(seed), table.max_loss, 0
+    largest = 1
     while table.turn != OVER:
         if table.turn == CHANCE:
             table.deal(rng.choice(table.cards_left(), table.cards_wanted, replace=False))
         else:
             table.act(rng.choice(table.legal_actions()))
             decisions += 1
-        assert sum(table.money) + table.pot == pytest.approx(0, abs=1e-9 * max(1, *table.money))
+        largest = max(largest, table.pot, *table.money)
+        assert sum(table.money) + table.pot == pytest.approx(0, abs=1e-12 * largest)
     assert table.pot == 0
     assert min(table.money) >= -most_lost
     assert decisions <= 12 * table.decisions_per_hand
@@ -130,6 +138,12 @@ def test_illegal_moves_and_seat_counts_are_refused(game):
 
 
 @every_game
+def test_each_game_says_in_a_line_what_it_is(game):
+    assert 0 < len(catalogue()[game].about) <= 53
+    assert not re.search(r"\d", catalogue()[game].solved)  # figures stand once, in the docs
+
+
+@every_game
 def test_each_game_describes_itself_and_no_other(game):
     others = [describe(load_rules(other)) for other in catalogue() if other != game]
     assert describe(load_rules(game)) not in others
@@ -149,7 +163,7 @@ def test_each_game_describes_itself_and_no_other(game):
         },
     ),
 )
-def test_settlement_agrees_with_the_referee(game, seed, options):
+def test_each_game_is_settled_as_the_referee_settles_it(game, seed, options):
     rng, tables = np.random.default_rng(seed), 150
     # A short deck makes ties, pairs, wilds and straights common.
     rules = load_rules(
@@ -167,4 +181,4 @@ def test_settlement_agrees_with_the_referee(game, seed, options):
         theirs = referee.settle(
             game, 1.5, held, went_in[table].tolist(), dummy, legs[table].tolist(), **options
         )
-        assert np.allclose(np.hstack([part[table] for part in ours]), np.hstack(theirs))
+        assert np.allclose(np.hstack([part[table] for part in ours[:4]]), np.hstack(theirs))

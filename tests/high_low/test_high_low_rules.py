@@ -132,9 +132,9 @@ def test_the_third_win_ends_the_game_and_what_is_left_is_shared():
     assert (table.turn, table.cut_short) == (OVER, False)
 
 
-def test_sixty_nine_ii_seats_at_most_six():
-    with pytest.raises(InputError, match="2 to 6"):
-        game(7)
+def test_sixty_nine_ii_seats_as_many_as_the_deck_allows():
+    with pytest.raises(InputError, match="2 to 25"):
+        game(26)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from games import load_rules, new_table
@@ -15,7 +16,7 @@ PLAIN = {"pair": 13 * 6, "high card": 78 * 16}
 
 def level(game, hand):
     rules = load_rules(game)
-    return rankings(rules)[0].level[rules.deck.parse(hand)]
+    return int(rankings(rules)[0].of(np.array(rules.deck.parse(hand))))
 
 
 @pytest.mark.parametrize(
@@ -36,7 +37,7 @@ def test_every_hand_counted_by_type(game, counts):
     rules = load_rules(game)
     (ranking,) = rankings(rules)
     holdings = combinations(range(len(rules.deck)), 2)
-    assert Counter(ranking.types[ranking.level[cards]] for cards in holdings) == counts
+    assert Counter(ranking.types[ranking.of(np.array(cards))] for cards in holdings) == counts
 
 
 @pytest.mark.parametrize(
