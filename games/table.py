@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from games.arrays import Floats
 from games.cards import Cards, Deck
 from games.errors import InputError
+from games.money import parse_dollars
 from games.rules import Rules
 
 CHANCE, OVER = -1, -4  # whose turn it is when it is no player's; OpenSpiel uses the same numbers
@@ -21,6 +22,7 @@ DUMMY = -2  # stands for a player in an event about the table's own cards
 OUT, IN = 0, 1
 POT_LIMIT = 1e12  # a game is cut short here, while a float still holds its cents
 
+Move = Cards | int  # cards that are dealt, or a player's action
 R = TypeVar("R", bound=Rules)
 
 
@@ -70,8 +72,10 @@ class Table(ABC, Generic[R]):
     def __init__(self, rules: R, pot: float, max_hands: int) -> None:
         self.rules = rules
         self.max_hands = whole_number(max_hands, "max_hands", 1)
-        self.pot = pot
+        self.pot = self.first_pot = pot
         self.money = (-pot / rules.seats,) * rules.seats  # by player, net of the first pot
+        self._opening_money = self.money
+        self.moves: tuple[Move, ...] = ()  # the whole game so far, secrets included
         self.hands_played = 0
         self.cut_short = False
         self.turn = CHANCE
@@ -129,11 +133,19 @@ class Table(ABC, Generic[R]):
 
     def deal(self, cards: Iterable[int]) -> None:
         cards = tuple(sorted(map(int, cards)))
-        fresh = {c for c in cards if 0 <= c < len(self.rules.deck) and c not in self.dealt}
-        if self.turn != CHANCE or not len(fresh) == len(cards) == self.cards_wanted:
-            raise InputError(f"cards {cards} cannot be dealt now")
+        self.check_fresh(cards)
+        if len(cards) != self.cards_wanted:
+            raise InputError(f"cards {cards} cannot be dealt now: deal {self.cards_wanted}")
         self.dealt += cards
+        self.moves += (cards,)
         self._deal(cards)
+
+    def check_fresh(self, cards: Cards) -> None:
+        """Refuse cards that are not all in the deck, or a deal on a player's turn."""
+        size = len(self.rules.deck)
+        fresh = {card for card in cards if 0 <= card < size and card not in self.dealt}
+        if self.turn != CHANCE or len(fresh) != len(cards):
+            raise InputError(f"cards {cards} cannot be dealt now")
 
     def deal_from(self, shuffled: Sequence[int]) -> None:
         """Make the next deal from `shuffled`, this hand's order of the whole deck."""
@@ -145,7 +157,30 @@ class Table(ABC, Generic[R]):
             place = legal.index(action)
         except ValueError:  # which an array of several actions raises too
             raise InputError(f"action {action} is not legal now: choose from {legal}") from None
+        self.moves += (legal[place],)
         self._act(legal[place])
+
+    def act_together(self, actions: Sequence[Any]) -> None:
+        """A whole round of a game declared together, by player. If refused, it changes nothing."""
+        legal = self.legal_actions()
+        for player, action in enumerate(actions):
+            if np.size(action) != 1 or action not in legal:
+                raise InputError(f"player_{player} must choose from {legal}, not {action}")
+        for _ in self.logs:
+            self.act(actions[self.turn])
+
+    def make(self, move: Move) -> None:
+        """Repeat one of a table's `moves`."""
+        if isinstance(move, tuple):
+            self.deal(move)
+        else:
+            self.act(move)
+
+    @property
+    def won(self) -> tuple[float, ...]:
+        """`money`, but with the first pot charged only once money has moved or a hand is over."""
+        started = self.hands_played or self.money != self._opening_money
+        return self.money if started else (0.0,) * len(self.money)
 
     def seat_of(self, player: int) -> int:
         return (player - self.hands_played) % self.rules.seats
@@ -173,6 +208,11 @@ class Table(ABC, Generic[R]):
         """The view's features in one row, as every environment gives them."""
         return np.concatenate(list(self.features_of(view).values()), axis=None, dtype=np.float32)
 
+    def log_text(self, player: int) -> str:
+        """The game so far, as the player saw it."""
+        deck, actions = self.rules.deck, self.action_names()
+        return "; ".join(event_text(event, deck, actions) for event in self.logs[player])
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
@@ -182,8 +222,10 @@ class Table(ABC, Generic[R]):
 
     def _tell(self, *events: Event, only: Iterable[int] | None = None) -> None:
         """Add to the logs of everyone, or of `only` some players."""
-        told = range(self.rules.seats) if only is None else set(only)
-        self.logs = tuple(log + events if p in told else log for p, log in enumerate(self.logs))
+        logs = list(self.logs)
+        for player in range(len(logs)) if only is None else set(only):
+            logs[player] += events
+        self.logs = tuple(logs)
 
     def _pay(self, cash_by_player: Iterable[float]) -> None:
         """Change the players' money. The caller keeps the pot in step."""
@@ -199,6 +241,12 @@ class Table(ABC, Generic[R]):
         if self.turn == OVER:
             self._pay([self.pot / self.rules.seats] * self.rules.seats)
             self.pot = 0.0
+
+
+def given_pot(rules: Rules, pot: Any) -> float | None:
+    """A first pot in dollars, or None for the usual one, which is nothing without antes."""
+    usual = pot is None or np.array_equal(pot, rules.first_pot)
+    return None if usual else parse_dollars(pot, "pot")
 
 
 def whole_number(given: Any, what: str, least: int, most: int | None = None) -> int:

@@ -1,0 +1,87 @@
+"""Another deal that looks the same to one player, for searches that must not peek.
+
+Unseen cards are shuffled and unseen choices are made at random, until a replay gives the player
+the same log. That is an exact sample. Where payments between hidden hands make a fit too rare to
+hit on, the true deal is stirred instead, a few cards at a time, which only comes near one.
+"""
+
+from collections import deque
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from games.table import CHANCE, Kind, Move, Table
+
+FRESH_TRIES = 100
+STIRS = 200
+STIRRED_SHARE = 0.15  # of the unseen cards and choices, each time
+
+
+def redeal(start: Table[Any], now: Table[Any], player: int, rng: np.random.Generator) -> list[Move]:
+    """Moves from `start`. Earlier deals stay as they were: the deck has been shuffled since."""
+    earlier = len(now.moves) - _moves_this_deal(now)
+    shuffled = deepcopy(start)
+    for move in now.moves[:earlier]:
+        shuffled.make(move)
+    deal, moves = _Deal(shuffled, now, player), list(now.moves[earlier:])
+    for _ in range(FRESH_TRIES):
+        if (fitting := deal.changed(moves, 1, rng)) is not None:
+            return [*shuffled.moves, *fitting]
+    for _ in range(STIRS):
+        moves = deal.changed(moves, STIRRED_SHARE, rng) or moves
+    return [*shuffled.moves, *moves]
+
+
+def _moves_this_deal(table: Table[Any]) -> int:
+    count, cards = 0, len(table.dealt)
+    while cards:
+        count += 1
+        move = table.moves[-count]
+        cards -= len(move) if isinstance(move, tuple) else 0
+    return count
+
+
+class _Deal:
+    """One deal from its shuffle on, and what the player does not know of it."""
+
+    def __init__(self, shuffled: Table[Any], now: Table[Any], player: int) -> None:
+        self._shuffled, self._player, self._log = shuffled, player, now.logs[player]
+        events = self._log[len(shuffled.logs[player]) :]
+        self._deck = np.arange(len(now.rules.deck))
+        self._unseen = np.setdiff1d(self._deck, [card for each in events for card in each.cards])
+        heard = [deque[int]() for _ in now.logs]  # by player
+        for event in events:
+            if event.kind == Kind.ACTS:
+                heard[event.player].append(event.action)
+        self._secret: set[int] = set()  # the places of the choices that the player did not see
+        table = deepcopy(shuffled)
+        for place, move in enumerate(now.moves[len(shuffled.moves) :]):
+            if table.turn not in (CHANCE, player):
+                if heard[table.turn] and heard[table.turn][0] == move:
+                    heard[table.turn].popleft()
+                else:
+                    self._secret.add(place)
+            table.make(move)
+
+    def changed(
+        self, moves: list[Move], share: float, rng: np.random.Generator
+    ) -> list[Move] | None:
+        """The moves with this share of their secrets drawn anew, if the player sees no change."""
+        stirred, becomes = self._unseen[rng.random(len(self._unseen)) < share], self._deck.copy()
+        becomes[stirred] = rng.permutation(stirred)
+        table = deepcopy(self._shuffled)
+        for place, move in enumerate(moves):
+            if isinstance(move, tuple):
+                move = tuple(becomes[list(move)].tolist())
+            elif place in self._secret and rng.random() < share:
+                move = int(rng.choice(table.legal_actions()))
+            table.make(move)
+            log = table.logs[self._player]
+            if log != self._log[: len(log)]:
+                return None
+        return (
+            list(table.moves[len(self._shuffled.moves) :])
+            if table.logs[self._player] == self._log
+            else None
+        )
