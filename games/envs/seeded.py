@@ -5,17 +5,17 @@ cards. NumPy's generators cannot run thousands of separate streams in one array,
 sort key is a SplitMix64 hash of those numbers instead.
 """
 
+import secrets
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from games.arrays import Ints
-from games.errors import InputError
 from games.families import new_table
-from games.money import parse_dollars
 from games.rules import Rules
-from games.table import CHANCE, Table
+from games.table import CHANCE, Table, given_pot, whole_number
 
 MAX_SEED = 2**64 - 1
 _CARD_BITS = 9  # enough for the largest deck
@@ -34,14 +34,11 @@ def shuffled(size: int, seed: int, games: ArrayLike, deals: ArrayLike) -> Ints:
 
 
 def check_seed(seed: int) -> int:
-    if not 0 <= seed <= MAX_SEED:
-        raise InputError(f"seed must be a whole number from 0 to 2**64 - 1, not {seed}")
-    return seed
+    return whole_number(seed, "seed", 0, MAX_SEED)
 
 
 def opening_table(rules: Rules, pot: float | None, max_hands: int) -> Table[Any]:
-    usual = pot in (None, rules.first_pot)  # which is nothing in a game without antes
-    return new_table(rules, None if usual else parse_dollars(pot, "pot"), max_hands)
+    return new_table(rules, given_pot(rules, pot), max_hands)
 
 
 def _split(state: NDArray[np.uint64], place: ArrayLike) -> NDArray[np.uint64]:
@@ -66,19 +63,24 @@ class SeededGame:
         max_hands: int = 1000,
     ) -> None:
         self.table = opening_table(rules, pot, max_hands)
-        self._seed, self._number, self._deals = seed, number, 0
-        self._opening_money = self.table.money
-        self._rewarded = (0.0,) * rules.seats
+        self._seed, self._number, self._deals = seed, whole_number(number, "number", 0), 0
         self._deal()
 
     def act(self, action: int) -> list[float]:
         """Each player's reward. As in OpenSpiel, the first pot is charged with the first hand."""
-        table, had = self.table, self._rewarded
-        table.act(action)
+        had = self.table.won
+        self.table.act(action)
+        return self._rewards(had)
+
+    def act_together(self, actions: Sequence[int]) -> list[float]:
+        """The same for a whole drop, by player."""
+        had = self.table.won
+        self.table.act_together(actions)
+        return self._rewards(had)
+
+    def _rewards(self, had: tuple[float, ...]) -> list[float]:
         self._deal()
-        if table.hands_played or table.money != self._opening_money:
-            self._rewarded = table.money
-        return [now - then for now, then in zip(self._rewarded, had, strict=True)]
+        return [now - then for now, then in zip(self.table.won, had, strict=True)]
 
     def _deal(self) -> None:
         while self.table.turn == CHANCE:
@@ -87,3 +89,21 @@ class SeededGame:
                 self._deck = shuffled(size, self._seed, self._number, self._deals)[0].tolist()
                 self._deals += 1
             self.table.deal_from(self._deck)
+
+
+class GameCounter:
+    """Gives an environment's games their seeds and numbers.
+
+    Until it is seeded, each game draws its own seed, so copies of it deal different cards.
+    """
+
+    def __init__(self) -> None:
+        self._seed: int | None = None
+        self._started = 0
+
+    def next(self, seed: int | None) -> tuple[int, int]:
+        """The first game of a new seed, or the next game of the last one."""
+        if seed is not None:
+            self._seed, self._started = check_seed(seed), 0
+        self._started += 1
+        return secrets.randbits(64) if self._seed is None else self._seed, self._started - 1

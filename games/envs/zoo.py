@@ -1,18 +1,18 @@
 """PettingZoo environments. They need the extra: `pip install 'guts-solver[pettingzoo]'`."""
 
-import secrets
 from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
-from games.envs.seeded import SeededGame, check_seed, opening_table
+from games.envs.seeded import GameCounter, SeededGame, opening_table
 from games.errors import InputError
 from games.loading import load_rules
 from games.rules import Rules
-from games.table import OVER, Table, event_text
+from games.table import OVER
 
 Observation = dict[str, Any]
 RENDER_MODES = ("ansi", "human")
@@ -43,19 +43,20 @@ class _Guts:
         self.table = opening_table(rules, pot, max_hands)
         self.possible_agents = [f"player_{player}" for player in range(rules.seats)]
         self.agents: list[str] = []
-        self._pot, self._seed, self._games = pot, secrets.randbits(64), 0
-        actions, features = len(self.table.action_names()), _features(self.table, 0)
+        self._pot, self._games = pot, GameCounter()
+        actions, features = len(self.table.action_names()), len(self._features(0))
         widest = float(np.finfo(np.float32).max)
         self.action_spaces: dict[str, Any] = {
             agent: spaces.Discrete(actions) for agent in self.possible_agents
         }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(-widest, widest, features.shape, np.float32),
+                observation=spaces.Box(-widest, widest, (features,), np.float32),
                 action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
+        self.state_space = spaces.Box(-widest, widest, (rules.seats * features,), np.float32)
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -63,12 +64,15 @@ class _Guts:
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
 
+    def state(self) -> NDArray[np.float32]:
+        """Every player's observation, one after another: for a critic, never for a policy."""
+        return np.concatenate([self._features(player) for player in range(self.rules.seats)])
+
     def render(self) -> str | None:
         """The game so far, as each player saw it."""
-        deck, actions = self.rules.deck, self.table.action_names()
         text = "\n".join(
-            f"{agent}: " + "; ".join(event_text(event, deck, actions) for event in log)
-            for agent, log in zip(self.possible_agents, self.table.logs, strict=True)
+            f"{agent}: {self.table.log_text(player)}"
+            for player, agent in enumerate(self.possible_agents)
         )
         if self.render_mode != "human":
             return text
@@ -79,16 +83,12 @@ class _Guts:
         """There is nothing to release."""
 
     def _start_game(self, seed: int | None) -> None:
-        """The first game of a new seed, or the next game of the last one."""
-        if seed is not None:
-            self._seed, self._games = check_seed(seed), 0
-        game = SeededGame(self.rules, self._seed, self._games, self._pot, self.table.max_hands)
+        game = SeededGame(self.rules, *self._games.next(seed), self._pot, self.table.max_hands)
         self._game, self.table = game, game.table
-        self._games += 1
         self.agents = list(self.possible_agents)
 
-    def _act(self, action: int) -> dict[str, float]:
-        rewards = dict(zip(self.possible_agents, self._game.act(action), strict=True))
+    def _paid(self, by_player: list[float]) -> dict[str, float]:
+        rewards = dict(zip(self.possible_agents, by_player, strict=True))
         if self.render_mode == "human":
             self.render()
         return rewards
@@ -96,16 +96,22 @@ class _Guts:
     def _observe(self, player: int, acting: bool) -> Observation:
         mask = np.zeros(len(self.table.action_names()), np.int8)
         mask[list(self.table.legal_actions())] = acting
-        return {"observation": _features(self.table, player), "action_mask": mask}
+        return {"observation": self._features(player), "action_mask": mask}
+
+    def _features(self, player: int) -> NDArray[np.float32]:
+        return self.table.observation(self.table.view(player))
 
     def _endings(self) -> tuple[dict[str, bool], dict[str, bool]]:
-        """Terminations and truncations. A game that is cut short shares out its pot."""
-        over, cut_short = self.table.turn == OVER, bool(self.table.cut_short)
-        agents = self.agents
-        return dict.fromkeys(agents, over and not cut_short), dict.fromkeys(agents, cut_short)
+        """Terminations and truncations.
+
+        A game that is cut short pays out its pot. Nothing more is to come, so it is terminated:
+        a learner would add its guess at the rest of a truncated game to that payout.
+        """
+        over = self.table.turn == OVER
+        return dict.fromkeys(self.agents, over), dict.fromkeys(self.agents, False)
 
     def _infos(self) -> dict[str, dict[str, Any]]:
-        return {agent: {} for agent in self.agents}
+        return {agent: {"cut_short": bool(self.table.cut_short)} for agent in self.agents}
 
     def _check_in_play(self) -> None:
         if not self.agents:
@@ -132,10 +138,11 @@ class GutsEnv(_Guts, AECEnv):  # type: ignore[misc]
         if self.table.turn == OVER:
             self._was_dead_step(action)
             return
-        self.rewards = self._act(action)
+        self.rewards = self._paid(self._game.act(action))
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._accumulate_rewards()
         self.terminations, self.truncations = self._endings()
+        self.infos = self._infos()
         self.agent_selection = self.agents[max(self.table.turn, 0)]
 
 
@@ -155,12 +162,8 @@ class GutsParallelEnv(_Guts, ParallelEnv):  # type: ignore[misc]
 
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
         self._check_in_play()
-        legal = self.table.legal_actions()
-        for agent in self.agents:  # before any acts, so that a refused step changes nothing
-            if actions.get(agent) not in legal:
-                raise InputError(f"{agent} must choose from {legal}, not {actions.get(agent)}")
-        for _ in self.agents:
-            rewards = self._act(actions[self.agents[self.table.turn]])  # paid after the last
+        chosen: list[Any] = [actions.get(agent) for agent in self.agents]
+        rewards = self._paid(self._game.act_together(chosen))
         result = self._observations(), rewards, *self._endings(), self._infos()
         if self.table.turn == OVER:
             self.agents = []
@@ -168,11 +171,6 @@ class GutsParallelEnv(_Guts, ParallelEnv):  # type: ignore[misc]
 
     def _observations(self) -> dict[str, Observation]:
         return {agent: self._observe(player, True) for player, agent in enumerate(self.agents)}
-
-
-def _features(table: Table[Any], player: int) -> Any:
-    parts = [part.ravel() for part in table.features(player).values()]
-    return np.concatenate(parts, dtype=np.float32)
 
 
 # The names that PettingZoo's own environments go by.

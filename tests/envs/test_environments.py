@@ -18,6 +18,9 @@ HOUSE_RULES = [
     ("house", {"weenie": True, "reante": True, "cap": 0.5}),
     ("pass-guts", {"declare": "together", "reante": True, "dummy": "lone"}),
     ("two-card-guts", {"ranks": "QKA", "suits": 2}),
+    ("two-card-guts", {"second_chance": True, "reante": "nobody-in", "losers": "worst"}),
+    ("pass-guts", {"second_chance": True, "legs": 2}),
+    ("house", {"cards": 3, "draw": 2, "cap": 0.5, "cap_winnings": True}),
 ]
 
 # PettingZoo advises against masks in the observation except for its own games, by name.
@@ -40,8 +43,7 @@ def deal(state, seed, number):
     size = len(state.table.rules.deck)
     while state.is_chance_node():
         deck = shuffled(size, seed, number, state.table.deals)[0]
-        cards = sorted(deck[len(state.table.dealt) :][: state.table.cards_wanted])
-        state.apply_action(cards[0] if len(cards) == 1 else cards[0] * size + cards[1])
+        state.follow([tuple(sorted(deck[len(state.table.dealt) :][: state.table.cards_wanted]))])
 
 
 def compare_environments(rules, seed, games, go_in):
@@ -53,8 +55,11 @@ def compare_environments(rules, seed, games, go_in):
         actions = views.first_action + (rng.random(len(views)) < go_in)
         outcome = batch.step(actions)
         seen = zip(views.player, views.features(), actions, *outcome[1:4], strict=True)
-        for number, step in zip(outcome.game, seen, strict=True):
-            steps[number].append(step)
+        for number, asked, step in zip(outcome.game, views.asked, seen, strict=True):
+            if asked:
+                steps[number].append(step)
+            else:  # the table's round was over, and was paid only now
+                steps[number][-1] = steps[number][-1][:3] + step[3:]
     env, game = zoo.env(rules, pot=1.5, max_hands=5), spiel_game(rules, 1.5, max_hands=5)
     for number in range(games):
         env.reset(seed=None if number else seed)
@@ -68,7 +73,9 @@ def compare_environments(rules, seed, games, go_in):
             state.apply_action(action)
             deal(state, seed, number)
             assert np.allclose([list(env.rewards.values()), state.rewards()], rewards, 0, 1e-12)
-            assert (state.is_terminal(), env.truncations["player_0"]) == (ended, cut_short)
+            assert state.is_terminal() == env.terminations["player_0"] == ended
+            assert env.infos["player_0"] == {"cut_short": cut_short}
+            assert not env.truncations["player_0"]
         assert state.is_terminal()
 
 
