@@ -14,12 +14,12 @@ from open_spiel.python.rl_environment import StepType, TimeStep
 from open_spiel.python.rl_tools import ConstantSchedule
 
 from games import InputError, load_rules
+from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.envs import SeededGame
 from games.table import IN, OUT, OVER
 from solver.bots import Strategy, exploitability, save_strategy, spots
-from solver.bots.numbering import spot_number
 
 CHECKS = 20
 STEP_SIZE = 0.04
@@ -40,7 +40,7 @@ def play_hand(rules: DropRules, learners: list[Any], seed: int, number: int) -> 
     game = SeededGame(rules, seed, number, max_hands=1)
     while game.table.turn != OVER:
         view = game.table.view(game.table.turn)
-        spot = int(spot_number(rules, view.seat, view.before))
+        spot = declaring(rules).number(view.seat, view.before)
         step = time_step(rules, spot, hands(rules).of(view.cards))
         game.act(learners[view.seat].step(step).action)
     for learner, money in zip(learners, game.table.money, strict=True):

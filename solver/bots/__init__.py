@@ -5,10 +5,9 @@ from solver.bots.files import save_strategy
 from solver.bots.making import make_bot
 from solver.bots.matches import Earnings, Match, match
 from solver.bots.measuring import exploitability, strategy_of
-from solver.bots.numbering import spots
 from solver.bots.simulation import Simulation, simulate
 from solver.bots.spiel import SpielBot, SpielPolicy
-from solver.bots.strategy import Strategy
+from solver.bots.strategy import Strategy, spots
 
 __all__ = [
     "BatchBot",

@@ -13,10 +13,9 @@ from games.errors import InputError
 from games.rules import Rules
 from games.table import View
 from solver.bots.bot import BatchBot
-from solver.bots.numbering import drop_rules, go_in_table, spots
 from solver.bots.reading import Reads, shown_in
 from solver.bots.sparring import PlaybookBot
-from solver.bots.strategy import Strategy
+from solver.bots.strategy import Strategy, drop_rules, go_in_table, spots
 from solver.tree.deals import affordable_order
 from solver.tree.evaluate import evaluate, spot_counts
 from solver.tree.stakes import Stakes, stakes
@@ -68,8 +67,9 @@ class AdaptiveBot(BatchBot):
 
     def watch(self, shown: Shown, player: int) -> None:
         for pot, tables in self._by_pot(shown.pot):
-            part = Shown(*(array[tables] for array in vars(shown).values()))
-            self.reads.add(part, player, go_in_table(self.equilibrium.playbook.at(pot)))
+            self.reads.add(
+                shown.take(tables), player, go_in_table(self.equilibrium.playbook.at(pot))
+            )
         if self.reads.hands_seen >= RETHINK * self._read_at:
             self._read_at, self._estimate = self.reads.hands_seen, self.reads.estimate()
             self._replies.clear()

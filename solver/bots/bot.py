@@ -1,16 +1,17 @@
 """What a bot is: something that turns one player's view into the chance of each legal action."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from games.arrays import Floats
+from games.arrays import Floats, Ints
 from games.envs import Shown, Views
 from games.errors import InputError
 from games.rules import Rules
-from games.table import View
+from games.table import Table, View
 from solver.solution import Accuracy, worst
 
 
@@ -35,21 +36,14 @@ class Bot(ABC):
         """Called with the player's last view of each game."""
 
     def checked_chances(self, view: View) -> Floats:
-        chances = np.asarray(self.chances(view), float)
-        if not (
-            chances.shape == (len(view.legal),)
-            and chances.min() >= 0
-            and abs(chances.sum() - 1) < 1e-6
-        ):
-            raise InputError(
-                f"the bot {self.name!r} gave {chances.tolist()}: give a chance for each of the "
-                f"actions {view.legal}, adding up to 1"
-            )
-        return chances
+        return checked(self.chances(view), view.legal, self.name)
 
     def act(self, view: View, rng: np.random.Generator) -> int:
-        totals = self.checked_chances(view).cumsum()
-        return view.legal[int(totals.searchsorted(rng.random() * totals[-1], side="right"))]
+        return draw(view.legal, self.checked_chances(view), rng)
+
+    def take_turn(self, table: Table[Any], rng: np.random.Generator) -> int:
+        """The action for the player whose turn it is. Only OpenSpiel's players see past a view."""
+        return self.act(table.view(table.turn), rng)
 
 
 class BatchBot(Bot):
@@ -61,6 +55,38 @@ class BatchBot(Bot):
 
     def watch(self, shown: Shown, player: int) -> None:
         """Called after each round of declaring, at the tables where this bot is `player`."""
+
+
+def checked(given: ArrayLike, legal: tuple[int, ...], name: str) -> Floats:
+    chances = np.asarray(given, float)
+    if not (
+        chances.shape == (len(legal),) and chances.min() >= 0 and abs(chances.sum() - 1) < 1e-6
+    ):
+        raise InputError(
+            f"the bot {name!r} gave {chances.tolist()}: give a chance for each of the "
+            f"actions {legal}, adding up to 1"
+        )
+    return chances
+
+
+def draw(legal: tuple[int, ...], chances: Floats, rng: np.random.Generator) -> int:
+    totals = chances.cumsum()
+    return legal[int(totals.searchsorted(rng.random() * totals[-1], side="right"))]
+
+
+def batch_actions(
+    bots: Sequence[BatchBot], places: Ints, views: Views, rng: np.random.Generator
+) -> Ints:
+    """[table]: the action of the bot at each table's place in `bots`.
+
+    Each bot is asked about its own tables only, and once if it has several places.
+    """
+    answering = np.where(views.asked, np.array([bots.index(bot) for bot in bots])[places], -1)
+    chances = np.zeros(len(views))
+    for place in np.flatnonzero(np.bincount(answering + 1)[1:]).tolist():
+        tables = np.flatnonzero(answering == place)
+        chances[tables] = bots[place].batch_chances(views.take(tables))
+    return views.first_action + (rng.random(len(views)) < chances)
 
 
 def worst_accuracy(bots: Iterable[Bot]) -> Accuracy | None:

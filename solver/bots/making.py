@@ -1,10 +1,10 @@
 """From whatever names a way to play, to a bot."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence, Sized
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeGuard
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -14,14 +14,17 @@ from games.rules import Rules
 from solver.bots.adaptive import AdaptiveBot, check_adaptable
 from solver.bots.bot import Bot
 from solver.bots.files import load_player
+from solver.bots.functions import Function, FunctionBot
+from solver.bots.guests import Foreign, guest, is_foreign
 from solver.bots.sparring import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
 from solver.bots.strategy import Strategy, range_bot
 from solver.methods import solve
 from solver.playbook import Playbook
 from solver.solution import Solution
 
-# A word, a range, or a file's path; a solution, playbook or bot; or go_in as an array.
-Player = str | Path | Solution | Playbook | Bot | Floats
+# A word, a range, or a file's path; a solution, playbook or bot; go_in as an array; a function of
+# observations; or an OpenSpiel policy, bot, or list of one bot a player.
+Player: TypeAlias = str | Path | Solution | Playbook | Bot | Floats | Function | Foreign
 WORDS = ("equilibrium", "adaptive", "mistakes:0.1", "random", "always", "never")
 _Recipe = Callable[[Callable[[Rules], SolutionBot]], Bot]  # given a way to get the equilibrium bot
 
@@ -42,7 +45,7 @@ def make_bots(players: Sequence[Player], rules: Rules | None) -> list[Bot]:
 
 def seat_bots(rules: Rules, bots: Sequence[Player], against: Player) -> tuple[Bot, ...]:
     """One bot for each seat."""
-    if isinstance(bots, str):
+    if isinstance(bots, str) or not isinstance(bots, Sized):
         raise InputError(f"bots must be a list: write [{bots!r}]")
     if len(bots) > rules.seats:
         raise InputError(f"{len(bots)} bots cannot sit in {rules.seats} seats: add seats")
@@ -65,13 +68,17 @@ def _recipe(player: Player, rules: Rules | None) -> _Recipe:
         return _typed_recipe(player.strip(), _given(rules))
     if isinstance(player, np.ndarray):
         player = Strategy(_given(rules), player)
+    elif is_foreign(player):
+        player = guest(player, rules)
+    elif callable(player) and not isinstance(player, Bot | type):
+        player = FunctionBot(_given(rules), player)
     name = "solution"
     if isinstance(player, str | Path):
         name, player = str(player), load_player(player)
     if not isinstance(player, Solution | Playbook | Bot):
         raise InputError(
             f"a {type(player).__name__} is not a bot: give a word such as 'random', a range, "
-            "a file, a solution or a Bot"
+            "a file, a solution, a Bot, a function of observations, or an OpenSpiel policy or bot"
         )
     if rules is not None:
         check_same_rules(player.rules, rules, player.name if isinstance(player, Bot) else name)

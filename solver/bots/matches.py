@@ -6,8 +6,10 @@ from math import ceil
 
 import numpy as np
 
+from games.envs.seeded import opening_table
 from games.rules import Rules
 from solver.bots.bot import worst_accuracy
+from solver.bots.guests import Guest, own_pot
 from solver.bots.making import Player, seat_bots
 from solver.bots.playing import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
 from solver.bots.statistics import Moments
@@ -36,6 +38,7 @@ class Match:
     cut_short: int  # games stopped by the limit on hands or on the pot
     earnings: tuple[Earnings, ...]  # for each different bot, in the order given
     accuracy: Accuracy | None  # of the solutions that the bots play by
+    rotated: bool = True  # if not, earnings include the worth of each bot's first seat
 
 
 def match(
@@ -46,15 +49,30 @@ def match(
     games: int | None = None,
     seed: int = 0,
     pot: float | None = None,
-    max_hands: int = USUAL_MAX_HANDS,
+    max_hands: int | None = None,
     jobs: int = 1,
 ) -> Match:
-    """Seat `bots` clockwise, and `against` in the other seats. Games round up to rotations."""
-    pot = check_terms(rules, games, seed, pot, max_hands, jobs)
-    lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
-    rotations = max(ceil((games or lineup.usual_games()) / rules.seats), 2)
+    """Seat `bots` clockwise, and `against` in the other seats. Games round up to rotations.
+
+    The pot is the antes and `max_hands` is 100, unless an OpenSpiel policy was made for others.
+    """
+    check_terms(rules, games, seed, pot, USUAL_MAX_HANDS if max_hands is None else max_hands, jobs)
+    seated = seat_bots(rules, bots, against)
+    guests = [bot for bot in seated if isinstance(bot, Guest)]
+    pot = opening_table(rules, own_pot(guests) if pot is None else pot, 1).pot
+    if max_hands is None:
+        max_hands = min([USUAL_MAX_HANDS, *(guest.hands_covered(pot) for guest in guests)])
+    lineup = Lineup(rules, seated, int(seed), pot, int(max_hands))
+    # OpenSpiel's players may keep a state of their own, and cannot all be pickled.
+    return play_match(lineup, int(games or lineup.usual_games()), 1 if guests else jobs)
+
+
+def play_match(lineup: Lineup, games: int, jobs: int = 1) -> Match:
+    rules = lineup.rules
+    turns = rules.seats if lineup.rotates else 1
+    rotations = max(ceil(games / turns), 2)
     pieces = sittings(rotations, lineup.sitting)
-    tasks = [(numbers, first) for numbers in pieces for first in range(rules.seats)]
+    tasks = [(numbers, first) for numbers in pieces for first in range(turns)]
     different = list(dict.fromkeys(lineup.bots))
     plays_for = np.array([[bot is other for other in different] for bot in lineup.bots])
 
@@ -63,7 +81,7 @@ def match(
         hands += int(played.hands.sum())
         cut_short += int(played.cut_short.sum())
         money.append(played.money)
-        if len(money) == rules.seats:  # a rotation, not a game, is one independent sample
+        if len(money) == turns:  # a rotation, not a game, is one independent sample
             by_bot = (np.mean(money, axis=0)[..., None] * plays_for).sum(axis=1)
             moments.add(np.round(by_bot / plays_for.sum(axis=0), 12))
             money.clear()
@@ -78,5 +96,15 @@ def match(
         )
         for place, bot in enumerate(different)
     )
-    games, accuracy = rotations * rules.seats, worst_accuracy(lineup.bots)
-    return Match(rules, pot, seed, games, hands, max_hands, cut_short, earnings, accuracy)
+    return Match(
+        rules=rules,
+        pot=lineup.pot,
+        seed=lineup.seed,
+        games=rotations * turns,
+        hands=hands,
+        max_hands=lineup.max_hands,
+        cut_short=cut_short,
+        earnings=earnings,
+        accuracy=worst_accuracy(lineup.bots),
+        rotated=lineup.rotates,
+    )

@@ -11,6 +11,7 @@ from open_spiel.python.policy import Policy
 
 from games.arrays import Floats
 from games.cards import Cards
+from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.envs.seeded import opening_table
@@ -19,9 +20,8 @@ from games.rules import Rules
 from games.spiel import GutsGame, GutsState, spiel_game
 from games.table import IN, OUT
 from solver.bots.making import Player, check_same_rules, make_bot
-from solver.bots.numbering import go_in_table, spot_number, spots
 from solver.bots.sparring import PlaybookBot
-from solver.bots.strategy import Strategy
+from solver.bots.strategy import Strategy, go_in_table, spots
 from solver.progress import track
 from solver.solution import Accuracy
 
@@ -112,7 +112,10 @@ def _ask(game: GutsGame, go_in: Callable[[GutsState], float]) -> Strategy:
     for cards in track(holdings, "asking the policy"):
         for seat in range(rules.seats):
             for before, state in _states(_dealt(game, seat, cards), seat, ()):
-                table[spot_number(rules, seat, before), named.of(cards)] += go_in(state)
+                table[
+                    declaring(rules).number(seat, before if rules.declare == "in-turn" else ()),
+                    named.of(cards),
+                ] += go_in(state)
     mean: Floats = table / np.bincount([named.of(cards) for cards in holdings])
     return Strategy(rules, mean.round(12))
 

@@ -1,6 +1,6 @@
 """Play many whole games between bots, in sittings that joblib can run anywhere."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 from typing import Any, NamedTuple, Self, TypeVar, cast
@@ -9,13 +9,13 @@ import numpy as np
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
-from games.envs import BatchedGuts, SeededGame, Views
+from games.envs import BatchedGuts, SeededGame
 from games.envs.seeded import check_seed, opening_table
-from games.errors import InputError
 from games.rules import Rules
 from games.spiel import MAX_HANDS
-from games.table import OVER
-from solver.bots.bot import BatchBot, Bot
+from games.table import OVER, whole_number
+from solver.bots.bot import BatchBot, Bot, batch_actions
+from solver.bots.guests import Guest
 from solver.progress import track
 
 USUAL_MAX_HANDS = 100
@@ -51,6 +51,16 @@ class Lineup:
     pot: float
     max_hands: int
 
+    def __post_init__(self) -> None:
+        for bot in self.bots:
+            if isinstance(bot, Guest):
+                bot.check_covers(self.pot, self.max_hands)
+
+    @property
+    def rotates(self) -> bool:
+        """Whether each bot can play as any player. A lone OpenSpiel bot is made for just one."""
+        return not any(isinstance(bot, Guest) and bot.one_player for bot in self.bots)
+
     @property
     def batched(self) -> bool:
         batch_bots = all(isinstance(bot, BatchBot) for bot in self.bots)
@@ -69,11 +79,12 @@ class Lineup:
 
     def play(self, numbers: range, first: int = 0) -> Games:
         """Play the numbered games, each starting with the bot at place `first` in seat 0."""
-        bots = tuple(bot.fresh() for bot in self.bots[first:] + self.bots[:first])
+        turned = first if self.rotates else 0
+        bots = tuple(bot.fresh() for bot in self.bots[turned:] + self.bots[:turned])
         rng = np.random.default_rng([self.seed, numbers.start, first])
         games, seated = Games.blank(len(numbers), len(bots)), replace(self, bots=bots)
         (_play_batched if self.batched else _play_singly)(seated, numbers, rng, games)
-        money, lowest = (np.roll(by_player, first, axis=1) for by_player in games[:2])
+        money, lowest = (np.roll(by_player, turned, axis=1) for by_player in games[:2])
         return games._replace(money=money, lowest=lowest)
 
 
@@ -81,25 +92,28 @@ def check_terms(
     rules: Rules, games: int | None, seed: int, pot: float | None, max_hands: int, jobs: int
 ) -> float:
     """Refuse bad terms before any bot is solved. Gives the first pot."""
-    for name, value, least, most in (
-        ("games", 2 if games is None else games, 2, MAX_GAMES),
-        ("the limit on hands", max_hands, 1, MAX_HANDS),
-        ("jobs (-1 for one a core)", 1 if jobs == -1 else jobs, 1, MAX_JOBS),
-    ):
-        if not least <= value <= most:
-            raise InputError(f"{name} must be {least} to {most:,}, not {value}")
+    whole_number(2 if games is None else games, "games", 2, MAX_GAMES)
+    whole_number(max_hands, "the limit on hands", 1, MAX_HANDS)
+    whole_number(1 if np.array_equal(jobs, -1) else jobs, "jobs (-1 for one a core)", 1, MAX_JOBS)
     check_seed(seed)
     return opening_table(rules, pot, max_hands).pot
 
 
 def run(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterable[T]:
     """Each task's result in order, a few at a time so that memory stays flat."""
+    return track(_results(work, tasks, int(jobs)), "playing", len(tasks))
+
+
+def _results(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterator[T]:
     from joblib import Parallel, delayed, effective_n_jobs
 
     # A batch is pickled whole, so its tasks share the pots that their bots have solved.
-    batch = min(ceil(len(tasks) / effective_n_jobs(jobs)), 16)
-    pool = Parallel(jobs, batch_size=batch, return_as="generator")
-    return track(pool(delayed(work)(*task) for task in tasks), "playing", len(tasks))
+    workers = effective_n_jobs(jobs)
+    batch = min(ceil(len(tasks) / workers), 16) if workers > 1 else 1
+    # Not every backend can hand over results as they come, so each gets one batch at a time.
+    with Parallel(jobs, batch_size=batch) as pool:
+        for start in range(0, len(tasks), batch * workers):
+            yield from pool(delayed(work)(*task) for task in tasks[start : start + batch * workers])
 
 
 def sittings(games: int, size: int) -> list[range]:
@@ -113,7 +127,7 @@ def _play_singly(lineup: Lineup, numbers: range, rng: np.random.Generator, games
         while table.turn != OVER:
             money.append(table.money)
             pots.append(table.pot)
-            game.act(lineup.bots[table.turn].act(table.view(table.turn), rng))
+            game.act(lineup.bots[table.turn].take_turn(table, rng))
         for player, bot in enumerate(lineup.bots):
             bot.game_over(table.view(player))
         games.money[place], games.lowest[place] = table.money, np.min([*money, table.money], axis=0)
@@ -134,7 +148,7 @@ def _play_batched(lineup: Lineup, numbers: range, rng: np.random.Generator, game
     games.lowest[:] = -lineup.pot / len(bots)
     while len(env):
         views = env.views()
-        outcome = env.step(views.first_action + (rng.random(len(views)) < _chances(bots, views)))
+        outcome = env.step(batch_actions(bots, views.player, views, rng))
         if outcome.shown is None:
             continue
         for player, bot in enumerate(bots):
@@ -144,13 +158,3 @@ def _play_batched(lineup: Lineup, numbers: range, rng: np.random.Generator, game
         games.lowest[place] = np.minimum(games.lowest[place], money)
         games.hands[place], games.cut_short[place] = outcome.hands, outcome.cut_short
         games.biggest_pot[place] = np.maximum(games.biggest_pot[place], views.pot)
-
-
-def _chances(bots: tuple[BatchBot, ...], views: Views) -> Floats:
-    """Ask each bot about its own tables only, and once if it plays for several players."""
-    asked = np.array([bots.index(bot) for bot in bots])[views.player]
-    chances = np.zeros(len(views))
-    for place in np.flatnonzero(np.bincount(asked)):
-        tables = np.flatnonzero(asked == place)
-        chances[tables] = bots[place].batch_chances(views.take(tables))
-    return chances

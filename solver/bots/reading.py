@@ -6,11 +6,11 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
+from games.drop.order import next_to_declare, went_in
 from games.drop.ranking import hands
 from games.envs import Shown
-from games.envs.views import HIDDEN
+from games.envs.views import HIDDEN, UNASKED, most_declarations, spots_after
 from games.table import DUMMY, IN, OUT, Event, Kind
-from solver.bots.numbering import spot_number
 
 TRUST = 10  # an opponent starts as if seen to play this many hands of equilibrium
 SMOOTHING = 20  # a hand starts as if seen this often to play like those beside it
@@ -32,14 +32,18 @@ class Reads:
         self._dealt = np.zeros_like(self._shown)
 
     def add(self, shown: Shown, reader: int, good_play: Floats) -> None:
-        """Learn from tables whose good play is the same [spot, hand]."""
+        """Learn from tables whose good play is the same [spot, hand]. First choices alone count."""
         rules, seats = self.rules, self.rules.seats
-        spot = np.transpose([spot_number(rules, seat, shown.went_in) for seat in range(seats)])
+        first = shown.declared[:, :seats]
+        if rules.declare == "together":
+            spot = np.broadcast_to(np.arange(seats), first.shape)
+        else:
+            spot = np.transpose(spots_after(rules, first[:, :-1]))
         opponent = (shown.player - reader) % seats
         visits = np.bincount(
             (opponent * len(good_play) + spot).ravel(), None, seats * len(good_play)
         )
-        opponent, spot, hand = (part[shown.went_in] for part in (opponent, spot, shown.hand))
+        opponent, spot, hand = (part[first == IN] for part in (opponent, spot, shown.hand))
         for action, chances in enumerate((1 - good_play, good_play)):
             self._dealt[action] += visits.reshape(seats, -1) @ chances * hands(rules).chances
             np.add.at(self._shown[action], (opponent, hand), chances[spot, hand])
@@ -62,28 +66,33 @@ class Reads:
 class _Round:
     pot: float
     first_player: int
-    went_in: list[bool]  # by player
-    hand: list[int]
+    declared: dict[int, list[int]]  # by player, since a drop made together is heard out of order
+    hand: list[int]  # by player
+
+    def in_order(self) -> list[int]:
+        seats = len(self.hand)
+        by_seat = [self.declared.get((self.first_player + s) % seats, []) for s in range(seats)]
+        return [said[asking] for asking in (0, 1) for said in by_seat if len(said) > asking]
 
 
 def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
     """Each round of declaring in a finished game's log, as if it were a table."""
-    seats, declared = rules.seats, 0
-    rounds: list[_Round] = []
+    seats, rounds = rules.seats, list[_Round]()
     for event in log:
         if event.kind == Kind.NEW_HAND:
             deal = event
         elif event.kind == Kind.ACTS and event.action in (OUT, IN):
-            if declared % seats == 0:
-                rounds.append(_Round(deal.amount, deal.player, [False] * seats, [HIDDEN] * seats))
-            rounds[-1].went_in[event.player] = event.action == IN
-            declared += 1
+            if not rounds or next_to_declare(rules, rounds[-1].in_order()) is None:
+                rounds.append(_Round(deal.amount, deal.player, {}, [HIDDEN] * seats))
+            rounds[-1].declared.setdefault(event.player, []).append(event.action)
         elif event.kind == Kind.SHOWS and event.player != DUMMY:
             rounds[-1].hand[event.player] = hands(rules).of(event.cards[: rules.cards])
     player = np.add.outer([each.first_player for each in rounds], range(seats)) % seats
+    lines, longest = [each.in_order() for each in rounds], most_declarations(rules)
     return Shown(
         pot=np.array([each.pot for each in rounds]),
-        went_in=np.take_along_axis(np.array([each.went_in for each in rounds]), player, axis=1),
+        went_in=np.array([went_in(rules, line) for line in lines]),
         hand=np.take_along_axis(np.array([each.hand for each in rounds]), player, axis=1),
         player=player,
+        declared=np.array([line + [UNASKED] * (longest - len(line)) for line in lines]),
     )

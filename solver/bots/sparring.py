@@ -1,6 +1,7 @@
 """Bots that play every game: by a solution, at random, always one way, or with mistakes."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -9,11 +10,10 @@ from games.envs import Views
 from games.rules import Rules
 from games.table import IN, OUT, View
 from solver.bots.bot import BatchBot
+from solver.bots.strategy import go_in_table
 from solver.methods import make_playbook
 from solver.playbook import Playbook
 from solver.solution import Solution
-
-KEPT_SITUATIONS = 50_000
 
 
 class PlaybookBot(BatchBot):
@@ -22,32 +22,39 @@ class PlaybookBot(BatchBot):
     def __init__(self, playbook: Playbook, name: str = "equilibrium") -> None:
         super().__init__(playbook.rules, name)
         self.playbook, self.accuracy = playbook, playbook.solution.accuracy
-        self._go_in: dict[tuple[float, ...], Floats] = {}  # by situation, then by hand
+        self._tables = WeakKeyDictionary[Solution, Floats]()
 
     def chances(self, view: View) -> Floats:
         return self.playbook.chances(view)
 
     def batch_chances(self, views: Views) -> Floats:
-        """Asks the playbook once for each different situation among the tables."""
-        chances = np.zeros(len(views))  # passing a card: keep the better one
-        declaring = np.flatnonzero(~views.passing)
-        if not len(declaring):
-            return chances
-        if len(self._go_in) > KEPT_SITUATIONS:
-            self._go_in.clear()
-        counts = np.column_stack([views.round, views.before, views.score])
-        first, situation = _group(views.pot[declaring], counts[declaring])
-        tables = declaring[first]
-        keys = np.column_stack(
-            [np.full(len(tables), views.seat), views.pot[tables], counts[tables]]
-        )
-        go_in = []
-        for table, key in zip(tables, map(tuple, keys.tolist()), strict=True):
-            if key not in self._go_in:
-                self._go_in[key] = self.playbook.decision(_view_at(views, table))[0].go_in
-            go_in.append(self._go_in[key])
-        chances[declaring] = np.array(go_in)[situation, views.hand[declaring]]
+        """Asks the playbook once for each different pot and score among the tables."""
+        chances, declares = np.zeros(len(views)), views.asked & ~views.passing
+        for table in np.flatnonzero(declares & (views.round > 0)).tolist():  # rare: after a pass
+            chances[table] = self.chances(views.at(table))[IN]
+        tables = np.flatnonzero(declares & (views.round == 0))
+        spot, hand = views.spot, views.hand
+        for solution, among in self.solutions(views.pot[tables], views.score[tables]):
+            played = tables[among]
+            chances[played] = self.go_in(solution)[spot[played], hand[played]]
         return chances
+
+    def solutions(self, pots: Floats, scores: Ints) -> list[tuple[Solution, Ints]]:
+        """Each solution that some of these tables play by, and those tables."""
+        first, state = group_states(pots, scores)
+        states = zip(pots[first].tolist(), map(tuple, scores[first].tolist()), strict=True)
+        places: dict[Solution, int] = {}
+        place = [places.setdefault(self.playbook.at(*each), len(places)) for each in states]
+        return list(zip(places, members(np.array(place, int)[state]), strict=True))
+
+    def go_in(self, solution: Solution) -> Floats:
+        """[spot, hand]."""
+        if solution not in self._tables:
+            self._tables[solution] = go_in_table(solution)
+        return self._tables[solution]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PlaybookBot, (self.playbook, self.name)
 
 
 class SolutionBot(PlaybookBot):
@@ -107,23 +114,14 @@ class StubbornBot(BatchBot):
         return np.where(views.passing, 0.0, self.goes_in)
 
 
-def _group(pots: Floats, counts: Ints) -> tuple[Ints, Ints]:
-    """One table for each different pot and row of small counts, and each table's group."""
+def group_states(pots: Floats, scores: Ints) -> tuple[Ints, Ints]:
+    """One table for each different pot and score, and each table's place among those."""
     code = np.unique(pots, return_inverse=True)[1]
-    for column in counts.T:  # far quicker than sorting whole rows
-        code = code * (column.max() + 1) + column
+    for legs in scores.T:  # far quicker than sorting whole rows
+        code = code * (legs.max(initial=0) + 1) + legs
     return np.unique(code, return_index=True, return_inverse=True)[1:]
 
 
-def _view_at(views: Views, table: int) -> View:
-    return View(
-        player=int(views.player[table]),
-        seat=views.seat,
-        cards=tuple(views.cards[table].tolist()),
-        pot=float(views.pot[table]),
-        before=tuple(views.before[table].tolist()),
-        score=tuple(views.score[table].tolist()),
-        legal=(OUT, IN),
-        log=(),
-        round=int(views.round[table]),
-    )
+def members(groups: Ints) -> list[Ints]:
+    """The places of those in group 0, in group 1, and so on."""
+    return np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum())[:-1]

@@ -208,7 +208,7 @@ def test_a_later_spot_in_a_file_overrides_an_earlier_one(tmp_path):
         ([{"seat": 0, "go_in": "all"}], r"seat 1 after \[out\] has no play"),
         ([{"seat": 2, "go_in": "all"}], "no spot of this table"),
         ([{"go_in": {"AA": 2}}], "spots.0.go_in"),
-        ([{"go_in": "22+,AX"}], "at 'AX'"),
+        ([{"go_in": "22+,AZ"}], "at 'AZ'"),
         ([{"sat": 0, "go_in": "all"}], "spots.0.sat"),
     ],
 )
