@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from games.drop import DropRules
 from games.money import dollars
 from solver.breaks import BreakPoints
 from solver.charts import turns
+from solver.charts.bands import Band, bands
 from solver.charts.layout import Grid, hand_grid, short_name
 from solver.charts.paper import (
     BLUES,
@@ -24,6 +26,7 @@ from solver.charts.paper import (
 from solver.charts.spots import UNREACHED_NOTE, choices, play_text, span_text, unreached
 from solver.charts.words import accuracy_line, rules_list, seat_lines, signed, spot_name, state_line
 from solver.solution import Solution, Spot
+from solver.threshold import percent
 
 WIDTH, HEIGHT, RULE = 7.6, 0.54, 0.03  # of the grid and of a cell, in inches
 LIST_COLUMNS = 3
@@ -41,23 +44,28 @@ def draw_play(solution: Solution, spot: Spot, form: str) -> bytes:
     options, grid = choices(solution, spot), hand_grid(solution.rules)
     fold, *others = options.names
     runs = {run[0]: run for run in options.alike()}
+    rules, key = solution.rules, f'the dollars that "{" or ".join(others)}" gains over "{fold}".'
 
     def tile(hand: int) -> Tile:
         often, gain = 1 - options.frequency[0, hand], options.gain[hand]
-        colour = {0.0: PALE, 1.0: NAVY}.get(often, BLUES(0.3 + 0.7 * often))
         play = options.play(hand)
         small = play if not grid else "" if often in (0, 1) else play.partition(",")[0]
         figure = "" if np.isnan(gain) else signed(gain)
         name = short_name(solution.hands[hand]) if grid else span_text(solution.hands, runs[hand])
-        return Tile(name, figure, small, colour)
+        return Tile(name, figure, small, _colour(often))
 
     paper = Paper(WIDTH)
     place = ". ".join(filter(None, (state_line(solution), spot_name(spot))))
     subject = f"{place}: {play_text(solution, spot)}"
     paper.heading(solution.rules.name, subject, rules_list(solution.rules))
-    _draw_grid(paper, grid or _listed(list(runs)), tile)
+    if isinstance(rules, DropRules) and rules.cards > 2:
+        tiles = [_band_tile(band) for band in bands(rules, spot)]
+        _draw_grid(paper, _listed(list(range(len(tiles)))), tiles.__getitem__)
+        key = f"Each box runs from the hand named up to the box before. Under it, on average: {key}"
+    else:
+        _draw_grid(paper, grid or _listed(list(runs)), tile)
+        key = f"Under each hand: {key}"
     _draw_key(paper, {" or ".join(others): NAVY, "mixes": BLUES(0.65), fold: PALE})
-    key = f'Under each hand: the dollars that "{" or ".join(others)}" gains over "{fold}".'
     rare = [UNREACHED_NOTE] if unreached(spot) else []
     paper.notes(
         [key, *rare, *seat_lines(solution), *solution.notes, accuracy_line(solution.accuracy)]
@@ -92,6 +100,15 @@ def draw_breaks(table: BreakPoints, form: str) -> bytes:
     return paper.finish(form)
 
 
+def _colour(often: float) -> Any:
+    return {0.0: PALE, 1.0: NAVY}.get(often, BLUES(0.3 + 0.7 * often))
+
+
+def _band_tile(band: Band) -> Tile:
+    small = f"in {percent(band.go_in)}" if 0 < band.go_in < 1 else ""
+    return Tile(band.weakest, signed(band.gain), small, _colour(band.go_in))
+
+
 def _listed(hands: list[int | None]) -> Grid:
     return [hands[at : at + LIST_COLUMNS] for at in range(0, len(hands), LIST_COLUMNS)]
 
@@ -111,9 +128,8 @@ def _draw_tile(paper: Paper, x: float, width: float, tile: Tile) -> None:
     heights = (0.12, 0.285, 0.42) if tile.small else (0.17, 0.35, 0)
     for text, size, y in zip(tile[:3], (10.5, 9, 6.5), heights, strict=True):
         if text:
-            bold = text is tile.name
-            fit = min(1, 0.94 * width / text_width(text, size, bold))
-            paper.text(x + width / 2, paper.y + y, text, size * fit, bold, color=ink)
+            middle, bold = x + width / 2, text is tile.name
+            paper.fitted(middle, paper.y + y, 0.94 * width, text, size, bold, color=ink)
 
 
 def _draw_key(paper: Paper, colours: dict[str, Any]) -> None:

@@ -19,7 +19,7 @@ Grid = list[list[int | None]]  # [row][column] -> a hand, or None for a gap
 
 def hand_grid(rules: Rules) -> Grid | None:
     """The usual grid for two cards, strips for one, and None where hands can only be listed."""
-    if not isinstance(rules, DropRules):
+    if not isinstance(rules, DropRules) or rules.cards > 2:
         return None
     dealt = hands(rules)
     places = {name: hand for hand, name in enumerate(dealt.names)}

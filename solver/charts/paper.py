@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D, Bbox
 INK, MUTED, NAVY, PALE, WHITE = "#16202c", "#556170", "#17406d", "#f1f3f6", "#ffffff"
 BLUES = LinearSegmentedColormap.from_list("blues", ["#eef5fc", "#8dbbe6"])
 
-MARGIN = 0.45
+MARGIN, LETTER = 0.45, (8.5, 11.0)
 POINT = 1 / 72
 DPI, MAX_PIXELS = 160, 8000
 
@@ -56,6 +56,16 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] * POINT
 
 
+def wrapped(text: str, width: float, size: float, bold: bool = False) -> Iterator[str]:
+    line = ""
+    for word in text.split():
+        if line and text_width(f"{line} {word}", size, bold) > width:
+            yield line
+            line = ""
+        line = f"{line} {word}".lstrip()
+    yield line
+
+
 class Paper:
     """Positions are from the top left of the margins. `y` is the top of the unused part."""
 
@@ -74,6 +84,20 @@ class Paper:
         weight = "bold" if bold else "normal"
         self.figure.text(x, y, text, size=size, weight=weight, transform=self._transform, **style)
 
+    def fitted(
+        self,
+        x: float,
+        y: float,
+        room: float,
+        text: str,
+        size: float,
+        bold: bool = False,
+        **style: Any,
+    ) -> None:
+        """Text that shrinks to be no wider than `room`."""
+        if width := text_width(text, size, bold):
+            self.text(x, y, text, size * min(1, room / width), bold, **style)
+
     def box(self, x: float, y: float, width: float, height: float, colour: Any) -> None:
         self.figure.add_artist(
             Rectangle((x, y), width, height, facecolor=colour, lw=0, transform=self._transform)
@@ -85,7 +109,7 @@ class Paper:
         return axes
 
     def paragraph(self, text: str, size: float, bold: bool = False, colour: str = MUTED) -> None:
-        for line in self._lines(text, size, bold):
+        for line in wrapped(text, self.width, size, bold):
             height = 1.45 * size * POINT
             self.text(0, self.y + height / 2, line, size, bold, color=colour, ha="left")
             self.y += height
@@ -102,18 +126,27 @@ class Paper:
             self.paragraph(note, 8)
 
     def finish(self, form: str) -> bytes:
+        return figure_bytes(self.page(), form)
+
+    def page(self, shape: tuple[float, float] | None = None) -> Figure:
+        """The finished figure. Given a `shape`, it is the least such page that holds it all."""
         width, height = self.width + 2 * MARGIN, self.y + 2 * MARGIN
+        if shape:
+            scale = max(width / shape[0], height / shape[1], 1)
+            width, height = scale * shape[0], scale * shape[1]
         self.figure.set_size_inches(width, height)
-        self._inches.scale(1, -1).translate(MARGIN, height - MARGIN)
+        self._inches.scale(1, -1).translate((width - self.width) / 2, height - MARGIN)
         for axes, place in self._plots.items():
             axes.set_position(place.transformed(self._transform - self.figure.transFigure))
-        return figure_bytes(self.figure, form)
+        return self.figure
 
-    def _lines(self, text: str, size: float, bold: bool) -> Iterator[str]:
-        line = ""
-        for word in text.split():
-            if line and text_width(f"{line} {word}", size, bold) > self.width:
-                yield line
-                line = ""
-            line = f"{line} {word}".lstrip()
-        yield line
+
+def booklet_bytes(papers: Iterable[Paper]) -> bytes:
+    """A PDF with a page for each."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    file = io.BytesIO()
+    with PdfPages(file, metadata=_NO_DATE["pdf"]) as pages:
+        for paper in papers:
+            pages.savefig(paper.page(LETTER), facecolor=WHITE)
+    return file.getvalue()

@@ -1,10 +1,23 @@
 """Any chart as a one-page card."""
 
+import re
+from collections.abc import Sequence
+
 from games.drop import DropRules
-from games.drop.ranking import hands
 from solver.chart import Chart
+from solver.charts.cards.ladders import drop_ladders
 from solver.charts.layout import Block, lay_out
-from solver.charts.paper import BLUES, INK, NAVY, PALE, WHITE, Paper, house_style, text_width
+from solver.charts.paper import (
+    BLUES,
+    INK,
+    NAVY,
+    PALE,
+    WHITE,
+    Paper,
+    booklet_bytes,
+    house_style,
+    text_width,
+)
 from solver.charts.words import accuracy_line, chart_subject, rules_list
 
 BLOCK_CHARACTERS, MAX_ACROSS, MAX_STRETCH = 130, 6, 2.0
@@ -15,9 +28,19 @@ SIZE, SMALL = 10, 7  # points
 
 @house_style()
 def draw_card(chart: Chart, form: str) -> bytes:
+    return _card(chart, MIN_WIDTH).finish(form)
+
+
+@house_style()
+def draw_booklet(charts: Sequence[Chart]) -> bytes:
+    """A PDF with a page for each chart."""
+    return booklet_bytes(_card(chart, PAGE[0]) for chart in charts)
+
+
+def _card(chart: Chart, least_width: float) -> Paper:
     sheet = lay_out(chart, BLOCK_CHARACTERS)
     shelves = _best_shelves(sheet.blocks)
-    paper = Paper(max(MIN_WIDTH, *map(_shelf_width, shelves)))
+    paper = Paper(max(least_width, *map(_shelf_width, shelves)))
     paper.heading(chart.rules.name, chart_subject(chart), rules_list(chart.rules, chart.varies))
     tints = _tints(chart)
     for shelf in shelves:
@@ -30,7 +53,7 @@ def draw_card(chart: Chart, form: str) -> bytes:
         paper.y += max(map(_height, shelf)) + GAP
     paper.y -= GAP
     paper.notes([*sheet.footnotes, *chart.notes, accuracy_line(chart.accuracy)])
-    return paper.finish(form)
+    return paper
 
 
 def _best_shelves(blocks: list[Block]) -> list[list[Block]]:
@@ -77,8 +100,8 @@ def _widths(block: Block) -> list[float]:
 
 def _parts(text: str) -> tuple[str, str]:
     """A cell's main text, and the frequency or footnote after it, which is set smaller."""
-    head, space, tail = text.partition(" ")
-    return (head, space + tail) if tail.startswith(("(", "[", "but ")) else (text, "")
+    tail = re.search(r" (\(|\[|but ).*", text)
+    return (text[: tail.start()], tail[0]) if tail else (text, "")
 
 
 def _part_widths(text: str) -> tuple[float, float]:
@@ -91,7 +114,7 @@ def _tints(chart: Chart) -> dict[str, float]:
     if not isinstance(chart.rules, DropRules) or chart.rules.showdown == "high-low":
         return {}  # hands have no one order
     heads = {_parts(cell.text)[0] for cell in chart.cells}
-    used = [name for name in hands(chart.rules).names if name in heads]
+    used = [name for name in ("any", *drop_ladders(chart.rules)[0].names, "never") if name in heads]
     return {name: place / len(used) for place, name in enumerate(used)}
 
 

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from games.drop import DropRules
 from games.drop.ranking import hands
+from games.errors import InputError
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts import sheets, text
+from solver.charts.full import full_chart
+from solver.charts.layout import hand_grid
 from solver.charts.turns import break_chart
 from solver.charts.words import spot_name
 from solver.files import to_json
@@ -16,13 +19,31 @@ from solver.solution import Solution, Spot
 FIGURES = ("pdf", "png", "svg")
 
 
-def render_chart(chart: Chart, form: str) -> str | bytes:
-    """As table, csv, json, pdf, png or svg."""
+def render_chart(chart: Chart, form: str, view: str = "card") -> str | bytes:
+    """As table, csv, json, pdf, png or svg. The other views are "full", and "wallet", a figure."""
+    if view == "wallet":
+        from solver.charts.wallet import draw_wallet
+
+        return draw_wallet(chart, form)
+    if view == "full" and form not in ("csv", "json"):  # they hold it all as it is
+        chart = full_chart(chart)
     if form in FIGURES:
         from solver.charts.printing import draw_card
 
         return draw_card(chart, form)
     return {"table": text.chart_text, "csv": sheets.chart_csv, "json": to_json}[form](chart)
+
+
+def render_charts(charts: Sequence[Chart], form: str, view: str = "card") -> str | bytes:
+    """Several games: as one table after another, or as a pdf with a page each."""
+    if len(charts) == 1:
+        return render_chart(charts[0], form, view)
+    shown = [full_chart(chart) if view == "full" else chart for chart in charts]
+    if form == "table":
+        return "\n\n\n".join(map(text.chart_text, shown))
+    from solver.charts.printing import draw_booklet
+
+    return draw_booklet(shown)
 
 
 def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> str | bytes:
@@ -32,9 +53,9 @@ def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> 
 
         return draw_play(solution, spot or solution.spots[0], form)
     if form == "html":
-        from solver.charts.explorer import solutions_page
+        from solver.charts.page import solution_page
 
-        return solutions_page([solution])
+        return solution_page(solution, spot)
     if form == "csv":
         return sheets.solution_csv(solution, [spot] if spot else ())
     if form == "range":
@@ -48,6 +69,8 @@ def render_breaks(tables: Sequence[BreakPoints], view: str, form: str) -> str | 
         return sheets.breaks_csv(tables) if form == "csv" else to_json(tables)
     if view == "breaks":
         return render_chart(break_chart(tables), form)
+    if view == "grid" and not hand_grid(tables[0].rules):
+        raise InputError("the grid is for hands of one or two cards: use --view breaks")
     if view == "plot":
         from solver.charts.plot import draw_plot
 

@@ -10,6 +10,7 @@ import numpy as np
 from games.arrays import Bools, Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
+from games.hands import Hands
 from games.rules import Rules
 from solver.charts.words import spot_name as spot_name
 from solver.ranges import MAX_EXCEPTIONS, rough_range, threshold_text
@@ -80,12 +81,31 @@ def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
     if (spot.go_in == 1).all():
         return "in with every hand"
     dealt = hands(solution.rules)
+    if dealt.size > 2:
+        return f"in with {_in_words(dealt, spot.go_in, dealt.parse(cut.weakest), percents)}"
     text = threshold_text(spot.go_in, dealt) if percents else re.sub(r"\d+%", "mixes", str(cut))
     threshold, but, exceptions = text.partition(" but ")
     text = f"{threshold} or better{', but ' if but else ''}{exceptions}"
     if percents and len(cut.exceptions) > MAX_EXCEPTIONS:
         text = min(text, rough_range(spot.go_in, dealt), key=len)
     return f"in with {text}"
+
+
+def _in_words(dealt: Hands, go_in: Floats, weakest: int, percents: bool) -> str:
+    """A threshold among hundreds of hands, whose exceptions are too many to name."""
+    name, often = dealt.names[weakest], go_in[weakest]
+    mix = "" if often == 1 else f", {percent(often)} of the time" if percents else ", at times"
+    text = f"{dealt.words(weakest)} ({name}{mix}) or better"
+    below, above = slice(weakest), slice(weakest + 1, None)
+    departures = []
+    for part, play, words in (
+        (below, go_in, "in with {} of the weaker hands"),
+        (above, 1 - go_in, "out with {} of those"),
+    ):
+        if play[part].any():
+            share = np.average(play[part], weights=dealt.chances[part])
+            departures.append(words.format(percent(share) if percents else "some"))
+    return f"{text}, but {' and '.join(departures[::-1])}" if departures else text
 
 
 def _runs_text(names: Sequence[str], spot: Choices) -> str:

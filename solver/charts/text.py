@@ -6,15 +6,18 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from typer import style
 
+from games.drop import DropRules
 from games.money import dollars
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.charts import turns
-from solver.charts.layout import GRID_COLUMNS, Grid, hand_grid, lay_out, short_name
+from solver.charts.bands import Band, bands
+from solver.charts.layout import GRID_COLUMNS, Block, Grid, hand_grid, lay_out, short_name
 from solver.charts.spots import UNREACHED_NOTE, Choices, choices, play_text, span_text, unreached
 from solver.charts.words import (
     accuracy_line,
     chart_subject,
+    money,
     rules_line,
     seat_lines,
     signed,
@@ -57,9 +60,16 @@ def table(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> str:
 def chart_text(chart: Chart) -> str:
     sheet = lay_out(chart, WIDTH)
     parts = [_heading(rules_line(chart.rules, chart.varies), chart_subject(chart))]
-    parts += [f"{wrap(block.title)}\n{table(block.rows)}".lstrip("\n") for block in sheet.blocks]
+    parts += [f"{wrap(block.title)}\n{_block_text(block)}".lstrip("\n") for block in sheet.blocks]
     parts.append(paragraphs([*sheet.footnotes, *chart.notes, accuracy_line(chart.accuracy)]))
     return "\n\n".join(parts)
+
+
+def _block_text(block: Block) -> str:
+    if sum(block.widths) + 2 * (len(block.widths) - 1) <= WIDTH:
+        return table(block.rows)
+    # Only a lone column can be too wide, and it reads as well in sentences.
+    return "\n".join(wrap(f"{row}: {text}", rest="    ") for row, text in block.rows[1:])
 
 
 def solution_text(solution: Solution, spot: Spot | None = None) -> str:
@@ -69,8 +79,7 @@ def solution_text(solution: Solution, spot: Spot | None = None) -> str:
     parts = [_heading(rules_line(solution.rules), f"{place}: {play_text(solution, shown)}.")]
     if unreached(shown):
         parts.append(wrap(UNREACHED_NOTE))
-    grid, options = hand_grid(solution.rules), choices(solution, shown)
-    parts.append(_play_grid(solution, options, grid) if grid else _play_list(solution, options))
+    parts.append(_every_hand(solution, shown))
     if spot is None and len(solution.spots) > 1:
         parts.append(_spot_list(solution))
     notes = [*seat_lines(solution), *solution.notes, accuracy_line(solution.accuracy)]
@@ -115,6 +124,30 @@ def _grid(grid: Grid, cell: Callable[[int], tuple[str, str, float]]) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
+def _every_hand(solution: Solution, spot: Spot) -> str:
+    if grid := hand_grid(solution.rules):
+        return _play_grid(solution, choices(solution, spot), grid)
+    if isinstance(solution.rules, DropRules):
+        return _band_list(bands(solution.rules, spot))
+    return _play_list(solution, choices(solution, spot))
+
+
+def _band_list(listed: list[Band]) -> str:
+    rows = [["Hands down to", "Top", "In", "In gains"]]
+    rows += [
+        [band.weakest, f"{band.dealt:.1%}", _often(band.go_in), money(band.gain)] for band in listed
+    ]
+    key = (
+        "A row holds the hands below the row above, and gives their average. Top is the share of "
+        "all hands that are that good. --format csv lists every hand."
+    )
+    return f"{table(rows, right=(1, 2, 3))}\n\n{wrap(key)}"
+
+
+def _often(frequency: float) -> str:
+    return {0.0: "-", 1.0: "100%"}.get(frequency) or percent(frequency)
+
+
 def _play_grid(solution: Solution, spot: Choices, grid: Grid) -> str:
     go_in, gain = spot.frequency[1], spot.gain
 
@@ -140,7 +173,7 @@ def _play_list(solution: Solution, spot: Choices) -> str:
 def _action_texts(often: float, value: float) -> tuple[str, str]:
     if np.isnan(value):
         return "", ""
-    return {0.0: "-", 1.0: "100%"}.get(often) or percent(often), dollars(value)
+    return _often(often), dollars(value)
 
 
 def _spot_list(solution: Solution) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from games.drop import DropRules
 from games.loading import changed_rules
-from games.money import dollars
+from games.money import dollars, stake
 from games.rules import Rules
 from solver.chart import Chart
 from solver.solution import Accuracy, Solution, Spot
@@ -25,8 +25,8 @@ def rules_list(rules: Rules, varies: Collection[str] = ()) -> str:
     said = {"seats": f"{rules.seats} seats"}
     if isinstance(rules, DropRules):
         said["weenie"] = f"weenie {on_or_off(rules.weenie)}"
-        said["cap"] = "no cap" if rules.cap is None else f"{dollars(rules.cap, short=True)} cap"
-    said["ante"] = f"{dollars(rules.ante, short=True)} {'ante' if rules.first_pot else 'a life'}"
+        said["cap"] = "no cap" if rules.cap is None else f"{stake(rules.cap, short=True)} cap"
+    said["ante"] = f"{stake(rules.ante, short=True)} {'ante' if rules.first_pot else 'a life'}"
     for key, value in changed_rules(rules).items():
         if key == "name":
             said = {"game": f"based on {rules.game}"} | said
@@ -116,9 +116,7 @@ def seat_lines(solution: Solution) -> list[str]:
     if len(set(worth)) == 1:
         lines = [f"Each seat is worth {worth[0]}."]
     else:
-        lines = [
-            f"Worth of each seat, from first to declare to dealer: {', '.join(worth)}."
-        ]
+        lines = [f"Worth of each seat, from first to declare to dealer: {', '.join(worth)}."]
     lines += chance_lines(solution)
     if solution.pot_growth is not None:
         lines.append(f"The next pot is {solution.pot_growth:.3f} times this one, on average.")
@@ -128,11 +126,7 @@ def seat_lines(solution: Solution) -> list[str]:
 def chance_lines(solution: Solution) -> list[str]:
     """Each seat's chance of winning, where the game has one winner."""
     chances = [f"{chance:.1%}" for chance in solution.details.get("win_chances", ())]
-    return (
-        [f"Chance of winning, in order of play: {', '.join(chances)}."]
-        if chances
-        else []
-    )
+    return [f"Chance of winning, in order of play: {', '.join(chances)}."] if chances else []
 
 
 def money(amount: float) -> str:

@@ -1,34 +1,42 @@
-"""`guts chart`: how to play by seat count and pot."""
+"""`guts chart`: cards to play by, break points, and the page for a phone."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from games import InputError, Rules, load_rules
+from games import InputError, Rules
 from games.drop import DropRules
 from games.money import parse_dollars
-from solver import files
-from solver.breaks import BreakPoints
 from solver.chart import Chart
-from solver.charts.making import MAX_POTS, make_chart
-from solver.charts.render import FIGURES, render_breaks, render_chart, render_solution
-from solver.charts.spots import scales_with_pot, seats_play_alike
-from solver.cli.options import Output, RuleFlags, words
+from solver.charts.making import chart_of, make_cards, make_chart
+from solver.charts.render import (
+    FIGURES,
+    render_breaks,
+    render_chart,
+    render_charts,
+    render_solution,
+)
+from solver.charts.spots import seats_play_alike
+from solver.cli.chart_tables import Tables, chart_tables, typed_pots
+from solver.cli.options import Legs, Lives, Output, RuleFlags, counts, words
 from solver.cli.results import choose_format, emit, require_converged
-from solver.cli.spots import saved_file
-from solver.methods import solve
+from solver.cli.spots import Before, Seat, Situation, saved_file
 from solver.progress import track
 from solver.solution import Accuracy, Solution, worst
 
 FORMATS = ("table", "csv", "json", "html", *FIGURES)
-VIEWS = ("card", "breaks", "grid", "plot")
-USUAL_SEATS = range(2, 11)
+CARD_VIEWS = ("card", "wallet", "full")
+VIEWS = (*CARD_VIEWS, "breaks", "grid", "plot")
+MAX_GAMES = 20
 
 Drawn = tuple[str | bytes, Accuracy]
+MoreGames = Annotated[
+    list[str] | None,
+    Argument(metavar="[GAME]...", help="More games, for one page or booklet.", show_default=False),
+]
 Format = Annotated[
     str | None,
     Option("--format", metavar="NAME", help=f"{', '.join(FORMATS)}; or from FILE's suffix."),
@@ -38,137 +46,159 @@ View = Annotated[
     str | None,
     Option(
         metavar="NAME",
-        help="card: thresholds by seats and pot (the default). breaks: the exact pot at which "
-        "each hand goes in. grid: the same for one seat count, as a grid of hands. plot: the "
-        "threshold against the pot.",
+        help="card: one threshold a cell (the default). wallet: the card at the size of a bank "
+        "card. full: the full strategy, with its mixes. breaks: the exact pot at which each hand "
+        "goes in. grid: the same for one seat count, as a grid of hands. plot: the threshold "
+        "against the pot.",
     ),
+]
+Exploit = Annotated[
+    bool, Option("--exploit", help="Also say what a player who knows the card can gain.")
 ]
 UpTo = Annotated[
     str | None, Option(metavar="DOLLARS", help="How far break points run; ten caps if left out.")
 ]
 
 
+@dataclass(frozen=True)
+class Request:
+    """What to draw, whatever the game."""
+
+    form: str
+    view: str
+    pots: list[float]
+    up_to: float | None
+    score: tuple[int, ...]
+    exploit: bool
+
+
 def command(
     flags: RuleFlags,
+    more: MoreGames = None,
     pots: Pots = None,
     view: View = None,
+    exploit: Exploit = False,
     up_to: UpTo = None,
+    legs: Legs = None,
+    lives: Lives = None,
+    before: Before = None,
+    seat: Seat = None,
+    situation: Situation = None,
     asked: Format = None,
     output: Output = None,
 ) -> None:
-    """Chart the weakest hand that goes in, by seat count and pot.
+    """Make a card to play by: the weakest hand that goes in, wherever you are.
 
     Here --seats also takes a range or a list, such as 2-10 or 4,6,8. The html format is a page
-    to explore every hand with. GAME may also be a result saved as FILE.json, which is drawn
-    without solving.
+    for a phone, which opens at --pot, --seat, --before and the score. GAME may also be a result
+    saved as FILE.json, which is drawn without solving.
     """
     form = choose_format(asked, output, FORMATS)
     view = _checked_view(view, form)
-    if path := saved_file(flags, pots, up_to):
-        content, accuracy = _redraw(path, view, form)
+    if form != "html" and (before, seat, situation) != (None, None, None):
+        raise InputError("a card covers every seat: --seat, --before and --situation are for html")
+    games = [flags, *(replace(flags, game=game) for game in more or ())]
+    if any(
+        saved_file(game, pots, up_to, legs, lives, exploit or None, more or None) for game in games
+    ):
+        content, accuracy = _redraw(Path(flags.game), view, form)
     else:
-        amounts = _pots(pots, flags.dollars())
+        score = counts(legs, "--legs") or counts(lives, "--lives")
         top = None if up_to is None else parse_dollars(up_to, "--up-to")
-        content, accuracy = _draw(chart_tables(flags, view == "grid"), amounts, top, view, form)
+        wanted = Request(
+            form, view or "card", typed_pots(pots, flags.dollars()), top, score, exploit
+        )
+        _check(wanted, len(games))
+        just_one = view == "grid" or (bool(score) and form != "html")
+        tables = [chart_tables(game, just_one) for game in games]
+        _check_score(tables[0].own, legs=legs, lives=lives)
+        if form == "html":
+            content, accuracy = _page(tables, wanted, before, seat, situation)
+        elif wanted.view in CARD_VIEWS:
+            content, accuracy = _cards(tables, wanted)
+        else:
+            content, accuracy = _breaks(tables[0].charted, wanted)
     emit(content, output)
     require_converged(accuracy)
-
-
-def chart_tables(flags: RuleFlags, just_one: bool = False) -> list[Rules]:
-    """The rules for each seat count and weenie setting that the chart covers."""
-    changes = flags.changes()
-    counts = _seat_counts(changes.pop("seats")) if "seats" in changes else []
-    rules = load_rules(flags.game, **changes | ({"seats": counts[0]} if counts else {}))
-    if counts or just_one:
-        tables = [rules.replace(seats=seats) for seats in counts or [rules.seats]]
-    else:
-        tables = _usual_tables(rules)
-    if just_one or not seats_play_alike(rules) or "weenie" in rules.model_fields_set:
-        return tables
-    return [table.replace(weenie=weenie) for weenie in (False, True) for table in tables]
-
-
-def _usual_tables(rules: Rules) -> list[Rules]:
-    """As many seat counts as solve quickly, and always the rules' own."""
-    if seats_play_alike(rules):
-        counts = sorted({*USUAL_SEATS, rules.seats})
-    elif rules.family == "rounds" or rules.seats != load_rules(rules.game).seats:
-        counts = [rules.seats]
-    else:
-        counts = list(range(2, min(rules.seats, 4) + 1))
-    tables = []
-    for seats in counts:
-        with suppress(InputError):  # more seats than these rules have cards for
-            tables.append(rules.replace(seats=seats))
-    return tables
-
-
-def _seat_counts(text: str) -> list[int]:
-    counts: set[int] = set()
-    for part in words(re.sub(r"\s*(?:-|\u2013|\.\.|to)\s*", "-", text)) or [""]:
-        span = re.fullmatch(r"(\d{1,3})(?:-(\d{1,3}))?", part)
-        if not span or int(span[1]) > int(span[2] or span[1]):
-            raise InputError(f"--seats takes a count, range or list, like 6 or 2-10, not {text!r}")
-        counts.update(range(int(span[1]), int(span[2] or span[1]) + 1))
-    return sorted(counts)
-
-
-def _pots(text: str | None, pot: float | None) -> list[float]:
-    if text is not None and (not words(text) or re.search(r"\d,0\d\d\b", text)):
-        raise InputError(
-            f"--pots takes a list like 3,5.40,1000, with no other commas: not {text!r}"
-        )
-    pots = {parse_dollars(word, "each of --pots") for word in words(text)}
-    if len(pots) > MAX_POTS:
-        raise InputError(f"a chart takes at most {MAX_POTS} pots, not {len(pots)}")
-    return sorted(pots | ({pot} if pot else set()))
 
 
 def _checked_view(view: str | None, form: str) -> str | None:
     view = view if view is None else view.strip().lower()
     if view not in (None, *VIEWS):
         raise InputError(f"there is no view {view!r}: choose from {', '.join(VIEWS)}")
-    if view == "plot" and form not in FIGURES:
-        raise InputError("the plot is a figure: add -o plot.pdf, .png or .svg")
+    if view in ("plot", "wallet") and form not in FIGURES:
+        raise InputError(f"the {view} view is a figure: add -o {view}.pdf, .png or .svg")
     if view and form == "html":
         raise InputError("the html page has views of its own: leave out --view")
     return view
 
 
-def _draw(
-    tables: list[Rules], pots: list[float], top: float | None, view: str | None, form: str
+def _check(wanted: Request, games: int) -> None:
+    card, html = wanted.view in CARD_VIEWS, wanted.form == "html"
+    several = wanted.view in ("card", "full") and wanted.form in ("table", "pdf", "html")
+    faults = {
+        f"a chart takes at most {MAX_GAMES} games, not {games}": games > MAX_GAMES,
+        "several games make a table, a pdf booklet or an html page of cards: choose one of those, "
+        "or name one game": games > 1 and not several,
+        "--up-to is for break points: add --view breaks, or choose --pots": wanted.up_to
+        and card
+        and not html,
+        f"the {wanted.view} view covers every pot: give --up-to, not --pot or --pots": wanted.pots
+        and not card,
+        "--exploit is about the card: leave out --view": wanted.exploit
+        and wanted.view not in ("card", "wallet"),
+    }
+    for message, faulty in faults.items():
+        if faulty:
+            raise InputError(message)
+
+
+def _check_score(rules: Rules, **typed: str | None) -> None:
+    for name, text in typed.items():
+        if text is not None and not getattr(rules, name, 0):
+            raise InputError(f"{rules.name} is not played for {name}: leave them out")
+        if text is not None and len(words(text)) != rules.seats:
+            raise InputError(f"give {name} for each of the {rules.seats} seats, or set --seats")
+
+
+def _chart(tables: list[Rules], wanted: Request) -> Chart:
+    if tables[0].family == "rounds":
+        return make_chart(tables, wanted.pots)
+    cards = make_cards(tables, wanted.pots, wanted.score)
+    if not wanted.exploit:
+        return chart_of(cards)
+    from solver.charts.exposure import with_exposure
+
+    return with_exposure(chart_of(cards), cards)
+
+
+def _cards(games: list[Tables], wanted: Request) -> Drawn:
+    """A score is for the first game."""
+    charts = [_chart(games[0].charted, wanted)]
+    charts += [_chart(game.charted, replace(wanted, score=())) for game in games[1:]]
+    accuracy = worst([chart.accuracy for chart in charts])
+    return render_charts(charts, wanted.form, wanted.view), accuracy
+
+
+def _page(
+    games: list[Tables],
+    wanted: Request,
+    before: str | None,
+    seat: int | None,
+    situation: str | None,
 ) -> Drawn:
-    if form == "html":
-        return _explorer(tables, pots, top)
-    if view in (None, "card"):
-        if top:
-            raise InputError("--up-to is for break points: add --view breaks, or choose --pots")
-        chart = make_chart(tables, pots)
-        return render_chart(chart, form), chart.accuracy
-    if pots:
-        raise InputError(f"the {view} view covers every pot: give --up-to, not --pot or --pots")
-    _check_one_table(view, len(tables))
-    breaks = _break_points(tables, top)
-    return render_breaks(breaks, view, form), worst([table.accuracy for table in breaks])
+    from solver.charts.page import Opening, PageGame, make_page
+
+    actions = tuple(word.lower() for word in words(before))
+    pot = wanted.pots[0] if wanted.pots else None
+    opening = Opening(pot, wanted.score, seat, actions, situation or "")
+    opening.check(games[0].own)
+    usual = replace(wanted, pots=[], score=())
+    parts = [PageGame(own, charted, _chart(charted, usual)) for own, charted in games]
+    return make_page(parts, opening, wanted.up_to)
 
 
-def _explorer(tables: list[Rules], pots: list[float], top: float | None) -> Drawn:
-    from solver.charts.explorer import breaks_page, solutions_page
-
-    if scales_with_pot(tables[0]):
-        pots = pots[-1:]
-    elif top or seats_play_alike(tables[0]):
-        breaks = _break_points(tables, top)
-        if pots and round(100 * pots[-1]) > breaks[0].last_cents:
-            breaks = _break_points(tables, pots[-1])
-        return breaks_page(breaks, pots[0] if pots else None)
-    wanted: list[float | None] = [*pots] or [None]
-    jobs = [(rules, pot) for rules in tables for pot in wanted]
-    solutions = [solve(rules, pot) for rules, pot in track(jobs, "Tables")]
-    return solutions_page(solutions, top), worst([solution.accuracy for solution in solutions])
-
-
-def _break_points(tables: Sequence[Rules], top: float | None) -> list[BreakPoints]:
+def _breaks(tables: list[Rules], wanted: Request) -> Drawn:
     if not seats_play_alike(tables[0]):
         raise InputError(
             "break points are found only for games like the house game, where all declare "
@@ -176,8 +206,11 @@ def _break_points(tables: Sequence[Rules], top: float | None) -> list[BreakPoint
         )
     from solver.together import break_points
 
+    _check_one_table(wanted.view, len(tables))
     drops = [rules for rules in tables if isinstance(rules, DropRules)]
-    return [break_points(rules, top) for rules in track(drops, "Break points")]
+    breaks = [break_points(rules, wanted.up_to) for rules in track(drops, "Break points")]
+    accuracy = worst([table.accuracy for table in breaks])
+    return render_breaks(breaks, wanted.view, wanted.form), accuracy
 
 
 def _check_one_table(view: str | None, count: int) -> None:
@@ -186,12 +219,14 @@ def _check_one_table(view: str | None, count: int) -> None:
 
 
 def _redraw(path: Path, view: str | None, form: str) -> Drawn:
-    saved = files.load(path)
+    from solver.files import load
+
+    saved = load(path)
     if isinstance(saved, Solution) and view is None:
         return render_solution(saved, form), saved.accuracy
-    if isinstance(saved, Chart) and view in (None, "card") and form != "html":
-        return render_chart(saved, form), saved.accuracy
-    if isinstance(saved, Sequence) and view != "card" and form != "html":
+    if isinstance(saved, Chart) and view in (None, *CARD_VIEWS) and form != "html":
+        return render_chart(saved, form, view or "card"), saved.accuracy
+    if isinstance(saved, Sequence) and view not in CARD_VIEWS and form != "html":
         _check_one_table(view, len(saved))
         return render_breaks(saved, view or "breaks", form), worst([t.accuracy for t in saved])
     raise InputError(f"{path} does not hold what the {view or form} needs: name a game instead")

@@ -16,7 +16,7 @@ from solver.charts.render import render_chart, render_solution
 from solver.solution import Accuracy
 
 DATA = Path(__file__).parents[2] / "data"
-DROP_GAMES = [game for game in catalogue() if catalogue()[game].family == "drop"]
+DROP_GAMES = [game for game in catalogue() if getattr(load_rules(game), "cards", 3) <= 2]
 
 
 def sheet(text):

@@ -101,15 +101,19 @@ class DropCard(Card):
             now = f"legs of {', '.join(map(str, score))}" if any(score) else "the start of the race"
             notes.append(f"This is for {now}; --legs gives the card for another score.")
         elif rules.legs:
-            notes.append("Others' legs run from most to fewest, and any left out make no odds.")
+            notes.append("Others' legs run from the most down.")
         return [*notes, *order_notes(rules)]
 
     def cost_note(self, cards: Sequence[Card]) -> str:
         note = super().cost_note(cards)
         if self.reply:
             note = note.replace("good play", "these players").replace("a player", "you")
-        exact = not (self.pots.alike or self.pots.ranges)
-        return f"{note[:-1]}, at those pots." if exact and len(self.pots.amounts) > 1 else note
+        if self.pots.alike or self.pots.ranges or len(self.pots.amounts) == 1:
+            return note
+        *smaller, largest = (dollars(pot, short=True) for pot in self.pots.amounts)
+        shown = len({place.panel for place in self.fit.thresholds}) > 1 or self.pots.asked
+        where = "the pots shown" if shown else f"pots of {', '.join(smaller)} and {largest}"
+        return f"{note.removesuffix('.')}, at {where}."
 
     def _solve(self, score: tuple[int, ...]) -> list[Solution]:
         rules, pots = self.rules, self.pots.amounts
@@ -155,6 +159,8 @@ class DropCard(Card):
         if rules.legs:
             others = list(solution.score)
             record |= {"legs": others.pop(known.seat), "other_legs": " ".join(map(str, others))}
+        if rules.legs and self.in_turn:
+            record["score"] = " ".join(map(str, solution.score))
         if rules.showdown == "high-low":
             record |= ends(rules, spot.go_in)._asdict()
         return record | {
@@ -188,11 +194,9 @@ class DropCard(Card):
         amounts = [dollars(pot, short=True) for pot in self.pots.amounts]
         panels = {place.panel for place in self.fit.thresholds}
         if self.pots.ranges:
-            yield f"Past {amounts[-1]} the last column is a little tight."
+            yield f"Past {amounts[-1]}, use the last column."
         elif len(panels) > 1:
             yield "Use the nearest pot."
-        elif len(amounts) > 1 and not seats_play_alike(self.rules):
-            yield "It is fitted to the first pot and to larger ones alike."
 
 
 def _title(rules: DropRules) -> str:

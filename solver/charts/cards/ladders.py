@@ -102,7 +102,7 @@ def _order(rules: DropRules, ranking: Ranking, ladder: Ladder) -> str:
     if rules.cards > 2:
         return ", ".join(dict.fromkeys(types))
     if list(dict.fromkeys(types)) == ["pair", "high card"]:
-        return "pairs, then high cards"
+        return ""
     runs = groupby(zip(types, names, strict=True), key=lambda rung: rung[0])
     return "; ".join(_run(kind, [name for _, name in run]) for kind, run in runs)
 

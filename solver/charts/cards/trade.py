@@ -22,6 +22,7 @@ from solver.solution import Solution, Spot, worst
 from solver.threshold import percent
 
 LOWER, EQUAL, HIGHER = -1, 0, 1  # the card that a player was handed, beside the one it gave
+GOT = {None: "", LOWER: ", got lower", EQUAL: ", got the same"}
 
 
 class Seen(NamedTuple):
@@ -121,9 +122,9 @@ class TradeCard(Card):
             "seats": known.players,
             "seat": known.seat,
             "before": ",".join(spot.before),
-            "spot": spot_name(spot) + " and got the same" * (known.handed == EQUAL),
+            "spot": spot_name(spot) + GOT[known.handed],
             "lives": solution.score[spot.seat],
-            "other_lives": " ".join(str(n) for s, n in enumerate(solution.score) if s != spot.seat),
+            "score": " ".join(str(lives) for lives in solution.score if lives),
             "reach": float(case.held.sum()),
             "play": _play_text(solution.hands, case),
             "card": self.fit.text(self.fit.layout(known)),
