@@ -48,7 +48,7 @@ def test_examples(page, tmp_path, monkeypatch, capfd):
             run_python(code, names, page)
         elif language == "console":
             run_console(code, capfd)
-        elif language == "toml" and (named := re.match(r"# (\S+\.toml)", code)):
+        elif named := re.match(rf"# (\S+\.{language})\n", code):
             Path(named[1]).write_text(code)
 
 

@@ -16,8 +16,9 @@ from solver.bots.bot import Bot
 from solver.bots.files import load_player
 from solver.bots.functions import Function, FunctionBot
 from solver.bots.guests import Foreign, guest, is_foreign
+from solver.bots.range_players import holds_range_text, range_player, range_words
 from solver.bots.sparring import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
-from solver.bots.strategy import Strategy, range_bot
+from solver.bots.strategy import Strategy
 from solver.methods import solve
 from solver.playbook import Playbook
 from solver.solution import Solution
@@ -52,6 +53,23 @@ def seat_bots(rules: Rules, bots: Sequence[Player], against: Player) -> tuple[Bo
     return tuple(make_bots([*bots, *[against] * (rules.seats - len(bots))], rules))
 
 
+def check_typed_player(text: str, rules: Rules) -> None:
+    """Refuse anything but a word or a range that can play by `rules`. Nothing is solved."""
+    if not _is_text(text):
+        raise InputError(f"give a range or one of {', '.join(WORDS)}, not the file {text!r}")
+    _recipe(text, rules)
+
+
+def read_back(player: Player, rules: Rules) -> str | None:
+    """What a range, typed or in a file, plays, in words. None for any other kind of player."""
+    if _is_text(player):
+        word = player.strip().lower()
+        return None if word in WORDS or word.startswith("mistakes") else range_words(rules, player)
+    if isinstance(player, str | Path) and holds_range_text(player):
+        return range_words(rules, Path(player))
+    return None
+
+
 def _identity(player: Player) -> Hashable:
     if _is_text(player):
         return " ".join(player.lower().split())
@@ -60,7 +78,7 @@ def _identity(player: Player) -> Hashable:
 
 def _is_text(player: Player) -> TypeGuard[str]:
     """Whether this is a word or a range, as opposed to a path or an object."""
-    return isinstance(player, str) and not re.search(r"[/\\]|\.[a-zA-Z]{2}\w*\s*$", player)
+    return isinstance(player, str) and not re.search(r"(?<!\[)/|\\|\.[a-zA-Z]{2}\w*\s*$", player)
 
 
 def _recipe(player: Player, rules: Rules | None) -> _Recipe:
@@ -73,7 +91,9 @@ def _recipe(player: Player, rules: Rules | None) -> _Recipe:
     elif callable(player) and not isinstance(player, Bot | type):
         player = FunctionBot(_given(rules), player)
     name = "solution"
-    if isinstance(player, str | Path):
+    if isinstance(player, str | Path) and holds_range_text(player):
+        player = range_player(_given(rules), Path(player))
+    elif isinstance(player, str | Path):
         name, player = str(player), load_player(player)
     if not isinstance(player, Solution | Playbook | Bot):
         raise InputError(
@@ -112,11 +132,11 @@ def _typed_recipe(text: str, rules: Rules) -> _Recipe:
     if word in ("always", "never"):
         return lambda _: StubbornBot(rules, word == "always")
     try:
-        bot = range_bot(rules, text)
+        bot = range_player(rules, text)
     except InputError:
-        if not re.match(r"[a-z]{4}", word) or word.startswith("joker"):
+        if not re.fullmatch(r"[a-z]{4,}[\w:.%-]*", word) or word.startswith("joker"):
             raise
-        cure = suggestion(word, WORDS, f"give a range, a .json file, or one of {', '.join(WORDS)}")
+        cure = suggestion(word, WORDS, f"give a range, a file, or one of {', '.join(WORDS)}")
         raise InputError(f"there is no bot {text!r}: {cure}") from None
     return lambda _: bot
 

@@ -1,15 +1,21 @@
-"""A simulation as a picture: how often a game runs longer, or costs more, than any figure."""
+"""Simulations as pictures: of the whole table's games, and of one player's nights."""
 
 from collections.abc import Mapping
 from itertools import cycle
 
+import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, SymmetricalLogLocator
 
+from games.money import dollars
+from solver.bots.night import Night, chance_text
 from solver.bots.simulation import Simulation
-from solver.charts.paper import figure_bytes, house_style
+from solver.bots.statistics import Tally
+from solver.charts.paper import MUTED, NAVY, figure_bytes, house_style
 
 RAREST = 1e-3
+BEHIND = "#aab4c0"
 LONGEST_NAME = 30  # of a bot, in a legend
 DASHES = ("-", "--", ":", "-.")  # so that lines that coincide, or are printed in grey, still show
 
@@ -30,7 +36,7 @@ def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -
             kept = slice(covered.searchsorted(1 - RAREST) + 1)
             axes.step(values[kept], 1 - covered[kept], dashes, where="post", label=name)
     length.set(xlabel="Hands in a game", ylabel="Chance of more", yscale="log", ylim=(RAREST, 1))
-    length.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    length.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
     length.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     pot.set_xlabel("Biggest pot of a game")
     bring.set_xlabel(f"Most that a player is down in {evening} games")
@@ -41,13 +47,67 @@ def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -
             axes.xaxis.set_major_locator(
                 SymmetricalLogLocator(subs=(1, 2, 5), linthresh=1, base=10)
             )
-        axes.xaxis.set_major_formatter(FuncFormatter(lambda amount, _: f"\\${amount:,.0f}"))
+        axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
     for axes in (length, pot, bring):
         axes.grid(alpha=0.3)
-    for text in (
-        *pot.legend().get_texts(),
-        *bring.legend().get_texts(),
-        figure.suptitle(title, fontsize="medium"),
-    ):
-        text.set_parse_math(False)  # dollar signs are money
+    pot.legend()
+    bring.legend()
+    figure.suptitle(title, fontsize="medium")
     return figure_bytes(figure, image_format)
+
+
+@house_style()
+def plot_night(night: Night, title: str, image_format: str) -> bytes:
+    """How the night ends, and the chance of going broke with any purse."""
+    figure = Figure(figsize=(11, 4.4), layout="constrained")
+    ending, broke = figure.subplots(1, 2)
+    _draw_endings(ending, night)
+    _draw_going_broke(broke, night.evenings.bring)
+    if night.purse is not None and night.broke is not None:
+        label = f"With {dollars(night.purse, short=True)}: {chance_text(night.broke.value)}"
+        broke.axvline(night.purse, color=MUTED, linestyle="--", label=label)
+        broke.set_xlim(0, max(broke.get_xlim()[1], 1.05 * night.purse))
+        broke.legend()
+    for axes in (ending, broke):
+        axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
+        axes.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+        axes.grid(alpha=0.3)
+        axes.set_axisbelow(True)
+    figure.suptitle(title, fontsize="medium")
+    return figure_bytes(figure, image_format)
+
+
+def _draw_endings(axes: Axes, night: Night) -> None:
+    won = night.evenings.won
+    low, high = min(won.quantile(0.005), 0), max(won.quantile(0.995), 0.01)
+    edges = np.asarray(MaxNLocator(40).tick_values(low, high))
+    values, covered = won.curve()
+    shares = np.diff(covered, prepend=0)
+    # Half a cent down, so that a night that ends level is not drawn as ahead.
+    shown = (values - 0.005).clip(edges[0], edges[-1])
+    ahead = night.ahead.value
+    for which, colour, label in (
+        (values <= 0, BEHIND, f"Behind or level: {chance_text(1 - ahead)}"),
+        (values > 0, NAVY, f"Ahead: {chance_text(ahead)}"),
+    ):
+        heights = np.histogram(shown[which], edges, weights=shares[which])[0]
+        axes.stairs(heights, edges, fill=True, color=colour, label=label)
+    average = f"On average: {dollars(night.win.value)}"
+    axes.axvline(night.win.value, color="black", linestyle="--", label=average)
+    axes.set(xlabel="Won by the end of the night", ylabel="Share of nights")
+    axes.legend()
+
+
+def _draw_going_broke(axes: Axes, deepest: Tally) -> None:
+    values, covered = deepest.curve()
+    axes.step(np.r_[0, values], np.r_[1, 1 - covered], where="post", color=NAVY)
+    axes.set(xlabel="What you bring", ylabel="Chance of losing it all", ylim=(0, 1))
+    axes.set_xlim(0, max(deepest.quantile(1 - 5 * RAREST), 0.01))
+
+
+def _dollar_tick(amount: float, _: object) -> str:
+    return dollars(amount, short=True)
+
+
+def _percent_tick(share: float, _: object) -> str:
+    return f"{100 * share:g}%"

@@ -6,8 +6,9 @@ from math import ceil
 
 import numpy as np
 
-from games.errors import InputError
+from games.money import parse_dollars
 from games.rules import Rules
+from games.table import whole_number
 from solver.bots.bot import worst_accuracy
 from solver.bots.making import Player, seat_bots
 from solver.bots.playing import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
@@ -25,7 +26,7 @@ class Evenings:
     bot: str
     players: tuple[int, ...]  # its places in the lineup
     bring: Tally = field(default_factory=Tally)  # the most that one is down at any time
-    won: Tally = field(default_factory=Tally)  # by the end
+    won: Tally = field(default_factory=Tally)  # by the end, or when the purse ran out
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Simulation:
     seed: int
     games: int
     evening: int  # games in one
+    purse: float | None  # what each player brings, and leaves on losing; None for no limit
     max_hands: int
     cut_short: int  # games stopped by the limit on hands or on the pot
     mean_hands: float
@@ -58,16 +60,17 @@ def simulate(
     against: Player = "equilibrium",
     games: int | None = None,
     evening: int = USUAL_EVENING,
+    purse: float | None = None,
     seed: int = 0,
     pot: float | None = None,
     max_hands: int = USUAL_MAX_HANDS,
     jobs: int = 1,
 ) -> Simulation:
     """Play whole evenings. The first deal moves one seat on from each game to the next."""
-    if np.ndim(evening) or evening not in range(1, MAX_EVENING + 1):
-        raise InputError(f"an evening must be 1 to {MAX_EVENING:,} games, not {evening}")
+    evening = whole_number(evening, "an evening", 1, MAX_EVENING)
+    purse = None if purse is None else parse_dollars(purse, "what to bring")
     pot = check_terms(rules, games, seed, pot, max_hands, jobs)
-    evening, seed, max_hands = int(evening), int(seed), int(max_hands)
+    seed, max_hands = int(seed), int(max_hands)
     lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
     games = evening * ceil(int(games or lineup.usual_games()) / evening)
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
@@ -86,6 +89,8 @@ def simulate(
         money, lowest = (part.reshape(-1, evening, rules.seats) for part in played[:2])
         won_earlier = money.cumsum(axis=1) - money
         deepest, won = -(won_earlier + lowest).min(axis=1, initial=0), money.sum(axis=1)
+        if purse is not None:
+            won = np.where(deepest.round(2) >= purse, -purse, won)
         for each in evenings:
             each.bring.add(deepest[:, each.players])
             each.won.add(won[:, each.players])
@@ -97,6 +102,7 @@ def simulate(
         seed=seed,
         games=games,
         evening=evening,
+        purse=purse,
         max_hands=max_hands,
         cut_short=cut_short,
         mean_hands=float(length.mean[0]),

@@ -1,13 +1,21 @@
 """Summaries of more samples than memory should hold."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
 from games.arrays import Floats
 
 CONFIDENCE = 0.95
+NORMAL_MARGIN = 1.96  # standard errors, for that confidence
 ROUGH_SHARE = 0.1  # of the variance, from one sample
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    interval: tuple[float, float]  # 95%
 
 
 class Moments:
@@ -71,6 +79,21 @@ class Tally:
 
     def quantile_interval(self, share: float) -> tuple[float, float | None]:
         """A 95% interval from the samples' ranks. It has no top if there were too few."""
-        margin = 1.96 * (share * (1 - share) / self.independent) ** 0.5
+        margin = NORMAL_MARGIN * (share * (1 - share) / self.independent) ** 0.5
         top = self.quantile(share + margin) if share + margin < 1 else None
         return self.quantile(share - margin), top
+
+    def mean(self) -> Estimate:
+        values, counts = np.array(list(self.counts.items())).T
+        mean = np.average(values, weights=counts)
+        variance = np.average((values - mean) ** 2, weights=counts)
+        margin = NORMAL_MARGIN * np.sqrt(variance / max(self.independent - 1, 1))
+        return Estimate(float(mean), (float(mean - margin), float(mean + margin)))
+
+    def chance_of(self, least: float) -> Estimate:
+        """How often a sample is this or more, with Wilson's interval."""
+        hits = sum(count for value, count in self.counts.items() if value >= least)
+        share, doubt = hits / self.counts.total(), NORMAL_MARGIN**2 / self.independent
+        middle = (share + doubt / 2) / (1 + doubt)
+        margin = (doubt * (share * (1 - share) + doubt / 4)) ** 0.5 / (1 + doubt)
+        return Estimate(share, (max(middle - margin, 0.0), min(middle + margin, 1.0)))

@@ -11,7 +11,7 @@ from solver.bots.matches import Match, match
 from solver.bots.playing import USUAL_MAX_HANDS
 from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
-from solver.cli.options import Output, RuleFlags
+from solver.cli.options import Output, TableFlags
 from solver.cli.results import choose_format, emit
 from solver.cli.seating import (
     Against,
@@ -21,13 +21,15 @@ from solver.cli.seating import (
     MaxHands,
     Seed,
     cut_short_line,
+    lineup,
+    short_name,
     unconverged_lines,
 )
 from solver.files import FORMAT, json_text, rules_keys
 
 
 def command(
-    flags: RuleFlags,
+    flags: TableFlags,
     bots: Bots = None,
     against: Against = "equilibrium",
     games: Games = None,
@@ -39,11 +41,12 @@ def command(
 ) -> None:
     """Bots against bots: money a game, with seats rotated over the same deals."""
     form, rules = choose_format(form, output, ("table", "json")), flags.rules()
-    if not bots:
+    if not (bots or flags.home):
         raise InputError("name a bot to measure, as in --bot adaptive --against '22+,A2+'")
+    players, reads = lineup(flags, bots, against)
     result = match(
         rules,
-        bots,
+        players,
         against=against,
         games=games,
         seed=seed,
@@ -51,7 +54,7 @@ def command(
         max_hands=max_hands,
         jobs=jobs,
     )
-    emit(_json(result) if form == "json" else _text(result), output)
+    emit(_json(result) if form == "json" else _text(result, reads), output)
 
 
 def _json(result: Match) -> str:
@@ -60,12 +63,12 @@ def _json(result: Match) -> str:
     )
 
 
-def _text(result: Match) -> str:
+def _text(result: Match, reads: list[str]) -> str:
     rows = [["bot", "players", "$ a game", "95% interval"]]
     for each in result.earnings:
         low, high = each.interval
         interval = f"{low:+,.4f} to {high:+,.4f}{' *' * each.rough}"
-        rows.append([each.bot, str(len(each.players)), f"{each.mean:+,.4f}", interval])
+        rows.append([short_name(each.bot), str(len(each.players)), f"{each.mean:+,.4f}", interval])
     played = (
         f"{result.games:,} games, {result.hands:,} hands, first pot {dollars(result.pot)}, "
         f"seed {result.seed}. Each game's deals were played from every seat."
@@ -77,5 +80,5 @@ def _text(result: Match) -> str:
             "* A few games decide this interval, so it may be too narrow. If their pots were "
             "huge, lower --max-hands or set a cap; otherwise play more games."
         )
-    heading = paragraphs([rules_line(result.rules), played])
+    heading = paragraphs([rules_line(result.rules), *reads, played])
     return "\n\n".join([heading, table(rows, right=(1, 2)), paragraphs(notes)])

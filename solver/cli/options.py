@@ -4,14 +4,18 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from games import InputError, Rules, load_rules
 from games.money import parse_dollars
+
+if TYPE_CHECKING:
+    from solver.opponents import HomeTable
+    from solver.playbook import Playbook
 
 
 def output_file(typed: str) -> Path | None:
@@ -78,13 +82,49 @@ class RuleFlags:
         return None if self.pot is None else parse_dollars(self.pot, "pot")
 
 
+@dataclass(frozen=True)
+class TableFlags(RuleFlags):
+    """For a command where a table file may take the place of the game and the opponents."""
+
+    table: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Your own table's rules and players, as 'guts read' writes."),
+    ] = None
+    players: Annotated[
+        str | None,
+        Option(metavar="Ann,Bob", help="Who of the table plays tonight, clockwise from your left."),
+    ] = None
+
+    @cached_property
+    def home(self) -> "HomeTable | None":
+        """Tonight's table, if there is a table file."""
+        if self.table is None:
+            if self.players is not None:
+                raise InputError("--players chooses from a table file: add --table FILE")
+            return None
+        if self.game != RuleFlags.game:
+            raise InputError(f"{self.table} names the game: leave out {self.game!r}")
+        from solver.opponents import load_table
+
+        names = None if self.players is None else re.findall(r"[^,;\s][^,;]*", self.players)
+        return load_table(self.table).tonight(names, **self.changes())
+
+    def rules(self, **defaults: Any) -> Rules:
+        return self.home.rules if self.home else super().rules(**defaults)
+
+    def reply(self) -> "Playbook | None":
+        """The user's best play against the table, if there is one."""
+        return self.home.reply(self.dollars()) if self.home else None
+
+
 def spread_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer the fields of a `RuleFlags` parameter as parameters of the command."""
     own = inspect.signature(command, eval_str=True).parameters
-    holder = next((name for name in own if own[name].annotation is RuleFlags), None)
+    holder = next((name for name in own if own[name].annotation in (RuleFlags, TableFlags)), None)
     if holder is None:
         return command
-    flags = inspect.signature(RuleFlags).parameters
+    kind = own[holder].annotation
+    flags = inspect.signature(kind).parameters
     spread = [
         parameter.replace(kind=parameter.KEYWORD_ONLY)
         for name in own
@@ -93,7 +133,7 @@ def spread_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def gathering(**given: Any) -> None:
-        gathered = RuleFlags(**{name: given.pop(name) for name in flags})
+        gathered = kind(**{name: given.pop(name) for name in flags})
         command(**given, **{holder: gathered})
 
     gathering.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]

@@ -2,17 +2,26 @@
 
 import secrets
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from games import InputError, Rules
 from games.envs.seeded import check_seed
 from games.money import dollars
 from games.table import POT_LIMIT
+from solver.bots.making import Player, read_back
+from solver.bots.sparring import PlaybookBot
 from solver.charts.words import accuracy_line
-from solver.cli.results import emit
+from solver.cli.options import TableFlags
+from solver.cli.results import emit, printable
 from solver.solution import Accuracy
+
+if TYPE_CHECKING:
+    from solver.opponents import HomeTable
+
+LONGEST_NAME = 40  # of a bot, in a table
 
 Bots = Annotated[
     list[str] | None,
@@ -20,7 +29,8 @@ Bots = Annotated[
         "--bot",
         metavar="BOT",
         help="The next player clockwise; may be repeated. One of equilibrium, adaptive, "
-        "mistakes:0.1, random, always, never, a range such as 22+,K9+, or a .json file.",
+        "mistakes:0.1, random, always, never, a range such as '>=K2' or 22+,K9+, or a file. "
+        "With --table, how you play: the best reply if left out, or me for your own read.",
     ),
 ]
 Against = Annotated[str, Option(metavar="BOT", help="Who fills the other seats.")]
@@ -48,6 +58,50 @@ def cut_short_line(cut_short: int, games: int, max_hands: int) -> str:
         f"{cut_short:,} of {games:,} games were cut short, at {max_hands} hands or a pot of "
         f"{dollars(POT_LIMIT, short=True)}, and their pots shared."
     )
+
+
+def range_lines(players: Iterable[str], rules: Rules) -> list[str]:
+    """Each range among the players read back in words, so that a slip of the pen shows."""
+    ranges = (player for player in dict.fromkeys(players) if player.strip().lower() != "solve")
+    said = ((player, read_back(player, rules)) for player in ranges)
+    return [f"{short_name(player)} {words}." for player, words in said if words]
+
+
+def home_lines(home: "HomeTable") -> list[str]:
+    """Who sits at a table, and how each is taken to play."""
+    from solver.opponents.read_words import read_sentence
+
+    return [read_sentence(name, habits, home) for name, habits in home.players.items()]
+
+
+def lineup(
+    flags: TableFlags, bots: Sequence[str] | None, against: str
+) -> tuple[Sequence[Player], list[str]]:
+    """The players that `against` is to follow, clockwise, and sentences on how they play."""
+    rules, named = flags.rules(), bots or ()
+    if flags.home is None:
+        return named, range_lines([*named, against][: rules.seats], rules)
+    reads = [
+        *range_lines([bot for bot in named if bot.lower() != "me"], rules),
+        *home_lines(flags.home),
+    ]
+    return [_own_player(flags, named, against), *flags.home.bots()], reads
+
+
+def _own_player(flags: TableFlags, bots: Sequence[str], against: str) -> Player:
+    """How the user plays at a table: by the reply, unless --bot says otherwise."""
+    assert flags.home
+    if against != "equilibrium" or len(bots) > 1:
+        raise InputError("the table names the others: give one --bot at most, for how you play")
+    if not bots and flags.home.rules.family == "drop":
+        return PlaybookBot(flags.home.reply(flags.dollars()), "you")
+    typed = bots[0] if bots else "equilibrium"
+    return flags.home.own_bot() if typed.strip().lower() == "me" else typed
+
+
+def short_name(bot: str) -> str:
+    name = printable(" ".join(bot.split()))
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 3]}..."
 
 
 def unconverged_lines(accuracy: Accuracy | None) -> list[str]:

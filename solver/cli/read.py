@@ -1,0 +1,104 @@
+"""`guts read`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from games import InputError
+from games.drop import DropRules
+from games.money import dollars
+from solver.charts.text import paragraphs, table, wrap
+from solver.charts.words import rules_line
+from solver.cli.options import Output, RuleFlags
+from solver.cli.results import choose_format, emit
+from solver.files import FORMAT, json_text, rules_keys
+from solver.opponents import HomeTable, Notebook, read_notebook, read_table
+from solver.opponents.costly_hands import Declaration, own_declarations
+from solver.opponents.habits import LIKELY
+from solver.opponents.read_words import read_sentence, usual_sentence
+from solver.opponents.table_file import table_toml
+
+LISTED = 5  # of the costliest hands
+HALF_CENT = 0.005
+
+
+def command(
+    path: Annotated[
+        Path, Argument(metavar="NOTEBOOK", help="A CSV file: the pot, then a column a player.")
+    ],
+    flags: RuleFlags,
+    form: Annotated[str | None, Option("--format", metavar="table|toml|json")] = None,
+    output: Output = None,
+) -> None:
+    """Read how each player plays from a notebook of hands. -o TABLE.toml saves it for --table.
+
+    A row is one hand. A cell is out, in, the cards of a player who was in (K9), out K9 for a fold
+    that was seen, or empty for a player who was away. Name your own column me. Games declared in
+    turn need a column named dealer.
+    """
+    form = choose_format(form, output, ("table", "toml", "json"))
+    rules = flags.rules()
+    if "seats" in flags.changes() or flags.pot is not None:
+        raise InputError("the notebook gives the seats and the pots: leave out --seats and --pot")
+    if not isinstance(rules, DropRules):
+        raise InputError(
+            f"a notebook is for games with one drop a deal, and {rules.name} is not one: write "
+            "its table file by hand"
+        )
+    notebook = read_notebook(path, rules)
+    home = read_table(notebook)
+    own = own_declarations(notebook, home)
+    if form == "toml":
+        emit(table_toml(home), output)
+        if output and output.is_file() and output.suffix:
+            emit(f"{_text(notebook, home, own)}\n\nNext: guts chart --table {output}")
+    else:
+        emit((_json if form == "json" else _text)(notebook, home, own), output)
+
+
+def _text(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> str:
+    heading = [
+        rules_line(home.usual_rules, ["seats"]),
+        f"{len(notebook.rows):,} hand{'s' * (len(notebook.rows) > 1)}. {usual_sentence(home)} "
+        f'"Likely" is right {LIKELY:.0%} of the time.',
+    ]
+    reads = [
+        wrap(read_sentence(name, each, home), "", "  ") for name, each in home.everyone.items()
+    ]
+    return "\n\n".join([paragraphs(heading), "\n".join(reads), *_own_hands(home, own)])
+
+
+def _own_hands(home: HomeTable, own: Sequence[Declaration]) -> list[str]:
+    if getattr(home.usual_rules, "legs", 0):
+        return [wrap("A notebook has no legs in it, so your own hands are not priced.")]
+    if not own:
+        return [wrap("To see your own costliest hands, write your cards in a column named me.")]
+    costly = [each for each in own if each.cost >= HALF_CENT]
+    total = (
+        f"You gave up {dollars(sum(each.cost for each in own))} in the {len(own):,} hands with "
+        "your cards written down, on average and whatever the cards then did."
+    )
+    if not costly:
+        return [wrap(total)]
+    in_turn = any(each.before for each in own)
+    rows = [["line", "pot", "hand", "you were", "cost", *["after"] * in_turn]]
+    for each in costly[:LISTED]:
+        said = "in" if each.went_in else "out"
+        figures = [str(each.line), dollars(each.pot), each.hand, said, dollars(each.cost)]
+        rows.append(figures + [", ".join(each.before)] * in_turn)
+    return [f"{wrap(f'{total} The costliest:')}\n{table(rows, right=(0, 1, 4))}"]
+
+
+def _json(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> str:
+    players = [
+        {"name": name, "read": read_sentence(name, habits, home)} | habits.model_dump()
+        for name, habits in home.everyone.items()
+    ]
+    return json_text(
+        {"format": FORMAT, "kind": "reads"}
+        | rules_keys(home.usual_rules)
+        | {"usual_pot": home.usual_pot, "hands": len(notebook.rows), "players": players}
+        | {"costliest": [each._asdict() for each in own if each.cost >= HALF_CENT]}
+    )

@@ -1,0 +1,85 @@
+"""A read in a player's words, with how sure it is."""
+
+from games.drop.ranking import hands
+from games.money import dollars
+from solver.bots.making import read_back
+from solver.charts.words import capital
+from solver.opponents.fitting import threshold_name
+from solver.opponents.habits import Habits
+from solver.opponents.home_table import HomeTable
+from solver.opponents.yardstick import Yardstick
+from solver.ranges import describe_range, parse_range
+
+WORTH_SAYING = 0.05  # a rate of bluffs or slips; less is what anyone is allowed before the evidence
+BIG_POT_FACTOR = 1.12  # on the odds, for each doubling
+WIDE_WAVER = 1.35
+SURE_HANDS = 500  # it takes far more to tell a trait than a threshold
+
+
+def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
+    """Such as "Ann: goes in with about K5 or better; likely between K2 and K9 (80 hands)."."""
+    if habits.plain:
+        return f"{name}: {read_back(habits.plays, table.usual_rules) or f'plays {habits.plays}'}."
+    seen = f"from {habits.hands_seen:,} hand{'s' * (habits.hands_seen > 1)}"
+    sureness = "; ".join(filter(None, (_threshold(habits, table.yardstick), _likely(habits))))
+    said = [f"{name}: {sureness}{f', {seen}' * bool(habits.hands_seen)}"]
+    if habits.good_play >= 0.5:
+        said.append(
+            f"The chance that this is simply good play is {min(habits.good_play, 0.99):.0%}"
+        )
+    if traits := "; ".join(_traits(habits)):
+        said.append(f"Perhaps {traits}" if 0 < habits.hands_seen < SURE_HANDS else capital(traits))
+    return f"{'. '.join(said)}."
+
+
+def usual_sentence(table: HomeTable) -> str:
+    """Where the reads hold, and what good play does there."""
+    yardstick = table.yardstick
+    first = ", first to declare" * (yardstick.rules.declare == "in-turn")
+    share = float(yardstick.usual_spot.go_in @ yardstick.ladder.chances)
+    return (
+        f"Reads are for {yardstick.rules.seats} seats and a pot of {dollars(table.usual_pot)}"
+        f"{first}. There, good play goes in with {_top(share, yardstick)}."
+    )
+
+
+def _threshold(habits: Habits, yardstick: Yardstick) -> str:
+    dealt = hands(yardstick.rules)
+    go_in = parse_range(habits.plays, dealt)
+    share = float(go_in @ dealt.chances)
+    if abs(go_in - yardstick.ladder.go_in(share)).max() > 0.01:
+        return f"goes in with about {describe_range(go_in, dealt)}"
+    return f"goes in with {_top(share, yardstick, 'about ')}"
+
+
+def _top(share: float, yardstick: Yardstick, about: str = "") -> str:
+    if not 1e-9 < share < 1 - 1e-9:
+        return f"{about}{'every' if share > 0.5 else 'no'} hand".replace("about", "almost")
+    if not yardstick.one_way:
+        return f"{about}the best {share:.0%} of hands"
+    return f"{about}{threshold_name(share, yardstick)} or better ({share:.0%} of hands)"
+
+
+def _likely(habits: Habits) -> str:
+    if habits.likely is None:
+        return ""
+    loose, tight = habits.likely
+    return "likely just that" if loose == tight else f"likely between {loose} and {tight}"
+
+
+def _traits(habits: Habits) -> list[str]:
+    traits = {
+        "adjusts to the pot and position much as good play does": habits.adjusts >= 0.75
+        and habits.good_play < 0.5,
+        "pays little heed to pot or position": habits.adjusts <= 0.15
+        and 1 / BIG_POT_FACTOR < habits.doubled_pot < BIG_POT_FACTOR
+        and habits.hands_seen > 0,
+        "tightens as the pot grows": habits.doubled_pot <= 1 / BIG_POT_FACTOR,
+        "loosens as the pot grows": habits.doubled_pot >= BIG_POT_FACTOR,
+        "wavers from hand to hand": habits.wavers >= WIDE_WAVER,
+        f"goes in with a worse hand {habits.bluffs:.0%} of the time": habits.bluffs >= WORTH_SAYING,
+        f"folds a good one {habits.slips:.0%} of the time": habits.slips >= WORTH_SAYING,
+        "lets pots go that nobody else can take": habits.free_pots is not None
+        and habits.free_pots < 0.8,
+    }
+    return [trait for trait, shown in traits.items() if shown]

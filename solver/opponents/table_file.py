@@ -1,0 +1,96 @@
+"""Table files: a rules file with a list of players. `docs/own-table.md` describes the keys."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from games.errors import InputError, suggestion
+from games.loading import RULES_FORMAT, changed_rules, read_settings, rules_from
+from games.money import parse_dollars
+from solver.bots.making import check_typed_player
+from solver.charts.text import wrap
+from solver.charts.words import toml_value
+from solver.opponents.habits import Habits, usual_odds
+from solver.opponents.home_table import HomeTable, from_my_left
+from solver.opponents.names import ME, checked_names
+from solver.opponents.read_words import read_sentence
+from solver.output import write_whole
+
+MAX_BYTES = 32_000
+_EXAMPLE = 'a line [players], and under it lines like Ann = "K5 or better"'
+
+
+def load_table(path: str | Path) -> HomeTable:
+    settings = read_settings(Path(path), MAX_BYTES)
+    try:
+        return _table(settings)
+    except InputError as error:
+        raise InputError(f"in {path}, {error}") from None
+
+
+def save_table(table: HomeTable, path: str | Path) -> None:
+    write_whole(path, table_toml(table))
+
+
+def table_toml(table: HomeTable) -> str:
+    rules = table.usual_rules
+    settings = {"format": RULES_FORMAT, "game": rules.game} | changed_rules(rules)
+    settings |= {"seats": rules.seats, "usual_pot": table.usual_pot}
+    parts = [
+        "# A table for guts-solver: guts chart --table FILE.toml\n"
+        "# Players are listed clockwise, and read at this many seats and this pot.\n"
+        + _toml_lines(settings)
+    ]
+    for name, habits in table.everyone.items():
+        key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
+        said = wrap(read_sentence(name, habits, table), "# ", "# ")
+        parts.append(
+            f"{said}\n[players.{key}]\n{_toml_lines(habits.model_dump(exclude_defaults=True))}"
+        )
+    return "\n\n".join(parts) + "\n"
+
+
+def _toml_lines(settings: dict[str, Any]) -> str:
+    return "\n".join(f"{key} = {toml_value(value)}" for key, value in settings.items())
+
+
+def _table(settings: dict[str, Any]) -> HomeTable:
+    listed, typed_pot = settings.pop("players", None), settings.pop("usual_pot", None)
+    if not isinstance(listed, dict):
+        raise InputError(f"no players are named: add {_EXAMPLE}")
+    typed = dict(zip(checked_names(list(listed)), listed.values(), strict=True))
+    others = from_my_left(list(typed))
+    if not others:
+        raise InputError(f"there is nobody to play against: add {_EXAMPLE}")
+    rules = rules_from({"seats": 2} | settings)
+    if "seats" not in settings:
+        rules = rules.replace(seats=min(len(others) + 1, rules.max_seats))
+    pot = rules.first_pot if typed_pot is None else parse_dollars(typed_pot, "usual_pot")
+    empty = HomeTable(rules, pot, {})
+    habits = {
+        name: _habits(name, said, empty) for name, said in typed.items() if said or name != ME
+    }
+    return HomeTable(rules, pot, {name: habits[name] for name in others}, habits.get(ME))
+
+
+def _habits(name: str, said: object, table: HomeTable) -> Habits:
+    given = said if isinstance(said, dict) else {"plays": said}
+    keys = {re.sub(r"[\s-]+", "_", key.strip().lower()): value for key, value in given.items()}
+    try:
+        if name in type(table.usual_rules).model_fields and name != "name":
+            raise InputError("this is a rule: move it above the line [players]")
+        for key in keys.keys() - Habits.model_fields:
+            cure = suggestion(key, Habits.model_fields, f"use {', '.join(Habits.model_fields)}")
+            raise InputError(f"a player has no {key!r}: {cure}")
+        habits = Habits.model_validate(keys)
+        check_typed_player(habits.plays, table.usual_rules)
+        if not habits.plain:
+            usual_odds(habits, table.yardstick)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"for {name}, {fault['loc'][0]}: {fault['msg'].lower()}") from None
+    except InputError as error:
+        raise InputError(f"for {name}, {error}") from None
+    return habits
