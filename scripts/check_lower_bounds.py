@@ -29,8 +29,8 @@ def prepare(folder: Path) -> Path:
     python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     if not python.exists():
         venv.create(folder, with_pip=True)
-    install = [python, "-m", "pip", "install", "--quiet", "--prefer-binary", "--no-compile"]
-    subprocess.run([*install, *lowest_requirements(), "--editable", ROOT], check=True)
+    install = [str(python), "-m", "pip", "install", "--quiet", "--prefer-binary", "--no-compile"]
+    subprocess.run([*install, *lowest_requirements(), "--editable", str(ROOT)], check=True)
     return python
 
 

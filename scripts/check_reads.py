@@ -85,8 +85,12 @@ def covers(read: HomeTable, truth: HomeTable, name: str) -> bool:
     odds = yardstick.usual_odds
     if not habits.plain:
         share = threshold_share(habits.plays[2:], yardstick.ladder, yardstick)
-        odds = np.log(
-            share / (1 - share) * habits.doubled_pot ** truth.yardstick.doublings(read.usual_pot)
+        odds = float(
+            np.log(
+                share
+                / (1 - share)
+                * habits.doubled_pot ** truth.yardstick.doublings(read.usual_pot)
+            )
         )
         odds += habits.adjusts * (yardstick.usual_odds - truth.yardstick.usual_odds)
     true = yardstick.ladder.bottom[yardstick.ladder.weakest(share_at(odds))]

@@ -21,6 +21,7 @@ import numpy as np
 from pydantic_core import to_json
 
 from games.errors import InputError
+from games.rules import Rules
 from solver.output import DRAFTS, write_whole
 
 Values = dict[str, Any]  # each a NumPy array or a JSON value
@@ -150,7 +151,7 @@ def _digest(data: bytes) -> str:
 def _about(key: object) -> str:
     """The first words of a key, and the game and seats of any rules in it."""
     parts = key if isinstance(key, list | tuple) else [key]
-    tables = [f"{part.game}, {part.seats} seats" for part in parts if hasattr(part, "seats")]
+    tables = [f"{part.game}, {part.seats} seats" for part in parts if isinstance(part, Rules)]
     return ": ".join([part for part in parts[:1] if isinstance(part, str)] + tables[:1])
 
 

@@ -1,10 +1,12 @@
 """Bots, and what they are for: matches, simulations, and measuring a policy of your own."""
 
 from solver.bots.bot import BatchBot, Bot
+from solver.bots.cards import CardBot
 from solver.bots.files import save_strategy
 from solver.bots.making import make_bot
 from solver.bots.matches import Earnings, Match, match
 from solver.bots.measuring import exploitability, strategy_of
+from solver.bots.night import Night, my_night
 from solver.bots.simulation import Simulation, simulate
 from solver.bots.spiel import SpielBot, SpielPolicy
 from solver.bots.strategy import Strategy, spots
@@ -12,8 +14,10 @@ from solver.bots.strategy import Strategy, spots
 __all__ = [
     "BatchBot",
     "Bot",
+    "CardBot",
     "Earnings",
     "Match",
+    "Night",
     "Simulation",
     "SpielBot",
     "SpielPolicy",
@@ -21,6 +25,7 @@ __all__ = [
     "exploitability",
     "make_bot",
     "match",
+    "my_night",
     "save_strategy",
     "simulate",
     "spots",

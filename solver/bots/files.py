@@ -12,8 +12,7 @@ from games.errors import InputError
 from games.hands import Hands
 from games.loading import rules_from
 from solver import files
-from solver.bots.numbering import drop_rules, spots
-from solver.bots.strategy import Strategy
+from solver.bots.strategy import Strategy, drop_rules, spots
 from solver.output import write_whole
 from solver.ranges import parse_range
 from solver.solution import Solution

@@ -13,6 +13,7 @@ from games.errors import InputError, suggestion
 from games.rules import Rules
 from solver.bots.adaptive import AdaptiveBot, check_adaptable
 from solver.bots.bot import Bot
+from solver.bots.cards import CardBot
 from solver.bots.files import load_player
 from solver.bots.functions import Function, FunctionBot
 from solver.bots.guests import Foreign, guest, is_foreign
@@ -26,7 +27,7 @@ from solver.solution import Solution
 # A word, a range, or a file's path; a solution, playbook or bot; go_in as an array; a function of
 # observations; or an OpenSpiel policy, bot, or list of one bot a player.
 Player: TypeAlias = str | Path | Solution | Playbook | Bot | Floats | Function | Foreign
-WORDS = ("equilibrium", "adaptive", "mistakes:0.1", "random", "always", "never")
+WORDS = ("equilibrium", "card", "adaptive", "mistakes:0.1", "random", "always", "never")
 _Recipe = Callable[[Callable[[Rules], SolutionBot]], Bot]  # given a way to get the equilibrium bot
 
 
@@ -84,25 +85,30 @@ def _is_text(player: Player) -> TypeGuard[str]:
 def _recipe(player: Player, rules: Rules | None) -> _Recipe:
     if _is_text(player):
         return _typed_recipe(player.strip(), _given(rules))
-    if isinstance(player, np.ndarray):
-        player = Strategy(_given(rules), player)
-    elif is_foreign(player):
-        player = guest(player, rules)
-    elif callable(player) and not isinstance(player, Bot | type):
-        player = FunctionBot(_given(rules), player)
-    name = "solution"
-    if isinstance(player, str | Path) and holds_range_text(player):
-        player = range_player(_given(rules), Path(player))
-    elif isinstance(player, str | Path):
-        name, player = str(player), load_player(player)
-    if not isinstance(player, Solution | Playbook | Bot):
+    name = str(player) if isinstance(player, str | Path) else "solution"
+    opened = _opened(player, rules)
+    if not isinstance(opened, Solution | Playbook | Bot):
         raise InputError(
             f"a {type(player).__name__} is not a bot: give a word such as 'random', a range, "
             "a file, a solution, a Bot, a function of observations, or an OpenSpiel policy or bot"
         )
     if rules is not None:
-        check_same_rules(player.rules, rules, player.name if isinstance(player, Bot) else name)
-    return partial(_wrap, player, name)
+        check_same_rules(opened.rules, rules, opened.name if isinstance(opened, Bot) else name)
+    return partial(_wrap, opened, name)
+
+
+def _opened(player: Player, rules: Rules | None) -> object:
+    """A bot, a solution or a playbook, if `player` can be made one."""
+    if isinstance(player, str | Path):
+        ranged = holds_range_text(player)
+        return range_player(_given(rules), Path(player)) if ranged else load_player(player)
+    if isinstance(player, np.ndarray):
+        return Strategy(_given(rules), player)
+    if is_foreign(player):
+        return guest(player, rules)
+    if callable(player) and not isinstance(player, Bot | type):
+        return FunctionBot(_given(rules), player)
+    return player
 
 
 def _given(rules: Rules | None) -> Rules:
@@ -121,6 +127,8 @@ def _typed_recipe(text: str, rules: Rules) -> _Recipe:
     word = text.lower()
     if word == "equilibrium":
         return lambda equilibrium: equilibrium(rules)
+    if word == "card":
+        return lambda _: _card_bot(rules)
     if word == "adaptive":
         check_adaptable(rules)
         return lambda equilibrium: AdaptiveBot(equilibrium(rules))
@@ -139,6 +147,12 @@ def _typed_recipe(text: str, rules: Rules) -> _Recipe:
         cure = suggestion(word, WORDS, f"give a range, a file, or one of {', '.join(WORDS)}")
         raise InputError(f"there is no bot {text!r}: {cure}") from None
     return lambda _: bot
+
+
+def _card_bot(rules: Rules) -> Bot:
+    from solver.charts.making import make_card
+
+    return CardBot(make_card(rules))
 
 
 def _mistake_rate(word: str) -> float:

@@ -10,8 +10,7 @@ from games.rules import Rules
 from games.trade.rules import TradeRules
 from games.trade.rules import hands as trade_hands
 from solver.bots.bot import Bot
-from solver.bots.numbering import drop_rules, spots
-from solver.bots.strategy import KeepingBot, Strategy
+from solver.bots.strategy import KeepingBot, Strategy, drop_rules, spots
 from solver.ranges import describe_range, format_range, parse_player_range, read_range_file
 
 

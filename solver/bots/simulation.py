@@ -10,6 +10,7 @@ from games.money import parse_dollars
 from games.rules import Rules
 from games.table import whole_number
 from solver.bots.bot import worst_accuracy
+from solver.bots.guests import Guest
 from solver.bots.making import Player, seat_bots
 from solver.bots.playing import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
 from solver.bots.statistics import Moments, Tally
@@ -72,6 +73,8 @@ def simulate(
     pot = check_terms(rules, games, seed, pot, max_hands, jobs)
     seed, max_hands = int(seed), int(max_hands)
     lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
+    if any(isinstance(bot, Guest) for bot in lineup.bots):
+        jobs = 1  # not every OpenSpiel player can be sent to another process
     games = evening * ceil(int(games or lineup.usual_games()) / evening)
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
 

@@ -28,7 +28,7 @@ Bots = Annotated[
     Option(
         "--bot",
         metavar="BOT",
-        help="The next player clockwise; may be repeated. One of equilibrium, adaptive, "
+        help="The next player clockwise; may be repeated. One of equilibrium, card, adaptive, "
         "mistakes:0.1, random, always, never, a range such as '>=K2' or 22+,K9+, or a file. "
         "With --table, how you play: the best reply if left out, or me for your own read.",
     ),

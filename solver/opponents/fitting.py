@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Bools, Floats, Ints
 from games.drop.ranking import hands
 from solver.opponents.evidence import Clues
 from solver.opponents.habits import LIKELY, Habits
@@ -30,7 +30,7 @@ def _axis(weights: dict[float, float]) -> Axis:
 
 
 STEP = 0.035
-LEVELS = STEP * np.arange(-200, 201)
+LEVELS: Floats = STEP * np.arange(-200.0, 201.0)
 ADJUSTS = _axis({0: 6, 0.25: 2, 0.5: 2, 0.75: 2, 1: 4, 1.3: 1})
 SLOPES = _axis({-0.6: 1, -0.4: 1, -0.25: 2, -0.12: 3, 0: 18, 0.12: 2, 0.25: 1, 0.4: 1})
 WAVERS = _axis({0: 5, 0.15: 2, 0.35: 2, 0.8: 1})
@@ -63,15 +63,19 @@ def fit_habits(clues: Clues, yardstick: Yardstick) -> Habits:
     return Habits(
         plays=_range_text(middle, yardstick),
         likely=(threshold_name(loose, yardstick), threshold_name(tight, yardstick)),
-        adjusts=round(found.adjusts @ ADJUSTS.values, 2),
-        doubled_pot=round(np.exp(found.slope @ SLOPES.values), 2),
-        wavers=round(np.exp(found.wavers @ WAVERS.values), 2),
-        bluffs=round(found.errors.sum(axis=1) @ BLUFFS.values, 2),
-        slips=round(BLUFFS.values @ found.errors @ SLIPS.values, 2),
+        adjusts=_short(found.adjusts @ ADJUSTS.values),
+        doubled_pot=_short(np.exp(found.slope @ SLOPES.values)),
+        wavers=_short(np.exp(found.wavers @ WAVERS.values)),
+        bluffs=_short(found.errors.sum(axis=1) @ BLUFFS.values),
+        slips=_short(BLUFFS.values @ found.errors @ SLIPS.values),
         free_pots=round(taken / (sum(FREE_POTS) + clues.free.sum()), 2) if can_be_free else None,
-        good_play=round(found.good_play, 2),
+        good_play=_short(found.good_play),
         hands_seen=len(clues.went_in),
     )
+
+
+def _short(figure: float | Floats) -> float:
+    return round(float(figure), 2)
 
 
 def threshold_name(share: float, yardstick: Yardstick) -> str:
@@ -172,9 +176,9 @@ def _blur(spread: float) -> Floats:
     return np.asarray(bell / bell.sum(axis=0))
 
 
-def _log_chances(inside: Floats, went_in: np.ndarray) -> Floats:
+def _log_chances(inside: Floats, went_in: Bools) -> Floats:
     """[..., bluffs, slips]: of what was done, with a hand that is this often inside the range."""
     bluffs = BLUFFS.values[:, None]
     slips = np.maximum(bluffs * SLIPS.values, BLUFFS.values[0])
     goes_in = bluffs + inside[..., None, None] * (1 - slips - bluffs)
-    return np.log(np.where(went_in[..., None, None], goes_in, 1 - goes_in))
+    return np.asarray(np.log(np.where(went_in[..., None, None], goes_in, 1 - goes_in)))

@@ -68,10 +68,12 @@ class HabitBot(PlaybookBot):
         shift = np.full(len(sound), np.log(habits.doubled_pot) * yardstick.doublings(pot))
         if habits.adjusts:
             shift += habits.adjusts * (yardstick.odds(sound) - yardstick.usual_odds)
-        go_in = sum(self._ladder.go_in(share_at(odds + shift)) for odds in self._odds)
-        go_in = go_in / len(self._odds)
+        go_in = np.zeros(sound.shape)
+        for odds in self._odds:
+            go_in += self._ladder.go_in(share_at(odds + shift)) / len(self._odds)
         go_in = (1 - habits.good_play) * go_in + habits.good_play * sound
         go_in = go_in * (1 - habits.slips) + (1 - go_in) * habits.bluffs
+        go_in = go_in.round(9)  # or a sum of equal parts falls just short of always
         self._take_free_pots(go_in, good)
         spots = (replace(spot, go_in=play) for spot, play in zip(good.spots, go_in, strict=True))
         return replace(good, pot=pot, spots=tuple(spots))

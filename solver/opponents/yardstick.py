@@ -45,7 +45,7 @@ class Ladder:
         covered = (np.asarray(share)[..., None] - self.top) / self.chances
         return np.asarray(covered.round(6).clip(0, 1))
 
-    def weakest(self, share: float) -> int | None:
+    def weakest(self, share: float | Floats) -> int | None:
         """The threshold that is nearest to this share; None for going in with nothing."""
         hand = int(abs(self.bottom - share).argmin())
         return None if share < abs(self.bottom[hand] - share) else hand
