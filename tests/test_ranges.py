@@ -185,6 +185,13 @@ def test_a_range_is_read_back_in_words_with_its_share(dealt, text, words):
     assert words in describe_range(parse_range(text, dealt), dealt)
 
 
+@pytest.mark.parametrize("piece", ["1", "A-", "[1]", "x"])
+def test_a_runaway_term_is_refused_briefly(piece):
+    with pytest.raises(InputError, match="too long") as error:
+        parse_range(piece * 50_000, HOUSE)
+    assert len(str(error.value)) < 200
+
+
 def test_a_range_file_saved_by_notepad(tmp_path):
     (tmp_path / "ann.txt").write_bytes("# Ann\r\n22+\r\n\r\nA9+ # aces\r\n".encode("utf-8-sig"))
     assert format_range(read_range_file(tmp_path / "ann.txt", HOUSE), HOUSE) == "22+,A9+"

@@ -1,26 +1,33 @@
 """Reading a whole range: its terms, their frequencies, and files of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from games.arrays import Floats
-from games.errors import InputError
+from games.errors import InputError, shown
 from games.hands import Hands
 from games.text_files import read_text_file
 from solver.ranges.combinations import Combinations, Named, combinations_of
 from solver.ranges.terms import OR_BETTER, read_term
 from solver.ranges.writing import format_range
 
+MAX_TERM = 200  # characters
 MAX_RANGE_BYTES = 20_000_000  # a file may hold every spot of a large table
 
 _SIGNS = str.maketrans({"\u2013": "-", "\u2014": "-", "\u2265": ">="})
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)"
+_NUMBER = r"(?:\d++\.?\d*+|\.\d++)"
 _GROUP = re.compile(rf"\[({_NUMBER})%?\]([^\[\]]*)\[/{_NUMBER}?%?\]|\b({_NUMBER}) ?% ?\(([^()]*)\)")
+_DECIMAL_COMMA = re.compile(r"(?<![^\s,;])([^\s,;:]*+ ?: *0,\d++)(?![\w+:-])")
 _JOINING = re.compile(r" (?:or|and|plus) (?!better|higher|above|up)", re.IGNORECASE)
+_SPOKEN = re.compile(r"[^\W\dtjqkacdhsox]", re.IGNORECASE)  # words have letters that cards lack
+_NOT_SPOKEN = re.compile(r"joker|all|none|\de-", re.IGNORECASE)
+_STARTS_WITH_A_CARD = re.compile(r"(>=)?(joker|10|\w)[cdhs♣♦♥♠]? ", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"\+$|^any \w+$|^an? [a-z]{3,}$| high$", re.IGNORECASE)
 _SPOT_LABEL = re.compile(r"[^\t]*\b(?:seat|declare)\b[^\t]*\t", re.IGNORECASE)
 
@@ -45,8 +52,9 @@ def parse_player_range(text: str, hands: Hands) -> Floats:
     Hold'em's "K2+" stops at KQ, but said of a guts player it usually means K2 or better. Among
     other terms it is plainly the first. Alone it could be either, so it is refused.
     """
-    terms = _read(text, hands)
-    go_in = _frequencies(terms, hands)
+    reading = _read(text, hands)
+    terms = list(islice(reading, 2))
+    go_in = _frequencies(chain(terms, reading), hands)
     lone = terms[0].text
     if len(terms) == 1 and _OPEN_ENDED.search(lone) and go_in.any():
         weakest = int(np.flatnonzero(go_in)[0])
@@ -74,25 +82,20 @@ def read_range_file(path: Path, hands: Hands) -> Floats:
         raise InputError(f"{path}: {error}") from None
 
 
-def _frequencies(terms: list[_Term], hands: Hands) -> Floats:
+def _frequencies(terms: Iterable[_Term], hands: Hands) -> Floats:
     return combinations_of(hands).frequencies((term.named, term.frequency) for term in terms)
 
 
-def _read(text: str, hands: Hands) -> list[_Term]:
-    if comma := re.search(r":\s*0,\d+(?![\w+:-])", text):
-        term = text[: comma.end()].split(",")[-2].strip() + "," + comma[0].split(",")[1]
-        raise InputError(f"{term!r} has a decimal comma: write a frequency like 0.34")
-    dealt = combinations_of(hands)
-    terms = [
-        term._replace(frequency=term.frequency * share)
-        for group, share in _groups(text.translate(_SIGNS))
-        for part in re.split(r"[,;\r\n]", group)
-        if part.strip()
-        for term in _read_part(part, dealt)
-    ]
-    if not terms:
+def _read(text: str, hands: Hands) -> Iterator[_Term]:
+    if not re.search(r"[^\s,;]", _GROUP.sub(r"\2\4", text)):
         raise InputError("the range is empty: write it like 22+,A9+,A8:0.34, or 'none'")
-    return terms
+    if comma := _DECIMAL_COMMA.search(text):
+        raise InputError(f"{shown(comma[1])} has a decimal comma: write a frequency like 0.34")
+    dealt = combinations_of(hands)
+    for group, share in _groups(text.translate(_SIGNS)):
+        for part in filter(str.strip, re.split(r"[,;\r\n]", group)):
+            for term in _read_part(part, dealt):
+                yield term._replace(frequency=term.frequency * share)
 
 
 def _groups(text: str) -> Iterator[tuple[str, float]]:
@@ -108,21 +111,20 @@ def _groups(text: str) -> Iterator[tuple[str, float]]:
 def _read_part(part: str, dealt: Combinations) -> list[_Term]:
     """What lies between commas: one term such as "As 9d", or several such as "22+ A9+"."""
     tight = re.sub(r" (?=[+:%-])|(?<=[:=-]) ", "", " ".join(part.split()))
-    # Words have letters that cards do not.
-    spoken = re.search(r"(?i)[^\W\dtjqkacdhsox]", re.sub(r"(?i)joker|all|none|\de-", "", tight))
-    readings = [[tight], _JOINING.split(tight)] if spoken else [tight.split(), [tight]]
-    errors = []
+    spoken = _SPOKEN.search(_NOT_SPOKEN.sub("", tight))
+    several = _JOINING.split(tight) if spoken else tight.split()
+    # "Kings and queens" is two pair where hands are large enough; "AA KK" is always two terms.
+    readings = [[tight], several] if spoken else [several, [tight]]
     for reading in readings:
-        try:
+        with suppress(InputError):
             return [_read_weighted(term, dealt) for term in reading]
-        except InputError as error:
-            errors.append(error)
-    raise (
-        errors[-1] if spoken or re.match(r"(?i)(>=)?(10|\w)[^\w\s+]?[cdhs]? ", tight) else errors[0]
-    )
+    likeliest = [tight] if not spoken and _STARTS_WITH_A_CARD.match(tight) else several
+    return [_read_weighted(term, dealt) for term in likeliest]  # raises
 
 
 def _read_weighted(term: str, dealt: Combinations) -> _Term:
+    if len(term) > MAX_TERM:
+        raise InputError(f"{shown(term)} is too long for one term of a range: add commas")
     text, colon, frequency = term.partition(":")
     try:
         return _Term(text, read_term(text, dealt), _frequency(frequency) if colon else 1.0)
