@@ -1,0 +1,116 @@
+"""The Gymnasium environments keep its contract, and pay a learner what a match pays."""
+
+from copy import deepcopy
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+from games import InputError, load_rules
+from solver.bots import match
+from solver.gym import LearnerEnv, LearnerVectorEnv, vector_env
+
+IN_TURN = load_rules("two-card-guts", seats=3, second_chance=True, cap=0.6)
+
+
+@pytest.mark.parametrize("game", ["house", "pass-guts", "pass-the-trash", "guts-high-low"])
+def test_each_family_passes_gymnasiums_own_check(game):
+    env = gymnasium.make("Guts-v0", game=game, seats=3, against="random", render_mode="ansi")
+    check_env(env.unwrapped)
+    env.reset(seed=1)
+    rewards, over = [], False
+    while not over:
+        _, reward, over, _, _ = env.step(1)
+        rewards.append(reward)
+    assert sum(rewards) == pytest.approx(env.unwrapped.table.money[env.unwrapped.player])
+
+
+def with_an_ace(observations):
+    """Three seats come first in an observation, and then a flag for each card."""
+    aces = [3 + card for card in range(52) if IN_TURN.deck.rank(card) == "A"]
+    return observations[:, aces].any(axis=1).astype(int)
+
+
+def earnings(env, steps):
+    """The mean of a game, and its standard error."""
+    env = gymnasium.wrappers.vector.RecordEpisodeStatistics(env, buffer_length=1)
+    observations, _ = env.reset(seed=0)
+    totals, counted = [], np.zeros(env.num_envs, int)
+    for _ in range(steps):
+        observations, _, ended, _, info = env.step(with_an_ace(observations))
+        counted += ended
+        if ended.any():  # as many from each table, or short games would count for too much
+            totals += info["episode"]["r"][ended & (counted <= steps // 7)].tolist()
+    return np.mean(totals), np.std(totals) / len(totals) ** 0.5
+
+
+@pytest.mark.parametrize(("tables", "steps"), [(8000, 14), (1, 2500)])
+def test_a_learner_earns_what_it_would_in_a_match(tables, steps):
+    opponents = ["always", "88+"]
+    expected = match(IN_TURN, [with_an_ace, *opponents], games=30_000, max_hands=3).earnings[0]
+    settings = {"opponents": opponents, "max_hands": 3}
+    env = vector_env(IN_TURN, num_envs=tables, **settings)
+    if tables == 1:
+        env = SyncVectorEnv([lambda: LearnerEnv(IN_TURN, **settings)])
+    mean, error = earnings(env, steps)
+    assert abs(mean - expected.mean) < 3 * error + np.ptp(expected.interval) / 2 < 0.05
+
+
+def test_opponents_sit_clockwise_from_the_learner():
+    rules, opponents = load_rules("two-card-guts", seats=3), ["always", "never"]
+    many = vector_env(rules, num_envs=40, opponents=opponents).reset(seed=0)[0]
+    one = [LearnerEnv(rules, opponents=opponents).reset(seed=seed)[0] for seed in range(12)]
+    for observations in (many, np.array(one)):
+        before = {tuple(row[55:59]) for row in observations if row[2]}
+        assert before == {(0, 1, 1, 0)}  # the dealer heard in, then out
+
+
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_a_game_cut_short_is_paid_out_and_terminated(mode):
+    settings = {"against": "never", "max_hands": 2, "autoreset_mode": mode, "seats": 2}
+    batched = gymnasium.make_vec("Guts-v0", 3, **settings)
+    del settings["autoreset_mode"]
+    singly = SyncVectorEnv([lambda: LearnerEnv(**settings)] * 3, autoreset_mode=mode)
+    assert isinstance(batched, LearnerVectorEnv)
+    stories = []
+    for env in (batched, singly):
+        env.reset(seed=0)
+        stories.append(story := [])
+        for _ in range(5):
+            seen, *results, info = env.step(np.zeros(3, int))
+            cut_short = info.get("final_info", info)["cut_short"]
+            story.append(np.array([seen.any(axis=1), *results, cut_short]).tolist())
+    assert stories[0] == stories[1]
+    assert stories[0][1][1:] == [[0.1] * 3, [1] * 3, [0] * 3, [1] * 3]
+
+
+def test_the_vector_form_serves_every_game_and_opponent():
+    for game, against in (("napalm", "random"), ("pass-guts", "never"), ("house", "adaptive")):
+        env = vector_env(game, num_envs=4, seats=2, against=against)
+        _, first = env.reset(seed=0)
+        observations, _, _, _, info = env.step(np.zeros(4, int))
+        assert observations in env.observation_space and info is not first
+        assert info["action_mask"][:, 2:].all() and info["action_mask"].shape[0] == 4
+
+
+def test_copies_deal_alike_only_once_seeded():
+    for env in (LearnerEnv(against="random"), vector_env(num_envs=2, against="random")):
+        env.reset()
+        assert len({deepcopy(env).reset()[0].tobytes() for _ in range(4)}) > 1
+        env.reset(seed=np.int8(3))
+        assert len({deepcopy(env).reset()[0].tobytes() for _ in range(4)}) == 1
+
+
+def test_bad_arguments_and_actions_are_refused():
+    for env, action in ((LearnerEnv(against="never"), 2), (vector_env(against="never"), [2])):
+        with pytest.raises(InputError, match="reset"):
+            env.step(action)
+        env.reset()
+        with pytest.raises(InputError, match="0 to 1"):
+            env.step(action)
+    with pytest.raises(InputError, match="at most 1 opponents"):
+        LearnerEnv(seats=2, opponents=["never", "never"])
+    with pytest.raises(InputError, match="give it alone"):
+        LearnerEnv(table="friday.toml", seats=3)
