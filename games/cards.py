@@ -15,7 +15,6 @@ from games.errors import InputError
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"  # from worst to best, where suits break ties
 JOKER = "Joker"
-ACE = 14
 
 _SPOKEN = "two three four five six seven eight nine ten jack queen king ace"
 RANK_WORDS = dict(zip(RANKS, _SPOKEN.split(), strict=True))
@@ -63,20 +62,8 @@ class Deck:
         """Whether it has too many ranks for their usual names."""
         return len(self.ranks) > len(RANKS)
 
-    def is_joker(self, card: int) -> bool:
-        return card >= len(self) - self.jokers
-
     def rank(self, card: int) -> str:
-        return JOKER if self.is_joker(card) else self.ranks[card // self.suits]
-
-    def suit(self, card: int) -> int:
-        return card % self.suits
-
-    def value(self, card: int) -> int:
-        """2 to 14, with aces high. A deck of more than 13 ranks counts on from 15."""
-        if self.numbered:
-            return ACE + int(self.rank(card))
-        return rank_value(self.rank(card))
+        return self.faces[card][0]
 
     def show(self, cards: Iterable[int]) -> str:
         return " ".join(self.names[card] for card in sorted(cards, reverse=True))
@@ -93,10 +80,6 @@ class Deck:
                 raise InputError(f"this game's deck has no {name} for {text!r}: name other cards")
             cards.append(free[0])
         return tuple(cards)
-
-
-def rank_value(rank: str) -> int:
-    return RANKS.index(rank) + 2
 
 
 def count_cards(count: int) -> str:

@@ -1,5 +1,6 @@
 """Holdings that play alike, as groups, and a quick way from any cards to their group."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +31,13 @@ class Lookup:
             found += cards[..., place]
             found = step.take(found)
         return np.asarray(found)
+
+    def one(self, cards: Iterable[int]) -> int:
+        """The same for a single holding, without the cost of arrays."""
+        found = 0
+        for step, card in zip(self.steps, cards, strict=True):
+            found = step.item(found + int(card))
+        return found
 
     def then(self, numbers: Ints) -> "Lookup":
         """The look-up of `numbers[self(cards)]`, at no more cost."""

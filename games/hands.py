@@ -76,7 +76,7 @@ class Hands:
         return index
 
     def of(self, cards: Sequence[int]) -> int:
-        return int(self.of_many(np.asarray(cards)))
+        return self.groups.of.one(cards)
 
     def of_many(self, cards: Ints) -> Ints:
         """The hand of each holding in [..., card]. Its cards must differ, and take any order."""

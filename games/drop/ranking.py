@@ -109,7 +109,7 @@ class Ranking:
         """What the cards make. While more are to come, only sets count."""
         judging = self.judging
         if len(cards) == judging.size:
-            return self._made[int(self.of(np.array(cards)))]
+            return self._made[self.of.one(cards)]
         ranker = replace(judging.ranker, order=POKER_ORDER)
         return ranker.unpack(int(ranker.strength(np.array(holding(judging.deck, cards)))))
 
@@ -122,7 +122,7 @@ class Ranking:
             # Every rank may matter once the hand is filled.
             suited = self.uses_suits and len({judging.deck.faces[c][1] for c in cards}) == 1
             return made_words(made, made, way) + " suited" * suited
-        level = int(self.of(np.array(cards)))
+        level = self.of.one(cards)
         if made := self._made[level]:
             return made_words(made, self._made[level - 1] if level else None, way)
         return spelled(judging.best_hand) if self.strengths[level] > 0 else "two wild cards"
