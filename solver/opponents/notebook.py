@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -94,7 +95,7 @@ def read_notebook(path: str | Path, rules: DropRules) -> Notebook:
 
 
 def _tidy(cells: Sequence[str]) -> list[str]:
-    return [" ".join(cell.split()) for cell in cells]
+    return [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells]
 
 
 def _header(lines: Sequence[str]) -> tuple[int, str, list[str]]:
