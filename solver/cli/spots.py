@@ -7,13 +7,15 @@ from typer import Option
 
 from games import InputError, Rules
 from games.drop import DropRules
+from games.drop.order import next_to_declare
 from games.errors import suggestion
+from games.table import Table
 from solver.cli.options import RuleFlags, counts, words
 from solver.methods import solve
 from solver.solution import Solution, Spot
 
 Before = Annotated[
-    str | None, Option(metavar="out,in", help="What the earlier seats declared, from seat 0 on.")
+    str | None, Option(metavar="out,in", help="Every declaration so far, from seat 0 on.")
 ]
 Seat = Annotated[int | None, Option(metavar="N", help="Your seat; 0 is on the dealer's left.")]
 Situation = Annotated[
@@ -42,20 +44,34 @@ def earlier_actions(rules: Rules, before: str | None, seat: int | None) -> tuple
     actions = tuple(word.lower() for word in words(before))
     if seat is not None and not 0 <= seat < rules.seats:
         raise InputError(f"--seat must be 0 to {rules.seats - 1} at this table, not {seat}")
-    if len(actions) >= rules.seats:
-        raise InputError(
-            f"--before has {len(actions)} declarations, but at most {rules.seats - 1} come before "
-            f"the last of {rules.seats} seats: shorten it, or raise --seats"
-        )
-    if not isinstance(rules, DropRules):
-        return actions
-    if odd := [action for action in actions if action not in ("in", "out")]:
-        raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
-    if rules.declare == "together" and actions:
-        raise InputError(f"in {rules.name} all declare together: leave out --before")
-    if rules.declare == "in-turn" and seat not in (None, len(actions)):
-        raise InputError(f"seat {seat} declares after {seat} others: list them all in --before")
+    if isinstance(rules, DropRules):
+        _check_declarations(rules, actions, seat)
+    elif len(actions) >= rules.seats:
+        raise _too_many(rules, actions)
     return actions
+
+
+def _check_declarations(rules: DropRules, actions: tuple[str, ...], seat: int | None) -> None:
+    if odd := [action for action in actions if action not in Table.ACTIONS]:
+        raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
+    if rules.declare == "together":
+        if actions:
+            raise InputError(f"in {rules.name} all declare together: leave out --before")
+        return
+    asked = next_to_declare(rules, [Table.ACTIONS.index(action) for action in actions])
+    if asked is None and rules.second_chance:
+        raise InputError("nobody is left to declare after --before: shorten it, or raise --seats")
+    if asked is None:
+        raise _too_many(rules, actions)
+    if seat not in (None, asked):
+        raise InputError(f"--before leads to seat {asked}, not {seat}: list them all, in order")
+
+
+def _too_many(rules: Rules, actions: tuple[str, ...]) -> InputError:
+    return InputError(
+        f"--before has {len(actions)} declarations, but at most {rules.seats - 1} come before "
+        f"the last of {rules.seats} seats: shorten it, or raise --seats"
+    )
 
 
 def find_spot(
