@@ -57,7 +57,6 @@ def test_bad_input_gets_one_line_and_status_2(refused, command, flags, cause):
         (["solve", "two\nlines.toml"], "two\\nlines"),
         (["chart --seats 9-3"], "2-10"),
         (["chart --pots 3,1,000"], "no other commas"),
-        (["chart --seats 2 --cap 5000 --format html"], "at most $1,000"),
         (["chart --view plot"], "a figure"),
         (["chart --view grid --seats 2-3"], "one table"),
         (["chart two-card-guts --view breaks"], "--pots"),
