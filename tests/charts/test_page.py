@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from games import InputError, load_rules
-from solver import make_chart, make_playbook, solve
+from solver import make_playbook, solve
+from solver.charts.making import make_chart
 from solver.charts.page import Opening, PageGame, assembly, make_page, solution_page
 from solver.charts.page.scores import scoring
 from solver.charts.spots import choices

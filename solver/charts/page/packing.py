@@ -35,7 +35,7 @@ class Packer:
         self._any_pot = any_pot
         self._zip = zlib.compressobj()
         self._packed = bytearray()
-        self._spot_lists: dict[str, int] = {}
+        self._listings: dict[str, int] = {}
         self._latest: deque[tuple[int, Ints]] = deque(maxlen=BASES_TRIED)
         self._latest_at_pot: dict[float, tuple[int, Ints]] = {}
         self._accuracies: list[Accuracy] = []
@@ -59,7 +59,7 @@ class Packer:
             "step": step,
             "base": base,
             "changes": changes.tolist(),
-            "spots": self._spots(solution),
+            "listing": self._listing(solution),
             "unreached": [place for place, spot in enumerate(solution.spots) if unreached(spot)],
             "worth": [round(state.scale * value / step) for value in solution.seat_values],
             "wins": [round(100 * chance) for chance in solution.details.get("win_chances", ())],
@@ -89,11 +89,14 @@ class Packer:
                 tried.append((number, np.diff(figures - base, prepend=0)))
         return min(tried, key=lambda pair: np.log1p(np.abs(pair[1])).sum())
 
-    def _spots(self, solution: Solution) -> Any:
+    def _listing(self, solution: Solution) -> Any:
         """The list of spots, or the number of the earlier state that has the same list."""
-        spots = [(spot.seat, spot.before, spot.situation) for spot in solution.spots]
-        first = self._spot_lists.setdefault(compact_json(spots), len(self._accuracies))
-        return spots if first == len(self._accuracies) else first
+        listing = {
+            "rows": [(spot.seat, spot.before, spot.situation) for spot in solution.spots],
+            "sameAs": solution.details.get("same_as"),
+        }
+        first = self._listings.setdefault(compact_json(listing), len(self._accuracies))
+        return listing if first == len(self._accuracies) else first
 
 
 def compact_json(data: Any) -> str:

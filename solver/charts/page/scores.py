@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, combinations_with_replacement, islice, product
+from itertools import accumulate, chain, combinations_with_replacement, islice, product
 
 from games.drop import DropRules
 from games.rounds import RoundsRules
@@ -36,7 +36,14 @@ class Scoring:
         near_the_end = (self._near_the_end(size) for size in sizes)
         ordered = chain([opening], level, *small, *near_the_end, *map(self._all, sizes))
         keys = dict.fromkeys(map(self.key, islice(ordered, 4 * MOST_SCORES)))
-        return list(keys)[:MOST_SCORES]
+        spent = accumulate(map(self._cost, keys))
+        return [key for key, total in zip(keys, spent, strict=True) if total <= MOST_SCORES]
+
+    def _cost(self, key: Score) -> int:
+        """A score of lives counts as several where many are left, since it is slow to solve."""
+        if self.name == "legs" or len(key) < 5:
+            return 1
+        return 4 if len(key) == 5 else 20
 
     def _all(self, size: int) -> Iterator[Score]:
         if self.any_order:

@@ -59,7 +59,7 @@ function whereNow() {
   const pot = table.pots === "none" ? null : view.pot;
   const states = statesAround(ladder, pot);
   const [state] = states;
-  const spots = ownSpots(game, states, place);
+  const spots = ownSpots(game, state, place, view.before);
   const spot = nearestSpot(spots, view, view.seats);
   if (!spot) return { warnings: ["This page has no figures for your seat."] };
   const warnings = [

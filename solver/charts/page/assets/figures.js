@@ -16,14 +16,15 @@ async function loadLadders(id) {
   const states = [];
   const ladders = new Map();
   for (const line of await unpack(id)) {
-    const { changes, ...state } = JSON.parse(line);
+    const { changes, listing, ...state } = JSON.parse(line);
     const base = states[state.base]?.figures;
     state.figures = new Float64Array(changes.length);
     for (let at = 0, total = 0; at < changes.length; at++) {
       total += changes[at];
       state.figures[at] = total + (base ? base[at] : 0);
     }
-    state.spots = Array.isArray(state.spots) ? spotMap(state.spots) : states[state.spots].spots;
+    state.spots = listing.rows ? spotMap(listing.rows) : states[listing].spots;
+    state.sameAs = listing.rows ? listing.sameAs : states[listing].sameAs;
     states.push(state);
     const key = state.key.join();
     ladders.set(key, [...(ladders.get(key) ?? []), state]);
@@ -32,7 +33,9 @@ async function loadLadders(id) {
   return ladders;
 }
 
-const spotId = ({ seat, before, situation }) => [seat, before, situation].join("|");
+/** A spot that is not listed itself may name the `listed` one that plays alike. */
+const spotId = ({ seat, before, situation, listed }) =>
+  listed ? spotId(listed) : [seat, before, situation].join("|");
 
 function spotMap(rows) {
   const spots = rows.map(([seat, before, situation], at) => ({ seat, before, situation, at }));

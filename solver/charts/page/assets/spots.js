@@ -1,11 +1,37 @@
 // Which of a state's spots the user is in.
 
 /** The user's spots. Among players who are left, seats are counted afresh. */
-function ownSpots(game, states, place) {
+function ownSpots(game, state, place, wanted) {
   const placeOf = (spot) => (hasLives(game) ? spot.before.length : spot.seat);
-  const spots = [...states[0].spots.values()];
+  const spots = [...state.spots.values()];
+  if (state.sameAs) return spotsAround(spots, state.sameAs, place, wanted);
   const own = spots.filter((spot) => spot.seat === null || placeOf(spot) === place);
   return game.family === "rounds" && game.inTurn ? everyRoundsSpot(game, spots, place) : own;
+}
+
+/** A large table lists one of each set of histories that play alike. These are the real history and those a tap away. */
+function spotsAround(spots, sameAs, place, wanted) {
+  const known = new Set(spots.map(({ before }) => before.join()));
+  const words = distinct(spots.flatMap(({ before }) => before));
+  const after = (key, word) =>
+    sameAs[key ? `${key},${word}` : word] ?? (key ? `${key},${word}` : word);
+  const walk = (wish) => {
+    let [before, key] = [[], ""];
+    for (let step = 0; step < place; step++) {
+      const word = [wish[step], "keep", ...words].find((own) => own && known.has(after(key, own)));
+      [before, key] = [[...before, word], after(key, word)];
+    }
+    return { before, key };
+  };
+  const real = walk(wanted);
+  const taps = real.before.flatMap((_, step) => words.map((word) => real.before.with(step, word)));
+  const histories = new Map([real, ...taps.map(walk)].map((own) => [own.before.join(), own]));
+  const own = spots.filter(({ before }) => before.length === place);
+  return [...histories.values()].flatMap(({ before, key }) =>
+    own
+      .filter((listed) => listed.before.join() === key)
+      .map((listed) => ({ ...listed, before, listed })),
+  );
 }
 
 /** A game of rounds lists only its common spots, but a player may be in any. */
