@@ -8,6 +8,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 WEBKIT = os.environ.get("PAGE_BROWSER") == "webkit"
@@ -36,7 +37,8 @@ class Chromium(Browser):
         for kind in ("console", "pageerror", "dialog"):
             self.page.on(kind, lambda event: self.troubles.append(event))
         self.page.route(lambda url: not url.startswith("file:"), self._refuse)
-        self.run, self.reload, self.back = self.page.evaluate, self.page.reload, self.page.go_back
+        self.run, self.click = self.page.evaluate, self.page.click
+        self.reload, self.back = self.page.reload, self.page.go_back
 
     def open(self, url):
         self.page.goto("about:blank")
@@ -56,8 +58,11 @@ class WebKit(Browser):
 
     def ask(self, command, body, method="POST"):
         request = Request(self.url + command, json.dumps(body).encode(), method=method)
-        with build_opener(ProxyHandler({})).open(request) as answer:
-            return json.load(answer)["value"]
+        try:
+            with build_opener(ProxyHandler({})).open(request) as answer:
+                return json.load(answer)["value"]
+        except HTTPError as error:
+            raise AssertionError(f"{command}: {error.read().decode()}") from None
 
     def open(self, url):
         self.ask("/url", {"url": "about:blank"})
@@ -66,6 +71,10 @@ class WebKit(Browser):
     def run(self, function, argument=None):
         script = f"return (\n{function})(arguments[0])"
         return self.ask("/execute/sync", {"script": script, "args": [argument]})
+
+    def click(self, selector):
+        (found,) = self.ask("/element", {"using": "css selector", "value": selector}).values()
+        self.ask(f"/element/{found}/click", {})
 
     def reload(self):
         self.ask("/refresh", {})

@@ -178,7 +178,8 @@ def test_once_a_player_is_out_the_others_are_counted_afresh(visit):
 def test_the_next_deal_moves_the_dealer_and_back_undoes_it(visit):
     page = visit(page_of("pass-the-trash", 2, 3))
     first = page.play(score=[1, 2, 3], position=1, before=["blocked"], ranks="K")
-    moved = page.play(tap="#next")
+    page.click("#next")  # WebKit's Back skips any view that a script's click made
+    moved = page.play()
     assert (moved["position"], moved["held"]) == ("1st to act", "_")
     assert moved["score"] == ["You", "1 life", "2nd", "2 lives", "Dealer", "3 lives"]
     page.back()
