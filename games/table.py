@@ -177,6 +177,15 @@ class Table(ABC, Generic[R]):
             self.act(move)
 
     @property
+    def earlier_moves(self) -> tuple[Move, ...]:
+        """Those made before this deal's first card."""
+        place, cards = len(self.moves), len(self.dealt)
+        while cards:
+            place -= 1
+            cards -= len(move) if isinstance(move := self.moves[place], tuple) else 0
+        return self.moves[:place]
+
+    @property
     def won(self) -> tuple[float, ...]:
         """`money`, but with the first pot charged only once money has moved or a hand is over."""
         started = self.hands_played or self.money != self._opening_money

@@ -20,26 +20,16 @@ STIRRED_SHARE = 0.15  # of the unseen cards and choices, each time
 
 def redeal(start: Table[Any], now: Table[Any], player: int, rng: np.random.Generator) -> list[Move]:
     """Moves from `start`. Earlier deals stay as they were: the deck has been shuffled since."""
-    earlier = len(now.moves) - _moves_this_deal(now)
     shuffled = deepcopy(start)
-    for move in now.moves[:earlier]:
+    for move in now.earlier_moves:
         shuffled.make(move)
-    deal, moves = _Deal(shuffled, now, player), list(now.moves[earlier:])
+    deal, moves = _Deal(shuffled, now, player), list(now.moves[len(shuffled.moves) :])
     for _ in range(FRESH_TRIES):
         if (fitting := deal.changed(moves, 1, rng)) is not None:
             return [*shuffled.moves, *fitting]
     for _ in range(STIRS):
         moves = deal.changed(moves, STIRRED_SHARE, rng) or moves
     return [*shuffled.moves, *moves]
-
-
-def _moves_this_deal(table: Table[Any]) -> int:
-    count, cards = 0, len(table.dealt)
-    while cards:
-        count += 1
-        move = table.moves[-count]
-        cards -= len(move) if isinstance(move, tuple) else 0
-    return count
 
 
 class _Deal:
@@ -80,8 +70,5 @@ class _Deal:
             log = table.logs[self._player]
             if log != self._log[: len(log)]:
                 return None
-        return (
-            list(table.moves[len(self._shuffled.moves) :])
-            if table.logs[self._player] == self._log
-            else None
-        )
+        whole = len(table.logs[self._player]) == len(self._log)
+        return list(table.moves[len(self._shuffled.moves) :]) if whole else None

@@ -14,6 +14,7 @@ from open_spiel.python.policy import Policy
 
 from games.arrays import Floats
 from games.envs import SeededGame
+from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
@@ -217,10 +218,12 @@ def guest(player: Foreign, rules: Rules | None) -> Guest:
     return kind(player, rules)
 
 
-def own_pot(bots: Sequence[Bot]) -> float | None:
-    """The first pot of the game that a policy among these carries, if any does."""
-    games = (bot.own_game for bot in bots if isinstance(bot, Guest))
-    return next((game.start.pot for game in games if game), None)
+def usual_terms(bots: Sequence[Bot], pot: float | None, max_hands: int) -> tuple[float, int]:
+    """The first pot and the limit on hands, brought into line with the games of any policies."""
+    guests = [bot for bot in bots if isinstance(bot, Guest)]
+    own_pots = (guest.own_game.start.pot for guest in guests if guest.own_game)
+    first = opening_table(bots[0].rules, next(own_pots, None) if pot is None else pot, 1).pot
+    return first, min([max_hands, *(guest.hands_covered(first) for guest in guests)])
 
 
 def _given(rules: Rules | None) -> Rules:

@@ -6,10 +6,9 @@ from math import ceil
 
 import numpy as np
 
-from games.envs.seeded import opening_table
 from games.rules import Rules
 from solver.bots.bot import worst_accuracy
-from solver.bots.guests import Guest, own_pot
+from solver.bots.guests import Guest, usual_terms
 from solver.bots.making import Player, seat_bots
 from solver.bots.playing import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
 from solver.bots.statistics import Moments
@@ -58,12 +57,10 @@ def match(
     """
     check_terms(rules, games, seed, pot, USUAL_MAX_HANDS if max_hands is None else max_hands, jobs)
     seated = seat_bots(rules, bots, against)
-    guests = [bot for bot in seated if isinstance(bot, Guest)]
-    pot = opening_table(rules, own_pot(guests) if pot is None else pot, 1).pot
-    if max_hands is None:
-        max_hands = min([USUAL_MAX_HANDS, *(guest.hands_covered(pot) for guest in guests)])
-    lineup = Lineup(rules, seated, int(seed), pot, int(max_hands))
+    pot, usual_hands = usual_terms(seated, pot, USUAL_MAX_HANDS)
+    lineup = Lineup(rules, seated, int(seed), pot, int(max_hands or usual_hands))
     # OpenSpiel's players may keep a state of their own, and cannot all be pickled.
+    guests = any(isinstance(bot, Guest) for bot in seated)
     return play_match(lineup, int(games or lineup.usual_games()), 1 if guests else jobs)
 
 

@@ -74,12 +74,6 @@ class KeepingBot(Bot):
         return np.array([1 - keep, keep])
 
 
-def range_bot(rules: Rules, text: str) -> Bot:
-    if isinstance(rules, TradeRules):
-        return KeepingBot(rules, text)
-    return Strategy(rules, parse_player_range(text, hands(drop_rules(rules, "a range"))), text)
-
-
 def drop_rules(rules: Rules, needed_by: str) -> DropRules:
     if not isinstance(rules, DropRules):
         raise InputError(

@@ -1,10 +1,13 @@
 """The environments keep PettingZoo's contract, and pay what the OpenSpiel game pays."""
 
+import pickle
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, seed_test, state_test
 from scipy.stats import chisquare
 
 from games import InputError, catalogue, load_rules, spiel_game
@@ -132,3 +135,47 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
 def test_a_game_played_in_turn_has_no_parallel_environment():
     with pytest.raises(InputError, match="use env"):
         zoo.parallel_env("fierce")
+
+
+@pytest.mark.parametrize("make", [zoo.env, zoo.parallel_env])
+def test_copies_deal_alike_only_once_seeded(make):
+    def deals(env):
+        copies = [pickle.loads(pickle.dumps(env)), deepcopy(env), env]
+        for copy in copies:
+            copy.reset()
+        return len({copy.table.dealt for copy in copies})
+
+    env = make()
+    assert deals(env) == deals(env) == 3  # before its first game, and after
+    env.reset(seed=np.int8(1))
+    assert deals(env) == 1
+
+
+@pytest.mark.parametrize("game", ["house", "pass-the-trash", "napalm"])
+def test_the_global_state_holds_every_players_observation(game):
+    env = zoo.env(game, seats=3)
+    env.reset(seed=0)
+    assert env.state() in env.state_space
+    assert np.array_equal(env.state().reshape(3, -1)[2], env.observe("player_2")["observation"])
+    first = env.infos["player_0"]
+    env.step(0)
+    assert len({id(info) for info in (first, *env.infos.values())}) == 4
+
+
+def test_pettingzoos_state_test_passes():
+    state_test(zoo.env(seats=2, max_hands=3), zoo.parallel_env(seats=2, max_hands=3), num_cycles=5)
+
+
+def test_numpy_numbers_are_taken_and_others_refused():
+    small = np.int8(100)
+    batch = BatchedGuts(load_rules(seats=2), small, seed=small, max_hands=small, pot=small)
+    batch.step(np.ones(100))
+    assert len(batch.step(np.ones(100, bool)).shown.pot) == 100
+    for terms in ({"tables": 2.5}, {"seed": 0.5}, {"pot": np.ones(2)}, {"games": np.arange(2)}):
+        with pytest.raises(InputError):
+            BatchedGuts(load_rules(), **terms)
+    env = zoo.env()
+    env.reset()
+    env.step(np.array(1))
+    with pytest.raises(InputError, match="not legal"):
+        env.step(np.array([0, 1]))

@@ -114,3 +114,12 @@ def test_bad_arguments_and_actions_are_refused():
         LearnerEnv(seats=2, opponents=["never", "never"])
     with pytest.raises(InputError, match="give it alone"):
         LearnerEnv(table="friday.toml", seats=3)
+
+
+def test_a_table_file_gives_the_rules_and_the_opponents(tmp_path):
+    (path := tmp_path / "friday.toml").write_text('[players]\nAnn = "all"\nBob = "none"\n')
+    env = gymnasium.make_vec("Guts-v0", 50, table=path, max_hands=1, pot=3)
+    env.reset(seed=0)
+    rewards = env.step(np.zeros(50, int))[1]
+    assert env.rules.seats == 3
+    assert set(rewards.round(2)) - {-0.5} == {-1, 1}  # Ann beat the dummy or matched the pot
