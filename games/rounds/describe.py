@@ -2,7 +2,7 @@
 
 from games.cards import RANKS, SUITS
 from games.hand_words import plural
-from games.money import dollars
+from games.money import stake
 from games.ranking import FULL_HAND
 from games.rounds.rules import RoundsRules
 
@@ -26,7 +26,7 @@ def _deal(rules: RoundsRules) -> list[str]:
         "together": "all at once",
     }
     return [
-        f"Each of the {rules.seats} players antes {dollars(rules.ante)} to {where}.",
+        f"Each of the {rules.seats} players antes {stake(rules.ante)} to {where}.",
         f"All {cards} are shuffled for each deal, and the deal moves one seat clockwise.",
         f"Hands are dealt face down, and kept and added to from round to round: {rounds}.",
         f"In each round the players declare {'high, low' if two_pots else 'in'} or out, "

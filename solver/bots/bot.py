@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,9 @@ from games.errors import InputError
 from games.rules import Rules
 from games.table import Table, View
 from solver.solution import Accuracy, worst
+
+if TYPE_CHECKING:
+    from solver.rounds import Policy
 
 
 class Bot(ABC):
@@ -34,6 +37,10 @@ class Bot(ABC):
 
     def game_over(self, view: View) -> None:  # noqa: B027
         """Called with the player's last view of each game."""
+
+    def rounds_policy(self) -> "Policy | None":
+        """This bot at many tables of a game of rounds at once, if it can play so."""
+        return None
 
     def checked_chances(self, view: View) -> Floats:
         return checked(self.chances(view), view.legal, self.name)

@@ -11,6 +11,7 @@ from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
 from games.envs import BatchedGuts, SeededGame
 from games.envs.seeded import check_seed, opening_table
+from games.rounds import RoundsRules
 from games.rules import Rules
 from games.spiel import MAX_HANDS
 from games.table import OVER, whole_number
@@ -63,6 +64,8 @@ class Lineup:
 
     @property
     def batched(self) -> bool:
+        if isinstance(self.rules, RoundsRules):
+            return all(bot.rounds_policy() for bot in self.bots)
         batch_bots = all(isinstance(bot, BatchBot) for bot in self.bots)
         return batch_bots and isinstance(self.rules, DropRules)
 
@@ -83,7 +86,14 @@ class Lineup:
         bots = tuple(bot.fresh() for bot in self.bots[turned:] + self.bots[:turned])
         rng = np.random.default_rng([self.seed, numbers.start, first])
         games, seated = Games.blank(len(numbers), len(bots)), replace(self, bots=bots)
-        (_play_batched if self.batched else _play_singly)(seated, numbers, rng, games)
+        if self.batched and isinstance(self.rules, RoundsRules):
+            from solver.rounds import play_games
+
+            policies = [policy for bot in bots if (policy := bot.rounds_policy())]
+            terms = self.seed, numbers, self.pot, self.max_hands
+            games = Games(*play_games(self.rules, policies, *terms))
+        else:
+            (_play_batched if self.batched else _play_singly)(seated, numbers, rng, games)
         money, lowest = (np.roll(by_player, turned, axis=1) for by_player in games[:2])
         return games._replace(money=money, lowest=lowest)
 

@@ -1,6 +1,6 @@
 """Bots that play every game: by a solution, at random, always one way, or with mistakes."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,6 +15,9 @@ from solver.methods import make_playbook
 from solver.playbook import Playbook
 from solver.solution import Solution
 
+if TYPE_CHECKING:
+    from solver.rounds import Policy
+
 
 class PlaybookBot(BatchBot):
     """Follows a playbook, at whatever pot and score play reaches."""
@@ -26,6 +29,11 @@ class PlaybookBot(BatchBot):
 
     def chances(self, view: View) -> Floats:
         return self.playbook.chances(view)
+
+    def rounds_policy(self) -> "Policy | None":
+        from solver.rounds.playing import RoundsPlaybook
+
+        return self.playbook.strategy.chances if type(self.playbook) is RoundsPlaybook else None
 
     def batch_chances(self, views: Views) -> Floats:
         """Asks the playbook once for each different pot and score among the tables."""
@@ -81,6 +89,12 @@ class MistakenBot(BatchBot):
     def batch_chances(self, views: Views) -> Floats:
         return self._spoil(self.sound.batch_chances(views), 1)
 
+    def rounds_policy(self) -> "Policy | None":
+        from solver.rounds import mistaken_policy
+
+        sound = self.sound.rounds_policy()
+        return sound and mistaken_policy(sound, self.rate)
+
     def _spoil(self, chances: Floats, other_actions: int) -> Floats:
         return (1 - self.rate) * chances + self.rate * (1 - chances) / other_actions
 
@@ -97,6 +111,11 @@ class RandomBot(BatchBot):
     def batch_chances(self, views: Views) -> Floats:
         return np.full(len(views), 0.5)
 
+    def rounds_policy(self) -> "Policy":
+        from solver.rounds import fixed_policy
+
+        return fixed_policy(self.rules, out=1.0, other=1.0)
+
 
 class StubbornBot(BatchBot):
     """Never goes in, or always does. With a choice of ways in, it takes each equally often."""
@@ -112,6 +131,11 @@ class StubbornBot(BatchBot):
 
     def batch_chances(self, views: Views) -> Floats:
         return np.where(views.passing, 0.0, self.goes_in)
+
+    def rounds_policy(self) -> "Policy":
+        from solver.rounds import fixed_policy
+
+        return fixed_policy(self.rules, out=float(not self.goes_in), other=float(self.goes_in))
 
 
 def group_states(pots: Floats, scores: Ints) -> tuple[Ints, Ints]:

@@ -1,30 +1,20 @@
 """`guts advise`: what to do with one hand, and what each choice is worth."""
 
 import re
-from dataclasses import replace
-from importlib import import_module
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Annotated
 
-import numpy as np
 import typer
 
 from games import InputError, Rules
 from games.drop import DropRules
 from games.drop.ranking import hands
-from games.money import dollars
+from games.rounds import RoundsRules
 from solver.breaks import BreakPoints
-from solver.charts.spots import (
-    UNREACHED_NOTE,
-    Choices,
-    choices,
-    scales_with_pot,
-    spot_name,
-    unreached,
-)
-from solver.charts.text import paragraphs
+from solver.charts.spots import UNREACHED_NOTE, choices, scales_with_pot, unreached
 from solver.charts.turns import turns_text
-from solver.charts.words import accuracy_line, rules_line, state_line
-from solver.cli.options import Legs, Lives, Output, RuleFlags
+from solver.charts.words import accuracy_line, rules_line, spot_name, state_line
+from solver.cli.options import Legs, Lives, Output, RuleFlags, TableFlags, counts
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import (
     Before,
@@ -35,20 +25,33 @@ from solver.cli.spots import (
     saved_file,
     solve_as_asked,
 )
-from solver.files import FORMAT, accuracy_keys, json_text, load_solution, rules_keys
-from solver.methods import solver_name
+from solver.cli.verdicts import Verdict, worth_line
+from solver.files import load_solution
+from solver.playbook import Playbook
 from solver.solution import Solution, Spot
 
-HALF_CENT = 0.005
 CARD = re.compile(r"(10|[2-9tjqka])[cdhs♣♦♥♠]?", re.IGNORECASE)
 
 Hand = Annotated[str, typer.Argument(metavar="HAND", help='Your cards, such as A9 or "As 9d".')]
 Format = Annotated[str | None, typer.Option("--format", metavar="NAME", help="table or json.")]
 
 
+@dataclass(frozen=True)
+class Question:
+    """As it was typed."""
+
+    cards: str
+    flags: TableFlags
+    legs: str | None
+    lives: str | None
+    before: str | None
+    seat: int | None
+    situation: str
+
+
 def command(
     cards: Hand,
-    flags: RuleFlags,
+    flags: TableFlags,
     legs: Legs = None,
     lives: Lives = None,
     before: Before = None,
@@ -64,83 +67,114 @@ def command(
     form = choose_format(asked, output, ("table", "json"))
     if CARD.fullmatch(flags.game):  # the second card of a hand that was typed without quotes
         cards, flags = f"{cards} {flags.game}", replace(flags, game=RuleFlags.game)
-    path = saved_file(flags, legs, lives)
+    verdict = _verdict(Question(cards, flags, legs, lives, before, seat, situation or ""))
+    emit(verdict.text() if form == "table" else verdict.json(), output)
+    require_converged(verdict.accuracy)
+
+
+def _verdict(asked: Question) -> Verdict:
+    flags = asked.flags
+    if reply := flags.reply():
+        return _against_table(asked, reply)
+    path = saved_file(replace(flags, pot=None))
     saved = load_solution(path) if path else None
     rules = saved.rules if saved else flags.rules()
-    actions = earlier_actions(rules, before, seat)
-    _check_cards(rules, cards, actions, situation or "")
-    solution = saved or solve_as_asked(rules, flags, legs, lives)
-    if isinstance(rules, DropRules):
-        spot, hand = find_spot(solution, actions, seat, situation), solution.hand(cards)
-    else:
-        spot, hand = _solver(rules).locate(solution, cards, actions, situation or "")
-        if seat not in (None, spot.seat):
-            raise InputError(f"--before leads to seat {spot.seat}, not {seat}: list every seat")
-    breaks = None if saved else _break_points(solution)
-    write = _advice_text if form == "table" else _advice_json
-    emit(write(solution, spot, hand, breaks), output)
-    require_converged(solution.accuracy)
+    if isinstance(rules, RoundsRules):
+        return _searched(asked, rules, saved)
+    saved_file(flags, asked.legs, asked.lives)  # only a game of rounds is saved for every pot
+    _check_cards(asked, rules)
+    solution = saved or solve_as_asked(rules, flags, asked.legs, asked.lives)
+    return _looked_up(asked, solution, None if saved else _break_points(solution))
 
 
-def _solver(rules: Rules) -> Any:
-    return import_module(f"solver.{solver_name(rules)}")
+def _searched(asked: Question, rules: RoundsRules, saved: Solution | None) -> Verdict:
+    from solver.cli.advise_rounds import searched_verdict
+    from solver.rounds.questions import read_question
+    from solver.rounds.solutions import Solved, solved
+
+    if asked.lives:
+        raise InputError(f"{rules.name} is not played for lives: leave them out")
+    known = read_question(
+        rules,
+        asked.cards,
+        earlier_actions(rules, asked.before, asked.seat),
+        asked.situation,
+        seat=asked.seat,
+        legs=counts(asked.legs, "--legs") or (saved.score if saved else ()),
+        pot=asked.flags.dollars(),
+        first_pot=saved.pot if saved else None,
+    )
+    return searched_verdict(Solved.of(saved) if saved else solved(rules), known)
 
 
-def _check_cards(rules: Rules, cards: str, before: tuple[str, ...], situation: str) -> None:
+def _against_table(asked: Question, reply: Playbook) -> Verdict:
+    rules, usual = reply.rules, reply.solution
+    _check_cards(asked, rules)
+    legs = counts(asked.legs, "--legs")
+    if asked.lives or (legs and len(legs) != len(usual.score)):
+        cure = f"give --legs for each of the {rules.seats} seats" if usual.score else "leave it out"
+        raise InputError(f"that score does not fit {rules.name}: {cure}")
+    solution = reply.at(asked.flags.dollars() or usual.pot, legs or usual.score)
+    return _looked_up(asked, replace(solution, notes=usual.notes), None, equilibrium=False)
+
+
+def _check_cards(asked: Question, rules: Rules) -> None:
     """Refuse a hand that does not fit the game before any time is spent."""
+    before = earlier_actions(rules, asked.before, asked.seat)
     if isinstance(rules, DropRules):
-        hands(rules).parse(cards)
+        hands(rules).parse(asked.cards)
     else:
-        _solver(rules).check_advice(rules, cards, before, situation)
+        from solver.trade import check_advice
+
+        check_advice(rules, asked.cards, before, asked.situation)  # type: ignore[arg-type]
+
+
+def _locate(asked: Question, solution: Solution) -> tuple[Spot, int]:
+    before = earlier_actions(solution.rules, asked.before, asked.seat)
+    if isinstance(solution.rules, DropRules):
+        return find_spot(solution, before, asked.seat, asked.situation), solution.hand(asked.cards)
+    from solver.trade import locate
+
+    spot, hand = locate(solution, asked.cards, before, asked.situation)
+    if asked.seat not in (None, spot.seat):
+        raise InputError(f"--before leads to seat {spot.seat}, not {asked.seat}: list every seat")
+    return spot, hand
 
 
 def _break_points(solution: Solution) -> BreakPoints | None:
     rules = solution.rules
-    if solver_name(rules) != "together" or scales_with_pot(rules):
+    if not isinstance(rules, DropRules) or not rules.cap:
         return None
+    if rules.declare != "together" or rules.legs:
+        return None
+    from solver.methods import solver_name
     from solver.together.sweep import CAPS, break_points
 
-    assert isinstance(rules, DropRules) and rules.cap
+    if solver_name(rules) != "together":
+        return None
     return break_points(rules, None if solution.pot < CAPS * rules.cap else solution.pot)
 
 
-def _advice_text(solution: Solution, spot: Spot, hand: int, breaks: BreakPoints | None) -> str:
-    options, name = choices(solution, spot), solution.hands[hand]
-    lines = [typer.style(f"{name}: {options.play(hand)}.", bold=True), _worth_line(options, hand)]
+def _looked_up(
+    asked: Question, solution: Solution, breaks: BreakPoints | None, equilibrium: bool = True
+) -> Verdict:
+    """The hand's row of a solution, which is an `equilibrium` or a reply to known players."""
+    rules, (spot, hand) = solution.rules, _locate(asked, solution)
+    options = choices(solution, spot)
+    lines = [worth_line(options.names, options.value[:, hand])]
     if breaks:
         lines.append(f"By pot: {turns_text(breaks, hand, solution.pot)}.")
-    elif scales_with_pot(solution.rules):
+    elif equilibrium and scales_with_pot(rules):
         lines.append("The answer is the same at any pot.")
-    elif isinstance(solution.rules, DropRules):
+    elif isinstance(rules, DropRules):
         lines.append("The answer may differ at another pot.")
-    if unreached(spot):
+    if equilibrium and unreached(spot):
         lines.append(UNREACHED_NOTE)
-    place = filter(None, (rules_line(solution.rules), state_line(solution), spot_name(spot)))
+    place = filter(None, (rules_line(rules), state_line(solution), spot_name(spot)))
     lines.append(f"{'. '.join(place)}.")
-    if solution.method != "exact" or not solution.converged:
+    if equilibrium and (solution.method != "exact" or not solution.converged):
         lines.append(accuracy_line(solution.accuracy))
-    return f"{lines[0]}\n{paragraphs([*lines[1:], *solution.notes])}"
-
-
-def _worth_line(options: Choices, hand: int) -> str:
-    """Such as "In is worth $0.09 and out -$0.42, so in gains $0.50."."""
-    values = options.value[:, hand]
-    best, *others = [action for action in np.argsort(-values) if not np.isnan(values[action])]
-    line = f"{options.names[best].capitalize()} is worth {dollars(values[best])}"
-    if not others:
-        return f"{line}, and there is no other choice."
-    *middle, last = (f"{options.names[other]} {dollars(values[other])}" for other in others)
-    line = f"{', '.join([line, *middle])} and {last}"
-    gain = values[best] - values[others[0]]
-    if gain >= HALF_CENT:
-        return f"{line}, so {options.names[best]} gains {dollars(gain)}."
-    return f"{line}: there is under a cent between them."
-
-
-def _advice_json(solution: Solution, spot: Spot, hand: int, breaks: BreakPoints | None) -> str:
-    options = choices(solution, spot)
-    advice = {"format": FORMAT, "kind": "advice", "hand": solution.hands[hand]}
-    advice |= {
+    keys = {
         "play": dict(zip(options.names, options.frequency[:, hand], strict=True)),
         "values": dict(zip(options.names, options.value[:, hand], strict=True)),
         "turns": breaks and [{"pot": t.cents / 100, "play": t.play} for t in breaks.turns(hand)],
@@ -151,4 +185,5 @@ def _advice_json(solution: Solution, spot: Spot, hand: int, breaks: BreakPoints 
         "pot": solution.pot,
         "score": solution.score,
     }
-    return json_text(advice | accuracy_keys(solution.accuracy) | rules_keys(solution.rules))
+    name, play = solution.hands[hand], options.play(hand)
+    return Verdict(rules, solution.accuracy, name, play, [*lines, *solution.notes], keys)

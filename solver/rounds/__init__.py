@@ -1,7 +1,23 @@
-"""Games of several rounds, solved by sampled CFR over buckets of hands."""
+"""Games of several rounds, solved by self-play on small networks, with advice by search.
 
-from solver.rounds.advice import check_advice, locate
-from solver.rounds.playing import playbook
-from solver.rounds.solving import solve
+Importing this loads Numba, so other packages import it only once they meet such a game.
+"""
 
-__all__ = ["check_advice", "locate", "playbook", "solve"]
+from solver.rounds.batches import play_games
+from solver.rounds.playing import advise, playbook, survey, turn_of
+from solver.rounds.self_play import Turns
+from solver.rounds.solutions import solve
+from solver.rounds.strategy import Policy, fixed_policy, mistaken_policy
+
+__all__ = [
+    "Policy",
+    "Turns",
+    "advise",
+    "fixed_policy",
+    "mistaken_policy",
+    "play_games",
+    "playbook",
+    "solve",
+    "survey",
+    "turn_of",
+]

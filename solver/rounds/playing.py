@@ -1,15 +1,22 @@
-"""Play from a solution, with no further solving."""
+"""Play and advice from a solution, with no further solving."""
+
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from games.arrays import Floats
+from games.money import parse_dollars
 from games.rounds import RoundsRules
 from games.table import View
 from solver.playbook import Playbook
-from solver.rounds.deals import WAYS, pot_ways
-from solver.rounds.spots import chances_and_values, hand_places, make_spot
-from solver.rounds.strategy import Strategy, from_text
-from solver.rounds.views import Knowledge, read_view, sight_of, strengths_of
+from solver.rounds.dealing import NO_CARD, draw_all, new_tables, seeds, take
+from solver.rounds.knowledge import Knowledge, read_view, table_of
+from solver.rounds.lookups import compile_game
+from solver.rounds.questions import read_question
+from solver.rounds.search import Advice, search
+from solver.rounds.self_play import Turns, self_play, turns_at
+from solver.rounds.solutions import Solved
+from solver.rounds.spots import Place, hand_places, make_spot, tally
 from solver.solution import Solution, Spot
 
 OTHER_HANDS = 2000  # dealt to fill in the rest of a player's spot
@@ -21,38 +28,74 @@ class RoundsPlaybook(Playbook):
     rules: RoundsRules
 
     def __init__(self, solution: Solution) -> None:
-        super().__init__(solution, lambda pot, score: solution)
-        self.strategy = strategy_of(solution)
-
-    def decision(self, view: View) -> tuple[Spot, int]:
-        """Values are scaled to the solution's pot, as those of any playbook's spots are."""
-        return spot_for(self.strategy, read_view(self.rules, view), self.solution.pot / view.pot)
+        solved = Solved.of(solution)
+        super().__init__(solution, solved.at)
+        self.strategy = solved.strategy
 
     def chances(self, view: View) -> Floats:
-        sight = sight_of(self.rules, self.strategy.edges, read_view(self.rules, view))
-        return self.strategy.chances(self.strategy.cell(sight))[list(view.legal), 0]
+        table = table_of(self.rules, read_view(self.rules, view))
+        return np.asarray(self.strategy.chances(table)[0, list(view.legal)])
+
+    def decision(self, view: View) -> tuple[Spot, int]:
+        """The strategy's own estimates, at once. The player's hand has those of its very cards."""
+        rules, known = self.rules, read_view(self.rules, view)
+        turns = self._with_other_hands(known)
+        own, sums = tally(rules, turns, np.minimum(np.arange(1 + OTHER_HANDS), 1))
+        hand = hand_places(rules, turns)[0]
+        sums[:, hand] = own[:, hand]
+        place = Place(view.round, tuple(not pot for pot in known.pots), view.seat, view.before)
+        return make_spot(rules, place, sums, reach=1.0), int(hand)
+
+    def advice(self, view: View) -> Advice:
+        """Slower than `decision`, and surer: each action is played out."""
+        return search(self.strategy, read_view(self.rules, view))
+
+    def _with_other_hands(self, known: Knowledge) -> Turns:
+        """The player's turn, and then the same turn with others for the cards it has not shown."""
+        tables = take(table_of(self.rules, known), np.zeros(1 + OTHER_HANDS, int))
+        shown = max((len(hands[-1]) for hands in known.shown.values()), default=0)
+        tables["seed"], tables["cards"][1:, known.seat, shown:] = seeds(len(tables), 6), NO_CARD
+        draw_all(compile_game(self.rules), tables, known.seat, len(known.cards))
+        chances, values = self.strategy.chances(tables), self.strategy.values(tables)
+        return turns_at(self.rules, tables, chances, values)
 
 
 def playbook(solution: Solution) -> Playbook:
     return RoundsPlaybook(solution)
 
 
-def strategy_of(solution: Solution) -> Strategy:
-    assert isinstance(solution.rules, RoundsRules)
-    return from_text(solution.rules, solution.details.get("strategy"))
+def advise(
+    solution: Solution,
+    cards: str,
+    before: Sequence[str] = (),
+    situation: str = "",
+    *,
+    seat: int | None = None,
+    legs: Sequence[int] = (),
+    pot: float | str | None = None,
+) -> Advice:
+    """As `guts advise` gives it. `legs` and `pot` are as they stand, or else as the solution's."""
+    solved = Solved.of(solution)
+    known = read_question(
+        solved.rules,
+        cards,
+        before,
+        situation,
+        seat=seat,
+        legs=legs if len(legs) else solution.score,
+        pot=None if pot is None else parse_dollars(pot, "pot"),
+        first_pot=solution.pot,
+    )
+    return search(solved.strategy, known)
 
 
-def spot_for(strategy: Strategy, known: Knowledge, scale: float = 1.0) -> tuple[Spot, int]:
-    """The player's spot and hand. That hand's figures are for the very cards that it holds."""
-    rules = strategy.rules
-    sight = sight_of(rules, strategy.edges, known).at(np.zeros(1 + OTHER_HANDS, int))
-    others = strategy.shuffle(OTHER_HANDS, np.random.default_rng(0))
-    sight.grades[:, 1:] = others.grades[sight.round, :, 0]
-    strengths = np.hstack([strengths_of(rules, [known.cards]), others.strengths[sight.round, :, 0]])
-    figures = chances_and_values(strategy, sight)
-    figures[1] *= scale
-    # Hands go by their names for the pot that this one has most use for.
-    way = pot_ways(rules, sight.round)[np.nanargmax(figures[1, 1:, 0])]
-    hands = hand_places(rules, strengths[way], WAYS[way])
-    kept = np.append(0, np.flatnonzero(hands != hands[0]))
-    return make_spot(rules, sight, hands[kept], figures[..., kept], reach=1.0), int(hands[0])
+def survey(solution: Solution, games: int, seed: int = 0) -> Iterator[Turns]:
+    """Every turn of whole games of self-play, from the solution's pot and score."""
+    solved = Solved.of(solution)
+    tables = new_tables(solved.rules, seeds(games, 7, seed), solution.pot, solution.score)
+    return self_play(solved.strategy, tables)
+
+
+def turn_of(rules: RoundsRules, view: View) -> Turns:
+    """One player's turn at a real table, with no chances or values."""
+    return turns_at(rules, table_of(rules, read_view(rules, view)), *np.zeros((2, 1, 0)))

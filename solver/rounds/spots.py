@@ -1,22 +1,29 @@
 """A strategy as the spots of a solution, with hands in poker's words."""
 
+from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from games.arrays import Floats, Ints
+from games.ranking import Way
 from games.rounds import RoundsRules
-from games.rounds.ranking import Way
-from games.rounds.words import hand_names, name_places
-from solver.rounds.deals import WAYS, Array, pot_ways
-from solver.rounds.estimates import Feature, combine
-from solver.rounds.play import NOBODY, first_deal
-from solver.rounds.sampling import watch_round
-from solver.rounds.sight import Sight
-from solver.rounds.strategy import Strategy
+from games.rounds.words import hand_names, round_name
+from solver.rounds.self_play import Turns
 from solver.solution import Spot
 
-LEAST_REACH = 0.025  # of the spots that are listed
+MOST_SPOTS = 96
+LEAST_REACH = 0.005
+
+
+class Place(NamedTuple):
+    """What tells one listed spot from another."""
+
+    round: int
+    taken: tuple[bool, ...]  # by pot
+    seat: int | None  # None where all seats play alike
+    before: tuple[int, ...]
 
 
 @cache
@@ -26,84 +33,72 @@ def hand_list(rules: RoundsRules) -> tuple[str, ...]:
         name if name.endswith(way) or way == "high" else f"{name} for low"
         for way in _ways(rules)
         for name in hand_names(way)
+        if rules.wild or not name.startswith("five ")
     )
 
 
-def hand_places(rules: RoundsRules, strengths: Array, way: Way) -> Ints:
-    """Places in `hand_list`."""
-    earlier = _ways(rules)[: _ways(rules).index(way)]
-    return name_places(strengths, way) + sum(len(hand_names(other)) for other in earlier)
+def hand_places(rules: RoundsRules, turns: Turns) -> Ints:
+    """Places in `hand_list`. A hand goes by its name for the open pot that it stands best for."""
+    ways = rules.schedule[turns.round].ways
+    starts = [len(hand_names("low")) * _ways(rules).index(way) for way in ways]
+    pots = np.where(turns.pots > 0, turns.grades, -1).argmax(axis=1)
+    return np.asarray((turns.hands + starts)[np.arange(len(pots)), pots])
 
 
-def round_name(rules: RoundsRules, round_: int) -> str:
-    cards, ways, _ = rules.schedule[round_]
-    return f"{cards} cards" + (f" {ways[0]}" if len(ways) == 1 else "")
+def situation(rules: RoundsRules, round_: int, pots: Iterable[float]) -> str:
+    """Such as "round 2, 5 cards, low taken"."""
+    taken = [f"{name} taken" for name, pot in zip(rules.actions[1:], pots, strict=True) if not pot]
+    return ", ".join([f"round {round_ + 1}", round_name(rules, round_), *taken])
 
 
-def make_spot(rules: RoundsRules, sight: Sight, hands: Ints, figures: Floats, reach: float) -> Spot:
-    """The spot of the sight's first table, with each hand's figures averaged over its entries.
+def common_spots(
+    rules: RoundsRules, played: Iterable[Turns], deals: int, alike: bool
+) -> tuple[Spot, ...]:
+    """Each is averaged over all that earlier rounds may have shown. Seats may play `alike`."""
+    tallies: dict[Place, Floats] = {}
+    for turns in played:
+        public = np.hstack([turns.pots == 0, turns.before])
+        codes = public @ len(rules.actions) ** np.arange(public.shape[1])
+        _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
+        for first, sums in zip(firsts, tally(rules, turns, groups), strict=True):
+            taken, before = (turns.pots[first] == 0).tolist(), turns.before[first].tolist()
+            place = Place(turns.round, tuple(taken), None if alike else turns.seat, tuple(before))
+            tallies[place] = tallies.get(place, 0) + sums
+    reach = {p: sums[0].sum() / (deals * rules.seats**alike) for p, sums in tallies.items()}
+    common = [place for place in reach if reach[place] >= LEAST_REACH]
+    common = sorted(common, key=lambda place: -reach[place])[:MOST_SPOTS]
+    return tuple(make_spot(rules, p, tallies[p], float(reach[p])) for p in sorted(common))
 
-    `figures` is [chance or value, action, entry], and `hands` is each entry's hand.
-    """
-    size = len(hand_list(rules))
-    counts = np.bincount(hands, minlength=size)
-    sums = np.array([[np.bincount(hands, row, size) for row in rows] for rows in figures])
-    chances, values = sums / np.where(counts > 0, counts, np.nan)
-    taken = [name for name, pot in zip(rules.actions[1:], sight.pots, strict=True) if not pot[0]]
-    situation = [f"round {sight.round + 1}", round_name(rules, sight.round)]
-    extra: dict[str, Floats] = {}
+
+def tally(rules: RoundsRules, turns: Turns, groups: Ints) -> Floats:
+    """[group, figure, hand] -> sum. The figures are one, going in, and each action's value."""
+    count, size = groups.max() + 1, len(hand_list(rules))
+    cells = groups * size + hand_places(rules, turns)
+    figures = [np.ones(len(cells)), 1 - turns.chances[:, 0], *turns.values.T]
+    sums = np.array([np.bincount(cells, figure, count * size) for figure in figures])
+    return sums.reshape(-1, count, size).swapaxes(0, 1)
+
+
+def make_spot(rules: RoundsRules, place: Place, sums: Floats, reach: float) -> Spot:
+    """From a group's `tally`. The play shown is the best by the values shown."""
+    means = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
+    values, best = means[1:], np.nan_to_num(means[1:], nan=-np.inf).argmax(axis=0)
+    plays = np.where(sums[0] > 0, np.eye(len(values))[:, best], np.nan)
+    extra = {"bot_go_in": means[0]}
     for action, name in enumerate(rules.actions[1:] if rules.pots > 1 else (), start=1):
-        extra |= {f"go_{name}": chances[action], f"value_{name}": values[action]}
+        extra |= {f"go_{name}": plays[action], f"value_{name}": values[action]}
     return Spot(
-        go_in=1 - chances[0],
+        go_in=1 - plays[0],
         value_in=np.fmax.reduce(values[1:]),
         value_out=values[0],
-        seat=sight.seat,
-        before=tuple(rules.actions[action] for action in sight.before[:, 0]),
-        situation=", ".join(situation + [f"{name} taken" for name in taken]),
+        seat=place.seat,
+        before=tuple(rules.actions[action] for action in place.before),
+        situation=situation(rules, place.round, np.logical_not(place.taken)),
         reach=reach,
         extra=extra,
     )
 
 
-def chances_and_values(strategy: Strategy, sight: Sight) -> Floats:
-    return np.array([strategy.chances(strategy.cell(sight)), strategy.values(sight)])
-
-
-def survey_spots(
-    strategy: Strategy, pot: float, score: tuple[int, ...], count: int
-) -> tuple[Spot, ...]:
-    """The next deal's common spots, averaged over all that earlier rounds may have shown."""
-    rules, spots = strategy.rules, []
-    deals = strategy.shuffle(count, np.random.default_rng(0))
-    tables = first_deal(rules, pot, score, np.full(count, NOBODY))
-    for round_ in range(len(rules.rounds)):
-        tables, turns = watch_round(rules, deals, round_, tables.at(tables.live), strategy.act)
-        for sight, _, numbers in turns:
-            strengths = deals.strengths[round_, :, sight.seat][:, numbers]
-            for members in _common_groups(rules, sight, LEAST_REACH * count):
-                spot = _average(strategy, sight.at(members), strengths[:, members], count)
-                spots.append(spot)
-    return tuple(spots)
-
-
-def _common_groups(rules: RoundsRules, sight: Sight, least: float) -> list[Ints]:
-    """Tables that have the same pots taken and the same declarations so far."""
-    taken = (Feature(pot == 0, 2) for pot in sight.pots)
-    spots = combine(*taken, *(Feature(action, len(rules.actions)) for action in sight.before))
-    common = np.flatnonzero(np.bincount(spots.values) >= least)
-    return [np.flatnonzero(spots.values == spot) for spot in common]
-
-
-def _average(strategy: Strategy, sight: Sight, strengths: Array, deals: int) -> Spot:
-    """Each hand goes by its name for the open pot that it has the better grade for."""
-    rules = strategy.rules
-    ways = [way for way, p in zip(pot_ways(rules, sight.round), sight.pots, strict=True) if p[0]]
-    names = [hand_places(rules, strengths[way], WAYS[way]) for way in ways]
-    hands = np.choose(sight.grades[ways].argmax(axis=0), names)
-    figures = chances_and_values(strategy, sight)
-    return make_spot(rules, sight, hands, figures, strengths.shape[1] / deals)
-
-
 def _ways(rules: RoundsRules) -> list[Way]:
-    return [way for way in WAYS[::-1] if any(way in each.ways for each in rules.schedule)]
+    ways: tuple[Way, ...] = ("low", "high")
+    return [way for way in ways if any(way in each.ways for each in rules.schedule)]

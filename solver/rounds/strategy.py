@@ -1,131 +1,121 @@
-"""A strategy over cells, with all that is needed to play it."""
+"""A strategy, as what it does at many tables at once, and as it is saved."""
 
 import base64
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Floats
 from games.errors import InputError
 from games.rounds import RoundsRules
-from solver.rounds.beliefs import Beliefs, Census
-from solver.rounds.buckets import SLOTS, Buckets, Cell, Roster, value_keys
-from solver.rounds.checkpoints import from_bytes, nest, part, to_bytes
-from solver.rounds.deals import GRADES, WAYS, Array, Deals, shuffle
-from solver.rounds.estimates import Arrays, Estimates
-from solver.rounds.sight import Sight
+from games.rules import Rules
+from solver.rounds.compiling import Array
+from solver.rounds.deciding import judge_all, new_mind, worth_all
+from solver.rounds.inputs import STRATEGY_ROWS
+from solver.rounds.lanes import WIDTH
+from solver.rounds.lookups import compile_game
 
-VALUE_STEP = 1 / 512  # of the pot, in a packed strategy
+# Tables that are all at the same turn -> [table, action]: how often each is taken.
+Policy = Callable[[Array], Floats]
+
+LAYOUT = 1  # of the networks' rows, and their meaning
+TEMPERATURE = 0.01  # in pots
+MAX_WEIGHT = 1000  # far above any that training gives, and too small to overflow
+
+
+class RoundsStrategy(Protocol):
+    @property
+    def rules(self) -> RoundsRules: ...
+
+    def chances(self, tables: Array) -> Floats:
+        """The strategy as a `Policy`."""
+
+    def values(self, tables: Array) -> Floats:
+        """[table, action] -> its estimate of the dollars to come; NaN for a taken pot."""
 
 
 @dataclass(frozen=True, eq=False)
-class Strategy:
-    """A cell on the roster mixes as CFR found. Any other takes its best estimated action."""
+class Networks:
+    """Plays the action that looks best, and mixes in those that look nearly as good."""
 
-    buckets: Buckets
-    edges: Ints  # see `grade_edges`
-    beliefs: Beliefs
-    roster: Roster
-    mixes: Floats  # [action, place on the roster]
-    estimates: Estimates  # of a sample's figures, by `value_keys`
+    rules: RoundsRules
+    weights: Array  # [round or outlook, row, column]
+    reply: Array | None = None  # corrections, which a table's hero follows
 
-    @property
-    def rules(self) -> RoundsRules:
-        return self.buckets.rules
+    def chances(self, tables: Array) -> Floats:
+        return self._figures(tables)[:, 0]
 
-    def shuffle(self, count: int, rng: np.random.Generator) -> Deals:
-        return shuffle(self.rules, self.edges, count, rng)
+    def values(self, tables: Array) -> Floats:
+        return np.asarray(self._figures(tables)[:, 1] * tables["pots"].sum(axis=1, keepdims=True))
 
-    def cell(self, sight: Sight) -> Array:
-        return self.buckets.find(self.beliefs, sight)
+    def worth(self, tables: Array) -> Floats:
+        """[table, player], between deals: the cash so far, and the outlook's value of the rest."""
+        money = np.empty((len(tables), self.rules.seats))
+        worth_all(compile_game(self.rules), self.weights, new_mind(TEMPERATURE), tables, money)
+        return money
 
-    def gains(self, cells: Array) -> Floats:
-        return estimate_gains(self.estimates, self.buckets.features(cells))
-
-    def chances(self, cells: Array) -> Floats:
-        """[action, cell]"""
-        places = self.roster.find(cells)
-        chances, rare = self.mixes.take(places, axis=1), np.flatnonzero(places == 0)
-        if len(rare):
-            gains = self.gains(cells[rare])
-            chances[:, rare] = np.eye(len(gains))[:, gains.argmax(axis=0)]
-        return chances
-
-    def act(self, sight: Sight, luck: Floats, hero: Bools) -> Array:
-        """The policy that follows this strategy in every seat."""
-        actions, at_least = np.zeros(len(luck), np.int8), np.zeros(len(luck))
-        for chance in self.chances(self.cell(sight))[:0:-1]:
-            at_least += chance
-            actions += luck < at_least
-        return actions
-
-    def values(self, sight: Sight) -> Floats:
-        """[action, table] -> dollars from now to the end of the game; NaN for a taken pot."""
-        shares = self.estimates.predict(value_keys(self.buckets.features(self.cell(sight))))
-        out = shares[0] + 1 / self.rules.seats
-        others = np.where(sight.pots > 0, out + shares[1:], np.nan)
-        return np.asarray(np.vstack([out, others]) * sight.pots.sum(axis=0))
+    def _figures(self, tables: Array) -> Floats:
+        figures = np.empty((len(tables), 2, len(self.rules.actions)))
+        reply = self.weights if self.reply is None else self.reply
+        game, mind = compile_game(self.rules), new_mind(TEMPERATURE)
+        judge_all(game, self.weights, reply, mind, tables, figures)
+        return figures
 
 
-def estimate_gains(estimates: Estimates, cells: Cell) -> Floats:
-    """[action, cell] -> what it gains over going out, in pots. A taken pot is never best."""
-    gains = estimates.predict(value_keys(cells))
-    gains[0] = 0
-    return np.where(cells.legal, gains, -np.inf)
+def fixed_policy(rules: Rules, out: float, other: float) -> Policy:
+    """Ignores the cards. Going out and each open pot are chosen in proportion to these weights."""
+    assert isinstance(rules, RoundsRules)
+
+    def chances(tables: Array) -> Floats:
+        weights = np.insert(other * (tables["pots"][:, : rules.pots] > 0), 0, out, axis=1)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    return chances
 
 
-def pack(strategy: Strategy, counts: Arrays) -> Arrays:
-    """A strategy in few bytes. What is measured and played is the strategy unpacked from them."""
-    tables = strategy.estimates.tables.items()
-    values = {name: np.rint(table[:-2] / VALUE_STEP).astype(np.int32) for name, table in tables}
-    return {
-        "edges": strategy.edges,
-        "cells": strategy.roster.cells[1:],
-        "shares": np.rint(strategy.mixes[:, 1:] * np.iinfo(np.uint8).max).astype(np.uint8),
-        **nest(counts=counts, values=values),
-    }
+def mistaken_policy(sound: Policy, rate: float) -> Policy:
+    """Takes some other action than `sound` does, `rate` of the time."""
+
+    def chances(tables: Array) -> Floats:
+        meant = sound(tables)
+        legal = np.insert(tables["pots"][:, : meant.shape[1] - 1] > 0, 0, True, axis=1)
+        slips = (legal - meant) / (legal.sum(axis=1, keepdims=True) - 1)
+        return np.asarray((1 - rate) * meant + rate * slips)
+
+    return chances
 
 
-def unpack(rules: RoundsRules, arrays: Arrays) -> Strategy:
-    buckets = Buckets(rules)
-    if not _fits(buckets, arrays):
-        raise InputError(
-            "this solution's strategy is damaged, or is from another release: solve it again"
-        )
-    roster, shares = Roster(), arrays["shares"]
-    roster.add(arrays["cells"])
-    mixes = np.pad(shares / shares.sum(axis=0), ((0, 0), (1, 0)))
-    tables = {name: t.astype(np.float32) * VALUE_STEP for name, t in part(arrays, "values").items()}
-    beliefs, estimates = Beliefs.from_counts(part(arrays, "counts")), Estimates(len(mixes), tables)
-    return Strategy(buckets, arrays["edges"], beliefs, roster, mixes, estimates)
+def to_text(weights: Array) -> str:
+    return f"networks-{LAYOUT}:{base64.b64encode(weights.astype('<f4').tobytes()).decode()}"
 
 
-def to_text(arrays: Arrays) -> str:
-    return base64.b64encode(to_bytes(arrays, compress=True)).decode()
-
-
-def from_text(rules: RoundsRules, text: object) -> Strategy:
+@lru_cache(maxsize=4)
+def from_text(rules: RoundsRules, text: str) -> RoundsStrategy:
+    layout, _, encoded = text.rpartition(":")
     try:
-        data = base64.b64decode(str(text))
+        data = base64.b64decode(encoded)
     except ValueError:
         data = b""
-    return unpack(rules, from_bytes(data))
+    strategy: RoundsStrategy | None = None
+    if layout == f"networks-{LAYOUT}":
+        strategy = _open_networks(rules, data)
+    elif not layout:
+        from solver.rounds.format_1 import open_archive
+
+        strategy = open_archive(rules, data)
+    if strategy is None:
+        raise InputError(
+            "this solution's strategy is damaged, or is from a later release: solve it again"
+        )
+    return strategy
 
 
-def _fits(buckets: Buckets, arrays: Arrays) -> bool:
-    """Whether the arrays are those of a legal strategy over these cells."""
-    rules, keys = buckets.rules, value_keys(buckets.features(np.arange(0)))
-    cells = arrays.get("cells", np.zeros(0))
-    expected = {
-        "edges": ((len(rules.rounds), len(WAYS), GRADES - 1), "i"),
-        "cells": ((cells.size,), "i"),
-        "shares": ((len(rules.actions), cells.size), "u"),
-        **{f"counts/{name}": (each.shape, "u") for name, each in Census(rules).counts.items()},
-        **{f"values/{name}": ((len(rules.actions), key.size), "i") for name, key in keys.items()},
-    }
-    if {name: (array.shape, array.dtype.kind) for name, array in arrays.items()} != expected:
-        return False
-    if len(np.unique(cells[(cells >= 0) & (cells < len(buckets))] % SLOTS)) < len(cells):
-        return False
-    played = arrays["shares"] > 0
-    return bool(played.any(axis=0).all() and not (played & ~buckets.features(cells).legal).any())
+def _open_networks(rules: RoundsRules, data: bytes) -> Networks | None:
+    shape = len(rules.rounds) + 1, STRATEGY_ROWS, WIDTH
+    if len(data) != 4 * np.prod(shape):
+        return None
+    weights = np.frombuffer(data, "<f4").astype(np.float32).reshape(shape)
+    return Networks(rules, weights) if (np.abs(weights) < MAX_WEIGHT).all() else None

@@ -1,163 +1,174 @@
-"""CFR over the cells, on values sampled from the true game.
+"""The long part of a solve: train a strategy, train a reply to it, and score the reply.
 
-Each step plays one deal at every table. Its samples update the running estimates, and those
-are the values that CFR sees: raw samples are too noisy for regrets that are discounted.
+Work is cut into shards that do not depend on the number of cores, so neither does the result.
 """
 
-from functools import partial
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Floats
 from games.rounds import RoundsRules
-from solver.cfr import Cfr, match_regrets
-from solver.rounds.beliefs import Beliefs, Census
-from solver.rounds.buckets import Buckets, Roster, value_keys
-from solver.rounds.checkpoints import nest, part
-from solver.rounds.deals import Array, Deals, grade_edges
-from solver.rounds.estimates import Arrays, Estimates
-from solver.rounds.play import NOBODY, Tables, new_games
-from solver.rounds.sampling import Outlook, Playout, carry_on, close_decisions, play_out
-from solver.rounds.sight import Sight
-from solver.rounds.strategy import Strategy, pack
+from games.rounds.rules import MAX_ROUNDS, MAX_SEATS
+from solver import cache
+from solver.progress import track
+from solver.rounds.compiling import Array
+from solver.rounds.dealing import TABLE, new_tables, seeds
+from solver.rounds.duel import duel
+from solver.rounds.effort import Plan
+from solver.rounds.inputs import REPLY_ROWS, STRATEGY_ROWS
+from solver.rounds.lookups import compile_game
+from solver.rounds.network import descend, new_networks
+from solver.rounds.practice import DESK, practise
+from solver.rounds.strategy import TEMPERATURE
 
-SETTLING = 0.3  # the share of the steps in which beliefs and the roster change
-ENROLLED = 0.05  # the chance that a visit puts a cell on the roster
-SLIPS = 0.4  # the share of deals with one random declaration, to learn what good play avoids
-SLIP_WEIGHT = 0.05  # what such a deal counts for, beside one without
-CAUTION = 100
-# Estimates lag, so CFR's latest strategy swings between bluffing and not. The tables play it
-# only this much of the time, and otherwise the average, which is the strategy that is kept.
-LEAD = 0.5
+SHARDS = 4
+SECONDS_BETWEEN_SAVES = 10.0
+CODE = ("games/cards.py", "games/ranking.py", "games/rounds/*.py", "solver/rounds/*.py")
+MEMORY = 500  # steps over which the size of a weight's slopes is judged
+MARGIN = 0.01  # the scored reply departs from the strategy only for this much of the pot
+DUEL_GAMES = 250  # in a shard
 
 
-class Training:
-    """A job for `checkpoints.run`, whose result is a packed strategy and its outlook."""
+class Course(NamedTuple):
+    """How networks are trained. A tuple is a figure's path, from the first step to the last."""
 
-    def __init__(self, rules: RoundsRules, pot: float, steps: int, tables: int) -> None:
-        self.rules, self.steps = rules, steps
-        self.buckets, self.edges = Buckets(rules), grade_edges(rules)
-        self.new_games = new_games(rules, pot, np.full(tables, NOBODY))
-        # All that follows changes from step to step.
-        self.roster = Roster()
-        self.cfr = Cfr([(len(rules.actions), len(self.roster.cells))])
-        self.census = Census(rules)
-        self.estimates = Estimates(len(rules.actions))
-        self.averages = Estimates(len(rules.actions))  # weighted as CFR's average strategy is
-        self.outlook = Outlook(rules)
-        self.tables = self.new_games
-        self._refresh()
+    tables: int  # in a shard; a step plays a deal at each
+    rate: tuple[float, ...]
+    temperature: tuple[float, ...]
+    close: tuple[float, ...]  # see `DESK`
+    rarely: float
+    averaged: float  # the result is the mean of the weights over this last share of the steps
 
-    def step(self, rng: np.random.Generator) -> None:
-        mixes = LEAD * self.cfr.current[0] + (1 - LEAD) * self.cfr.average[0]
-        strategy = self._strategy(mixes)
-        deals = strategy.shuffle(len(self.tables.number), rng)
-        playout = self._sample(strategy, deals, rng)
-        self.tables = carry_on(playout.ends, self.new_games)
-        if self.cfr.steps < SETTLING * self.steps:
-            self._settle(strategy, deals, playout, rng)
-        # Declaring for a taken pot is played as out, so it gains nothing.
-        gains = np.zeros(self.legal.shape)
-        gains[1:] = self.estimates.predict(self.keys, first=1) * self.legal[1:]
-        earlier_weight = self.cfr.average_weight
-        self.cfr.run(lambda player, strategies: gains, 1)
-        for name, table in self.estimates.tables.items():
-            average = self.averages.tables.setdefault(name, np.zeros_like(table))
-            average += (1 - earlier_weight / self.cfr.average_weight) * (table - average)
 
-    def state(self) -> Arrays:
-        cfr = self.cfr
-        return nest(
-            cfr={"regrets": cfr.regrets[0], "current": cfr.current[0], "average": cfr.average[0]},
-            progress={"steps": np.array(cfr.steps), "weight": np.array(cfr.average_weight)},
-            roster={"cells": self.roster.cells[1:]},
-            tables=self.tables._asdict(),
-            census=self.census.counts,
-            estimates=self.estimates.tables,
-            averages=self.averages.tables,
-            outlook=self.outlook.tables,
-        )
+SELF_PLAY = Course(
+    128, (3e-3, 1.5e-3, 2e-4), (0.1, 0.025, TEMPERATURE), (0.5, 0.15, 0.15), 0.03, 0.25
+)
+REPLY = Course(256, (2e-3, 1e-3, 2e-4), (TEMPERATURE,), (0.2,), 0.05, 0.4)
 
-    def restore(self, state: Arrays) -> None:
-        cfr = self.cfr
-        cfr.regrets, cfr.current, cfr.average = ([array] for array in part(state, "cfr").values())
-        cfr.steps, cfr.average_weight = (n.item() for n in part(state, "progress").values())
-        self.roster.add(state["roster/cells"])
-        self.tables = Tables(**part(state, "tables"))
-        self.census.counts = part(state, "census")
-        self.estimates.tables = part(state, "estimates")
-        self.averages.tables = part(state, "averages")
-        self.outlook.tables = part(state, "outlook")
-        self._refresh()
 
-    def result(self) -> Arrays:
-        # Nothing is rounded away: rare bluffs, spread over many hands, keep the callers honest.
-        strategy = self._strategy(self.cfr.average[0])
-        return nest(strategy=pack(strategy, self.census.rounded()), outlook=self.outlook.tables)
+class Trained(NamedTuple):
+    strategy: Array
+    reply: Array
+    moments: Floats  # sums of products of one and a game's figures from `duel`
 
-    def _sample(self, strategy: Strategy, deals: Deals, rng: np.random.Generator) -> Playout:
-        """Play a deal at every table, and learn from it."""
 
-        def choose(sight: Sight, hero: Bools) -> Ints:
-            return close_decisions(strategy.gains(strategy.cell(sight)), rng)
+def train(rules: RoundsRules, plan: Plan) -> Trained:
+    """Picks up any saved work, and ends just as it would have without the break."""
+    key = ("strategy", rules.replace(name=rules.game), plan)
+    saved = cache.fetch(key, CODE) or {"done": 0}
+    if saved["done"] < sum(plan):
+        with ThreadPoolExecutor(min(SHARDS, os.cpu_count() or 1)) as pool:
+            saved = _work(_Job(rules, plan, saved, pool.map), key, saved["done"])
+    return Trained(*(saved[name] for name in Trained._fields))
 
-        weights = _add_slips(deals, len(self.rules.actions), rng)
-        playout = play_out(self.outlook, deals, self.tables, partial(_slipping, strategy), choose)
-        sights, tables, figures = zip(*playout.samples, strict=True)
-        keys = value_keys(self.buckets.features(np.hstack([strategy.cell(s) for s in sights])))
-        backing = [weights[s.round, s.seat, t] for s, t in zip(sights, tables, strict=True)]
-        self.estimates.learn(keys, np.hstack(figures), np.hstack(backing), CAUTION, inertia=0)
-        self.outlook.watch(self.tables, playout.ends, weights.min(axis=(0, 1)))
-        return playout
 
-    def _settle(
-        self, strategy: Strategy, deals: Deals, playout: Playout, rng: np.random.Generator
+def _work(job: "_Job", key: object, done: int) -> cache.Values:
+    saving, last_save = cache.store(key, {"done": done} | job.state, CODE), time.monotonic()
+    label = "Solving (the work is saved, so you may stop)" if saving else "Solving (cannot save)"
+    steps = sum(job.plan)
+    for step in track(range(done, steps), label, steps, done=done, at_once=True):
+        job.step(step)
+        if time.monotonic() - last_save >= SECONDS_BETWEEN_SAVES:
+            cache.store(key, {"done": step + 1} | job.state, CODE)
+            last_save = time.monotonic()
+    result = {"done": steps} | job.result()._asdict()
+    cache.store(key, result, CODE)
+    return result
+
+
+class _Job:
+    """`state` holds all that a step changes. Each set of networks is as `descend` takes it."""
+
+    def __init__(
+        self,
+        rules: RoundsRules,
+        plan: Plan,
+        saved: cache.Values,
+        spread: Callable[..., Iterable[object]],
     ) -> None:
-        """Bring the beliefs up to date, and enrol more cells. The average starts after this."""
-        self.census.fade(self.cfr.steps / (self.cfr.steps + 3))
-        visited = []
-        for sight, action, tables in playout.turns:
-            self.census.count(sight, action, deals.grades[:, :, sight.seat, tables])
-            visited.append(
-                strategy.cell(sight.at(np.flatnonzero(rng.random(len(tables)) < ENROLLED)))
+        self.rules, self.plan, self.spread, self.game = rules, plan, spread, compile_game(rules)
+        rng, rounds = np.random.default_rng(0), len(rules.rounds)
+        fresh = {
+            "strategy": untrained(rounds + 1, STRATEGY_ROWS, rng),
+            "reply": untrained(rounds, REPLY_ROWS, rng),
+            "strategy tables": waiting_tables(rules, SHARDS * SELF_PLAY.tables, 1),
+            "reply tables": waiting_tables(rules, SHARDS * REPLY.tables, 2),
+            "moments": np.zeros((2 + rules.seats,) * 2),
+        }
+        self.state = {name: np.array(saved.get(name, array)) for name, array in fresh.items()}
+        self.slopes = {
+            name: np.zeros((SHARDS, *fresh[name].shape[1:]), np.float32)
+            for name in ("strategy", "reply")
+        }
+        self.desks = np.zeros(SHARDS, DESK)
+        self.trials = np.zeros((SHARDS, MAX_ROUNDS * MAX_SEATS), TABLE)
+
+    def result(self) -> Trained:
+        return Trained(self.state["strategy"][-1], self.state["reply"][-1], self.state["moments"])
+
+    def step(self, step: int) -> None:
+        if step < self.plan.self_play:
+            self._practise("strategy", SELF_PLAY, step, self.plan.self_play)
+        elif (step := step - self.plan.self_play) < self.plan.reply:
+            self._practise("reply", REPLY, step, self.plan.reply)
+        else:
+            self._duel(step - self.plan.reply)
+
+    def _practise(self, name: str, course: Course, step: int, steps: int) -> None:
+        networks, slopes, desks = self.state[name], self.slopes[name], self.desks
+        desks["replying"], desks["rarely"] = name == "reply", course.rarely
+        desks["close"] = _along(course.close, step / steps)
+        desks["mind"]["temperature"] = _along(course.temperature, step / steps)
+        strategy = self.result().strategy if name == "reply" else networks[0]
+        tables = self.state[f"{name} tables"].reshape(SHARDS, -1)
+
+        def shard(n: int) -> None:
+            practise(
+                self.game, strategy, networks[0], desks[n], self.trials[n], tables[n], slopes[n]
             )
-        self.roster.add(np.hstack(visited))
-        regrets = self.cfr.regrets[0]
-        regrets = np.pad(regrets, ((0, 0), (0, len(self.roster.cells) - regrets.shape[1])))
-        self.cfr.regrets, self.cfr.current = [regrets], [match_regrets(regrets)]
-        self.cfr.average = [np.zeros_like(regrets)]
-        self.cfr.restart_average()
-        self._refresh()
 
-    def _refresh(self) -> None:
-        cells = self.buckets.features(self.roster.cells)
-        self.keys, self.legal = value_keys(cells), cells.legal
-        self.beliefs = Beliefs.from_counts(self.census.rounded())
+        list(self.spread(shard, range(SHARDS)))
+        improve(networks, slopes, course, step, steps)
 
-    def _strategy(self, mixes: Floats) -> Strategy:
-        legal = mixes * self.legal
-        legal[0] += (mixes - legal).sum(axis=0)
-        return Strategy(self.buckets, self.edges, self.beliefs, self.roster, legal, self.averages)
+    def _duel(self, step: int) -> None:
+        strategy, reply, moments = self.result()
+        self.desks["close"], self.desks["mind"]["temperature"] = MARGIN, TEMPERATURE
+        tables = new_tables(self.rules, seeds(SHARDS * DUEL_GAMES, 3, step)).reshape(SHARDS, -1)
+        figures = np.zeros((SHARDS, DUEL_GAMES, len(moments) - 1))
 
+        def shard(n: int) -> None:
+            duel(self.game, strategy, reply, self.desks[n], tables[n], figures[n])
 
-def _add_slips(deals: Deals, actions: int, rng: np.random.Generator) -> Floats:
-    """Mark slips as luck of one more than the action. Gives weights by [round, seat, deal].
-
-    As in CFR, a player's own earlier choice takes nothing from the weight of what follows it.
-    """
-    rounds, seats, count = deals.luck.shape
-    slipped = np.flatnonzero(rng.random(count) < SLIPS)
-    when = (rng.geometric(0.5, len(slipped)) - 1) % rounds  # early slips lead to most new spots
-    who = rng.integers(seats, size=len(slipped))
-    deals.luck[when, who, slipped] = 1 + rng.integers(actions, size=len(slipped))
-    weights = np.ones(deals.luck.shape)
-    weights[..., slipped] = SLIP_WEIGHT
-    weights[:, who, slipped] = np.where(np.arange(rounds)[:, None] >= when, 1, SLIP_WEIGHT)
-    return weights
+        list(self.spread(shard, range(SHARDS)))
+        games = np.insert(np.vstack(figures), 0, 1, axis=1)
+        moments += np.einsum("gi,gj->ij", games, games)
 
 
-def _slipping(strategy: Strategy, sight: Sight, luck: Floats, hero: Bools) -> Array:
-    actions, tables = strategy.act(sight, luck, hero), np.flatnonzero(luck >= 1)
-    slips = luck[tables].astype(np.int8) - 1
-    actions[tables] = slips * (sight.pots[slips - 1, tables] > 0)
-    return actions
+def untrained(count: int, rows: int, rng: np.random.Generator) -> Array:
+    weights = new_networks(count, rows, rng)
+    return np.array([weights, np.zeros_like(weights), weights])
+
+
+def waiting_tables(rules: RoundsRules, count: int, label: int) -> Array:
+    """Tables at which `practise` will start new games."""
+    tables = new_tables(rules, seeds(count, label))
+    tables["over"] = True
+    return tables
+
+
+def improve(networks: Array, slopes: Array, course: Course, step: int, steps: int) -> None:
+    """Take the course's step along `slopes`, which are by shard."""
+    in_average = max(step + 1 - (steps - ceil(course.averaged * steps)), 1)
+    rate, renewal = _along(course.rate, step / steps), 1 / min(step + 1, MEMORY)
+    descend(networks.reshape(3, -1), slopes.reshape(len(slopes), -1), rate, renewal, 1 / in_average)
+
+
+def _along(path: Sequence[float], share: float) -> float:
+    """The figure at that share of the way, changing by equal ratios between its points."""
+    return float(np.exp(np.interp(share, np.linspace(0, 1, len(path)), np.log(path))))

@@ -1,35 +1,22 @@
 from dataclasses import replace
-from functools import cache
 from itertools import combinations
 
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from games import InputError, load_rules, new_table
-from games.rounds.ranking import card_bits
-from games.table import CHANCE, OVER
-from solver import files, make_chart, make_playbook, solve
-from solver.rounds import check_advice, locate
-from solver.rounds.deals import rank_deals
-from solver.rounds.play import NOBODY, first_deal, play_games
-from solver.rounds.playing import strategy_of
-from solver.rounds.reply import ReplyTraining
-from solver.rounds.sampling import Outlook
-from solver.rounds.scoring import Scoring, read_score
-from solver.rounds.solving import solve as solve_with_effort
+from games import InputError, load_rules
+from solver import files, make_playbook
+from solver.bots import make_bot, match
+from solver.bots.playing import Lineup
+from solver.cfr import Settings
+from solver.charts.spots import choices
+from solver.rounds import solve, training
+from solver.rounds.calibration import calibrate
+from solver.rounds.effort import Plan, plan_for
 
-GAMES = ["napalm", "guts-high-low"]
-
-
-@cache
-def solved(game, seats=3):
-    return solve(load_rules(game, seats=seats))
-
-
-def advice(solution, cards, before=(), situation=""):
-    spot, hand = locate(solution, cards, before, situation)
-    return spot, hand, solution.hands[hand]
+GAMES = ["napalm", "guts-high-low", "three-five-seven"]
+SMALL = {"seats": 2, "rounds": "2-high", "legs_to_win": 1, "ranks": "TJQKA"}
 
 
 def one_round_value():
@@ -50,172 +37,124 @@ def one_round_value():
     return value
 
 
-def table_game(playbook, decks, luck):
-    """One game at a real table, played from views. Gives what each player won."""
-    table = new_table(playbook.rules, max_hands=len(decks))
-    while table.turn != OVER:
-        if table.turn == CHANCE:
-            table.deal_from(decks[table.hands_played])
-            continue
-        view = table.view(table.turn)
-        at_least = np.cumsum(playbook.chances(view)[::-1])[:-1]
-        table.act(view.legal[(luck[table.hands_played, view.round, view.seat] < at_least).sum()])
-    return np.array(table.money) + playbook.rules.first_pot / playbook.rules.seats
+def test_one_round_for_one_leg_has_the_value_that_linear_programming_gives(solved):
+    solution = solved("napalm", effort=0.1, **SMALL)
+    margin = solution.details["seat_value_margins"][0] / solution.pot + 0.01
+    assert solution.seat_values[0] / solution.pot == pytest.approx(one_round_value(), abs=margin)
+    assert solution.accuracy.interval[1] < 0.02
 
 
-def batched_game(strategy, decks, luck):
-    """The same game, as the solver plays it."""
-    rules, shuffles = strategy.rules, zip(decks, luck, strict=True)
-    sizes = rules.seats * np.array([each.cards for each in rules.schedule])
-
-    def deal(count):
-        deck, chances = next(shuffles)
-        rounds = np.split(card_bits(rules.deck)[deck], sizes)[:-1]
-        holdings = np.cumsum([new.reshape(rules.seats, -1).sum(axis=1) for new in rounds], axis=0)
-        return rank_deals(strategy.edges, holdings[..., None], chances[..., None])
-
-    tables = first_deal(rules, rules.first_pot, (), np.array([NOBODY]))
-    return play_games(rules, tables, strategy.act, deal)[0][:, 0]
+def test_a_lower_bound_never_counts_as_converged(solved):
+    solution = solve(load_rules("napalm", **SMALL), 0.2, settings=Settings(target=0.5), effort=0.01)
+    assert (solution.method, solution.converged) == ("lower-bound", None)
+    assert solved("guts-high-low").converged is False
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_reopened_solution_plays_a_real_table_just_as_it_was_scored(game, tmp_path, monkeypatch):
-    files.save(solved(game), tmp_path / "saved.json")
-    strategy, rng = strategy_of(solved(game)), np.random.default_rng(1)
-    monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "unused"))
-    playbook = make_playbook(files.load(tmp_path / "saved.json"))
-    for _ in range(25):
-        decks = rng.permuted(np.tile(np.arange(52), (100, 1)), axis=1)
-        luck = rng.random((100, len(strategy.rules.rounds), 3))
-        won = table_game(playbook, decks, luck)
-        assert won == pytest.approx(batched_game(strategy, decks, luck))
-    assert not (tmp_path / "unused").exists()
+def test_the_trained_reply_finds_most_of_what_an_exact_one_gains_and_never_more():
+    rules = load_rules("napalm", seats=2, rounds="2-high,3-low", ranks="JQKA", legs_to_win=2)
+    trained = training.train(rules, Plan(self_play=30, reply=250, duel=1))
+    gains = calibrate(rules, trained)
+    assert (gains.exact > 0.02).all()
+    assert (0.5 * gains.exact < gains.trained).all() and (gains.trained < gains.exact).all()
+
+
+def test_the_reply_is_scored_at_what_it_gains():
+    """Ties are rare with the whole deck, so nearly every game is its first deal."""
+    rules = load_rules("napalm", seats=2, rounds="2-high", legs_to_win=1)
+    solution = solve(rules, 0.2, settings=Settings(steps=2), effort=0.2)
+    trained = training.train(rules, plan_for(rules, 0.2)._replace(self_play=2))
+    counted, (low, high) = calibrate(rules, trained).trained.max(), solution.accuracy.interval
+    assert 0.05 < low - 0.005 < counted < high + 0.005
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_fresh_games_give_the_claimed_values_and_random_play_loses(game):
+def test_a_match_runs_in_batches_and_the_solved_bot_beats_a_random_one(game, solved):
     solution = solved(game)
-    strategy = strategy_of(solution)
+    played = match(solution.rules, [solution], against="random", games=3000, max_hands=8)
+    assert Lineup(solution.rules, (make_bot(solution),) * 3, 0, 1.0, 1).batched
+    assert played.earnings[0].interval[0] > 0
+    assert played.earnings[0].mean + 2 * played.earnings[1].mean == pytest.approx(0, abs=1e-9)
 
-    def hero_at_random(sight, luck, hero):
-        action = (luck * len(solution.rules.actions)).astype(int)
-        action *= sight.pots[action - 1, np.arange(len(luck))] > 0
-        return np.where(hero, action, strategy.act(sight, luck, hero))
 
-    scoring = Scoring(strategy, hero_at_random, solution.pot, (), games=4000)
-    scoring.step(np.random.default_rng(2))
-    score = read_score(scoring.result())
-    margins = np.hypot(score.values.margin(6), solution.details["seat_value_margins"])
-    assert (abs(score.values.value - solution.seat_values) < margins).all()
+@pytest.mark.parametrize("game", GAMES)
+def test_every_listed_play_is_a_best_one_by_the_values_listed(game, solved):
+    solution = solved(game)
     assert sum(solution.seat_values) == pytest.approx(solution.pot)
-    assert score.gain.value + score.gain.margin() < 0
+    for spot in solution.spots:
+        options = choices(solution, spot)
+        best = options.value == np.fmax.reduce(options.value)
+        assert options.held.any() and best[options.frequency > 0].all()
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_short_solve_says_that_it_has_not_converged(game):
-    accuracy = solved(game).accuracy
-    assert accuracy.method == "lower-bound" and not accuracy.converged
-    assert accuracy.interval[0] < accuracy.exploitability < accuracy.interval[1]
+def test_a_saved_solution_serves_any_pot_and_score_with_no_solving(solved, tmp_path, monkeypatch):
+    files.save(solved("napalm"), tmp_path / "saved.json")
+    monkeypatch.setattr(training, "_Job", None)
+    monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "empty"))
+    book = make_playbook(files.load(tmp_path / "saved.json"))
+    ahead = book.at(30.0, (0, 2, 0))
+    assert ahead.seat_values[1] > 30 * (book.solution.seat_values[1] / book.solution.pot + 0.3)
+    assert ahead.pot_growth < 1 < book.solution.pot_growth
+    with pytest.raises(InputError, match="0 to 2"):
+        book.at(1.0, (0, 3, 0))
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_a_trained_reply_catches_out_a_short_solve(game):
-    strategy, rng = strategy_of(solved(game)), np.random.default_rng(3)
-    pot = strategy.rules.first_pot
-    training = ReplyTraining(strategy, Outlook(strategy.rules), pot, tables=5000)
-    for _ in range(8):
-        training.step(rng)
-    scoring = Scoring(strategy, training.reply.act, pot, (), games=8000)
-    scoring.step(rng)
-    gain = read_score(scoring.result()).gain
-    assert gain.value - gain.margin() > solved(game).accuracy.target
+def test_the_result_is_the_same_on_any_number_of_cores_and_after_any_break(tmp_path, monkeypatch):
+    rules, plan, step = load_rules("napalm", **SMALL), Plan(4, 3, 2), training._Job.step
+    monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "whole"))
+    monkeypatch.setattr(training.os, "cpu_count", lambda: 1)
+    whole, taken = training.train(rules, plan), []
+
+    def one_step_a_run(job, number):
+        if taken and taken[-1] is job:
+            raise KeyboardInterrupt
+        taken.append(job)
+        step(job, number)
+
+    monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "broken"))
+    monkeypatch.setattr(training.os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(training._Job, "step", one_step_a_run)
+    for _ in range(sum(plan) - 1):
+        with pytest.raises(KeyboardInterrupt):
+            training.train(rules, plan)
+    assert all(map(np.array_equal, training.train(rules, plan), whole))
+    assert len(taken) == sum(plan)
 
 
-def test_one_round_for_one_leg_has_the_value_that_linear_programming_gives():
-    rules = load_rules("napalm", seats=2, rounds="2-high", legs_to_win=1, ranks="TJQKA")
-    solution = solve_with_effort(rules, rules.first_pot, effort=0.1)
-    assert solution.seat_values[0] / solution.pot == pytest.approx(one_round_value(), abs=0.015)
-    assert solution.exploitability < 0.01
-
-
-def test_advice_reads_the_round_from_the_cards():
-    solution = solved("napalm")
-    spot, hand, name = advice(solution, "5 4 3 2 a", ("in",))
-    assert (name, spot.seat, spot.situation) == ("5-4 low", 1, "round 2, 5 cards low")
-    assert spot.go_in[hand] == 1
-    spot, hand, name = advice(solution, "2s 3d 4c 5h 7s 8d 9c", ("in", "in"))
-    assert (name, spot.go_in[hand]) == ("9-8 high", 0)
-
-
-def test_cards_typed_without_suits_make_no_flush():
-    assert advice(solved("napalm"), "A K Q J 9 8 7")[2] == "A-K high"
-    assert advice(solved("napalm"), "A♠ Ks,Qs Js 9s 8 7")[2] == "ace-high flush"
-
-
-def test_a_hand_that_was_seen_to_be_better_is_not_challenged():
-    solution, cards = solved("guts-high-low"), "Ks Kd 9c 9h 3s"
-    gains = []
-    for shown in ("2s 2d 5c 7h", "As Ad Ac 7h"):
-        spot, hand, _ = advice(
-            solution, cards, ("high", "out"), f"Low taken, seat 0 showed {shown}"
-        )
-        assert spot.extra["go_low"][hand] == 0 and np.isnan(spot.extra["value_low"][hand])
-        gains.append(spot.gain[hand])
-    assert gains[0] > 0 > gains[1]
+def test_one_bar_covers_the_whole_wait_and_says_that_the_work_is_saved(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setenv("GUTS_CACHE", str(tmp_path))
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    training.train(load_rules("napalm", **SMALL), Plan(4, 3, 2))
+    bar = capsys.readouterr().err
+    assert "the work is saved" in bar and bar.count(" 0/9") == 1
 
 
 @pytest.mark.parametrize(
-    ("game", "cards", "before", "situation", "cause"),
+    "damage",
     [
-        ("napalm", "A K Q", (), "", "2 or 5 or 7 cards"),
-        ("napalm", "A A A A A", (), "", "too few of A"),
-        ("napalm", "A K", ("high",), "", "takes out, in"),
-        ("napalm", "A K Q J 2", (), "high taken", "one of two pots"),
-        ("napalm", "A K Q J 2", (), "a hunch", "write facts like"),
-        ("napalm", "As K Q J 2", (), "seat 1 showed As 3d", "twice"),
-        ("napalm", "A K Q J 2", (), "seat 0 showed 3 3", "other seats"),
-        ("napalm", "A K", (), "seat 1 showed 3 3", "earlier round"),
-        ("guts-high-low", "A K Q J", (), "low taken", "first round"),
-        ("guts-high-low", "A K Q J 2", (), "low taken; high taken", "one of two pots"),
-        ("guts-high-low", "A K Q J 2", ("low",), "low taken", "takes out, high"),
+        lambda text: text[:-1000],
+        lambda text: None,
+        lambda text: "é",
+        lambda text: text.replace("networks-1", "networks-2"),
+        lambda text: text[:100] + "/" * 32 + text[132:],  # not a number
     ],
 )
-def test_advice_that_does_not_fit_the_game_is_refused(game, cards, before, situation, cause):
-    with pytest.raises(InputError, match=cause):
-        check_advice(load_rules(game), cards, before, situation)
-
-
-def test_a_seat_with_two_legs_is_worth_more():
-    solution = solved("napalm")
-    ahead = solve(solution.rules, legs=[0, 2, 0])
-    assert ahead.seat_values[1] > solution.seat_values[1] + solution.pot / 2
-    with pytest.raises(InputError, match="0 to 2"):
-        solve(solution.rules, legs=[0, 3, 0])
-
-
-def test_the_chart_is_in_pokers_words_by_round_and_seat():
-    chart = make_chart([solved("napalm").rules])
-    first = {(c.row, c.column): c.text for c in chart.cells if c.panel == chart.cells[0].panel}
-    assert first["2, none in", "2 cards high"] == "any"  # the dealer's free leg
-    assert "low" in first["0", "5 cards low"]
-    assert chart.accuracy == solved("napalm").accuracy
-
-
-@pytest.mark.parametrize("damage", [lambda text: text[:-999], lambda text: None, lambda text: "é"])
-def test_a_damaged_strategy_is_refused(damage):
-    solution = solved("napalm")
-    details = {"strategy": damage(solution.details["strategy"])}
+def test_a_damaged_strategy_is_refused(damage, solved):
+    details = {"strategy": damage(solved("napalm").details["strategy"])}
     with pytest.raises(InputError, match="damaged"):
-        make_playbook(replace(solution, details=details))
-
-
-def test_another_games_strategy_is_refused():
-    with pytest.raises(InputError, match="damaged"):
-        make_playbook(replace(solved("napalm"), details=solved("guts-high-low").details))
+        make_playbook(replace(solved("napalm"), details=details))
 
 
 @pytest.mark.parametrize("typed", ["lots", "0", "nan", "1e9"])
 def test_an_effort_out_of_range_is_refused(typed, monkeypatch):
     monkeypatch.setenv("GUTS_EFFORT", typed)
     with pytest.raises(InputError, match="GUTS_EFFORT"):
-        solve(load_rules("napalm"))
+        solve(load_rules("napalm"), 0.4)
+
+
+@pytest.mark.parametrize("setting", [{"variant": "cfr+"}, {"trace": True}, {"seed": 0}])
+def test_settings_of_cfr_are_refused(setting):
+    with pytest.raises(InputError, match=f"takes no {min(setting)}"):
+        solve(load_rules("napalm"), 0.4, settings=Settings(**setting))

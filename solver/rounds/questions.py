@@ -1,14 +1,16 @@
-"""From what a player types to its spot."""
+"""From what a player types to what it knows."""
 
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from games.cards import Cards, Deck, read_cards
 from games.errors import InputError
 from games.rounds import RoundsRules
-from solver.rounds.playing import spot_for, strategy_of
-from solver.rounds.views import Knowledge, round_of
-from solver.solution import Solution, Spot
+from games.rounds.settlement import antes
+from games.rounds.words import round_of
+from solver.rounds.knowledge import Knowledge
 
 _FACT = re.compile(
     r"(?:(?P<pot>high|low)(?: pot)?(?: is)? (?:taken|closed)"
@@ -18,28 +20,23 @@ _FACT = re.compile(
 _EXAMPLES = "'seat 0 showed As Kd' or 'low taken', with ';' between two"
 
 
-def check_advice(rules: RoundsRules, cards: str, before: tuple[str, ...], situation: str) -> None:
-    _read(rules, cards, before, situation, rules.first_pot, ())
-
-
-def locate(
-    solution: Solution, cards: str, before: tuple[str, ...], situation: str
-) -> tuple[Spot, int]:
-    """The number of cards tells the round. The solution's pot and legs are taken as those now."""
-    assert isinstance(solution.rules, RoundsRules)
-    known = _read(solution.rules, cards, before, situation, solution.pot, solution.score)
-    return spot_for(strategy_of(solution), known)
-
-
-def _read(
+def read_question(
     rules: RoundsRules,
     typed: str,
-    before: tuple[str, ...],
-    situation: str,
-    pot: float,
-    legs: Sequence[int],
+    before: Sequence[str] = (),
+    situation: str = "",
+    *,
+    seat: int | None = None,
+    legs: Sequence[int] = (),
+    pot: float | None = None,
+    first_pot: float | None = None,
 ) -> Knowledge:
-    taken, hands = _read_situation(rules, situation, seat=len(before))
+    """The number of cards tells the round. Two open pots are taken to be equal.
+
+    `pot` is as it stands. Without it, the pot is the deal's `first_pot` and the antes since.
+    """
+    seat = _read_seat(rules, before, seat)
+    taken, hands = _read_situation(rules, situation, seat)
     cards, *shown = _read_hands(rules, [typed, *hands.values()])
     round_ = round_of(rules, cards)
     if any(len(hand) >= len(cards) for hand in shown):
@@ -52,15 +49,43 @@ def _read(
     allowed = [action for action in rules.actions if action not in taken]
     if odd := [action for action in before if action not in allowed]:
         raise InputError(f"--before takes {', '.join(allowed)} here, not {odd[0]!r}")
-    # Each open pot holds an ante for every earlier round, unless the pot given is larger.
-    antes = min(pot, rules.first_pot) / rules.pots + round_ * rules.seats * rules.ante
-    each = max(pot / (len(allowed) - 1) if pot > rules.first_pot else 0, antes)
+    if pot is None:
+        anted = sum(float(antes(rules, np.ones(1), earlier)[0]) for earlier in range(round_))
+        each = round((first_pot or rules.first_pot) / rules.pots + rules.seats * anted, 10)
+    else:
+        each = pot / (len(allowed) - 1)
     pots = [each * (action in allowed) for action in rules.actions[1:]]
+    seen = {other: [hand] for other, hand in zip(hands, shown, strict=True)}
     actions = tuple(map(rules.actions.index, before))
-    seen = dict(zip(hands, shown, strict=True))
-    if shown:  # a showdown works both ways
-        seen[len(before)] = cards[: max(map(len, shown))]
-    return Knowledge(cards, actions, pots, legs, seen)
+    return Knowledge(cards, seat, actions, pots, read_score(rules, legs), seen)
+
+
+def read_score(rules: RoundsRules, legs: Sequence[int]) -> tuple[int, ...]:
+    """Each seat's legs, which are none unless given. Empty in a game without them."""
+    if not len(legs):
+        return (0,) * rules.seats if rules.legs else ()
+    if not rules.legs:
+        raise InputError(f"{rules.name} is not played for legs: leave them out")
+    if len(legs) != rules.seats:
+        raise InputError(f"give legs for each of the {rules.seats} seats, not {len(legs)}")
+    if not all(count in range(rules.legs_to_win) for count in legs):
+        raise InputError(
+            f"legs must be 0 to {rules.legs_to_win - 1} for each seat, since "
+            f"{rules.legs_to_win} take the pot, not {','.join(map(str, legs))}"
+        )
+    return tuple(map(int, legs))
+
+
+def _read_seat(rules: RoundsRules, before: Sequence[str], seat: int | None) -> int:
+    if rules.declare == "together":
+        if before:
+            raise InputError(f"in {rules.name} all declare together: leave out --before")
+    elif seat not in (None, len(before)):
+        raise InputError(f"--before leads to seat {len(before)}, not {seat}: list every seat")
+    seat = len(before) if seat is None else seat
+    if seat not in range(rules.seats):
+        raise InputError(f"seats go from 0 to {rules.seats - 1} at this table, not to {seat}")
+    return seat
 
 
 def _read_situation(rules: RoundsRules, text: str, seat: int) -> tuple[set[str], dict[int, str]]:

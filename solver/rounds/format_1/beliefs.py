@@ -1,18 +1,12 @@
-"""How likely a hand is to beat another player's, from counts of what players held in self-play.
+"""How likely a hand is to beat another player's, from counts of what players held in self-play."""
 
-Beliefs only sort hands into buckets. What a bucket is worth is always found by playing it.
-"""
-
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from games.arrays import Floats
-from games.rounds import RoundsRules
-from solver.rounds.deals import GRADES, Array, pot_ways
-from solver.rounds.estimates import Arrays, Feature
-from solver.rounds.sight import NO_CLUE, TELLS, Sight, rivals, shown_clues, stance_shape
+from solver.rounds.compiling import Array
+from solver.rounds.format_1.sight import GRADES, TELLS, Feature, Sight, rivals
 
 STRAY = 0.03  # any hand is taken to declare at least this often, so that none is ruled out
 BORROWED = 2  # hands of each grade that a stance borrows from all of its seat's stances
@@ -24,43 +18,6 @@ MET_STEPS = (0.88, 0.7, 0.501, 0.3, 0.12)
 STANDINGS = len(STRANGER_STEPS) + len(MET_STEPS) + 2
 
 
-class Census:
-    """Hands by grade: [dealt or declared, pot, ...]."""
-
-    def __init__(self, rules: RoundsRules) -> None:
-        self.rules = rules
-        rounds, shape = len(rules.rounds), stance_shape(rules)
-        clues = TELLS + (rounds - 1) * GRADES
-        self.counts: Arrays = {
-            "by clue": np.zeros((2, rules.pots, rounds, clues, GRADES), np.float32),
-            "by stance": np.zeros((2, rules.pots, *shape[:2], math.prod(shape[2:]), GRADES), "f4"),
-        }
-
-    def fade(self, kept: float) -> None:
-        for counts in self.counts.values():
-            counts *= kept
-
-    def rounded(self) -> Arrays:
-        return {name: np.rint(counts).astype(np.uint32) for name, counts in self.counts.items()}
-
-    def count(self, sight: Sight, action: Array, grades: Array) -> None:
-        """Add one turn's hands. `grades` is theirs by [round, way, table]."""
-        dealer = sight.seat == self.rules.seats - 1  # whose declaration nobody acts on
-        for pot, way in enumerate(pot_ways(self.rules, sight.round)):
-            shown = [shown_clues(earlier, grades[earlier, way]) for earlier in range(sight.round)]
-            clues = np.array([np.full_like(sight.tell, NO_CLUE), sight.tell, *shown], np.int64)
-            entries = {
-                "by clue": clues + sight.round * self.counts["by clue"].shape[-2],
-                "by stance": sight.stances[-1:],
-            }
-            for name, rows in entries.items():
-                dealt, declared = (counts.reshape(-1) for counts in self.counts[name][:, pot])
-                places = rows * GRADES + sight.grades[way]
-                np.add.at(dealt, places.ravel(), np.float32(1))
-                if not dealer:
-                    np.add.at(declared, places[:, action == pot + 1].ravel(), np.float32(1))
-
-
 class Beliefs(NamedTuple):
     """Every table leads with the pot. The first three give the chance that a grade wins."""
 
@@ -70,10 +27,11 @@ class Beliefs(NamedTuple):
     standings: Array  # [round, the player's clue, the rival's]
 
     @classmethod
-    def from_counts(cls, counts: Arrays) -> "Beliefs":
-        dealt, declared = counts["by clue"].astype(np.float32)
+    def from_counts(cls, by_clue: Array, by_stance: Array) -> "Beliefs":
+        """Both count hands by [dealt or declared, pot, ..., grade]."""
+        dealt, declared = by_clue.astype(np.float32)
         dealt = dealt + 1 / GRADES
-        turns, declarations = counts["by stance"].astype(np.float32)
+        turns, declarations = by_stance.astype(np.float32)
         usual = declarations.sum(axis=-2, keepdims=True) / (turns.sum(axis=-2, keepdims=True) + 1)
         keenness = (declarations + BORROWED * usual) / (turns + BORROWED) + STRAY
         strangers = keenness[..., None, :] * dealt[:, :, None, None, :TELLS]

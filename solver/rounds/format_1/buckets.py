@@ -1,4 +1,4 @@
-"""The abstraction: which decisions the strategy tells apart. Each such class is a cell.
+"""Which decisions the strategy tells apart. Each such class is a cell.
 
 For each pot, a hand's bucket is its chance of being best, given the clues about the players
 still in the way. So one bucket holds a fair hand against strangers and a fine one against a
@@ -13,16 +13,23 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from games.rounds import RoundsRules
-from solver.rounds.beliefs import STANDINGS, Beliefs
-from solver.rounds.deals import GRADES, Array, pot_ways
-from solver.rounds.estimates import Feature, Keys, combine
-from solver.rounds.sight import TAKEN, TELLS, Sight, stance_shape
+from solver.rounds.compiling import Array
+from solver.rounds.format_1.beliefs import STANDINGS, Beliefs
+from solver.rounds.format_1.sight import (
+    GRADES,
+    TAKEN,
+    TELLS,
+    Feature,
+    Sight,
+    combine,
+    pot_ways,
+    stance_shape,
+)
 
 BUCKETS = 40  # for each pot
 SCORED_SEATS = 4  # late seats matter most, since they win the rounds that nobody wants
 ROUGH = 8  # rough grades
 SURPRISES = {1: 6, 2: 12}  # by the number of pots
-SLOTS = 4_194_301  # a prime
 
 
 class Side(NamedTuple):
@@ -94,28 +101,6 @@ class Buckets:
         return Cell(round_, seat, race, score, tuple(sides))
 
 
-class Roster:
-    """The cells that come up often enough for CFR to keep regrets for them.
-
-    It is a hash table that turns away a cell whose slot is taken. Place zero is only a filler.
-    """
-
-    def __init__(self) -> None:
-        self.cells: Array = np.zeros(1, np.int64)  # by place
-        self._places = np.zeros(SLOTS, np.int32)
-
-    def add(self, cells: Array) -> None:
-        slots, firsts = np.unique(cells % SLOTS, return_index=True)
-        new = cells[np.sort(firsts[self._places[slots] == 0])]
-        self._places[new % SLOTS] = len(self.cells) + np.arange(len(new))
-        self.cells = np.append(self.cells, new)
-
-    def find(self, cells: Array) -> Array:
-        """Each cell's place, or zero."""
-        places = self._places.take(cells % SLOTS)
-        return np.asarray(places * (self.cells.take(places) == cells))
-
-
 def rough_clue(clues: Array, grades: int) -> Feature:
     """The tell, or the hand that was shown, in fewer grades and whatever its round."""
     shown = TELLS + (clues - TELLS) % GRADES // (GRADES // grades)
@@ -127,8 +112,8 @@ def bucket(chance: Floats, count: int) -> Feature:
     return Feature(np.minimum(np.sqrt(chance) * count, count - 1).astype(np.int8), count)
 
 
-def value_keys(cell: Cell) -> Keys:
-    """The ways in which cells share their samples."""
+def value_keys(cell: Cell) -> dict[str, Feature]:
+    """A cell's entry in each table of values. Its value is their sum."""
     turn, sides = combine(cell.round, cell.seat), cell.sides
     sizes, counts, standings = (combine(*each) for each in islice(zip(*sides, strict=True), 3))
     table = combine(turn, sizes, counts)

@@ -12,16 +12,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Bools, Floats
+from games.arrays import Bools, Floats, Ints
+from games.ranking import Ranker, Way
 from games.rounds import RoundsRules
-from solver.rounds.deals import GRADES, Array
-from solver.rounds.estimates import Feature, combine
+from solver.rounds.compiling import Array
 
-NO_CLUE = 0
+WAYS: tuple[Way, ...] = ("high", "low")
+GRADES = 64
 TELLS = 8  # no clue, out, and for each pot: lost or tied, was paid, was alone
 MOST_COUNTED = 2  # more declarers than this count as this many
 TAKEN, FRESH, GROWN = range(3)
 GROWN_ANTES = 2.5  # a pot is grown if the deal began with more antes a seat than this in it
+
+
+class Feature(NamedTuple):
+    values: Array  # from 0 to size - 1
+    size: int
+
+    def coarse(self, step: int, shift: int = 0) -> "Feature":
+        return Feature((self.values + shift) // step, (self.size - 1 + shift) // step + 1)
 
 
 class Sight(NamedTuple):
@@ -37,8 +46,35 @@ class Sight(NamedTuple):
     clues: Array  # [way, seat]; the player's own is what it last gave away
     tell: Array  # the player's own
 
-    def at(self, tables: Array) -> "Sight":
-        return Sight(self.round, self.seat, *(a.take(tables, axis=-1) for a in self[2:]))
+
+def sight_of(rules: RoundsRules, edges: Ints, tables: Array) -> Sight:
+    """Of tables at the same turn. `edges` is [round, way, grade] -> the next grade's weakest."""
+    now, seat = int(tables["round"][0]), int(tables["seat"][0])
+    before, legs = tables["declared"][:, now, :seat].T, tables["legs"][:, : rules.seats].T
+    pots, met = tables["pots"][:, : rules.pots].T, tables["met"][:, seat, : rules.seats].T
+    tells = (tables["tells"][:, now - 1, : rules.seats].T + 1) * (now > 0)
+    clues = np.array([tells] * len(WAYS))
+    for then in range(now):
+        seats, places = np.nonzero(met == then + 1)
+        shown = _grades(edges[then], tables["holdings"][places, then, seats])
+        clues[:, seats, places] = TELLS + then * GRADES + shown
+    stances = np.array([_stance(rules, now, before[:s], pots, legs) for s in range(seat + 1)])
+    grades = _grades(edges[now], tables["holdings"][:, now, seat])
+    return Sight(now, seat, before, stances, pots, legs, grades, clues, tells[seat])
+
+
+def combine(*features: Feature) -> Feature:
+    """One feature that tells apart all that these do."""
+    first, *rest = features
+    values, size = first.values.astype(np.int32, copy=False), first.size
+    for feature in rest:
+        values, size = values * feature.size + feature.values, size * feature.size
+    return Feature(values, size)
+
+
+def pot_ways(rules: RoundsRules, round_: int) -> list[int]:
+    """Each pot's place in `WAYS`."""
+    return [WAYS.index(way) for way in rules.schedule[round_].ways]
 
 
 def stance_shape(rules: RoundsRules) -> tuple[int, ...]:
@@ -47,7 +83,7 @@ def stance_shape(rules: RoundsRules) -> tuple[int, ...]:
     return len(rules.rounds), rules.seats, races, *(GROWN + 1, MOST_COUNTED + 1) * rules.pots
 
 
-def stance(rules: RoundsRules, round_: int, before: Array, pots: Floats, legs: Array) -> Array:
+def _stance(rules: RoundsRules, round_: int, before: Array, pots: Floats, legs: Array) -> Array:
     """The stance of the seat that declares after `before`."""
     parts = [np.array(round_), np.array(len(before)), _race(rules, before, legs)]
     for action, pot in enumerate(pots, start=1):
@@ -69,16 +105,12 @@ def rivals(before: Array, action: int, seats: int) -> Bools:
     return found
 
 
-def tells(declared: Array, paid: Bools) -> Array:
-    """By seat, from a round's declarations and who was paid in it."""
-    alone = (declared[:, None] == declared).sum(axis=0, dtype=np.int8) == 1
-    outcome = 3 * declared - 1 + (paid | alone) + alone
-    return np.where(declared > 0, outcome, 1).astype(np.uint8)
-
-
-def shown_clues(round_: int, grades: Array) -> Array:
-    """A later round's clue is always the greater, and any is greater than a tell."""
-    return grades + np.uint8(TELLS + round_ * GRADES)
+def _grades(edges: Ints, holdings: Ints) -> Array:
+    """[way, hand]"""
+    strengths = (Ranker(way).strength(np.ascontiguousarray(holdings)) for way in WAYS)
+    return np.uint8(
+        [np.searchsorted(*pair, "right") for pair in zip(edges, strengths, strict=True)]
+    )
 
 
 def _race(rules: RoundsRules, before: Array, legs: Array) -> Array:

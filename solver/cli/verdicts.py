@@ -1,0 +1,56 @@
+"""What `guts advise` says of one hand, in any game."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import typer
+
+from games import Rules
+from games.arrays import Floats
+from games.money import dollars
+from solver.charts.text import paragraphs
+from solver.files import FORMAT, accuracy_keys, json_text, rules_keys
+from solver.solution import Accuracy
+
+HALF_CENT = 0.005
+
+
+class Verdict(NamedTuple):
+    rules: Rules
+    accuracy: Accuracy
+    hand: str
+    play: str  # such as "in 34%, out 66%"
+    lines: Sequence[str]  # for a reader
+    keys: dict[str, Any]  # for a program
+
+    def text(self) -> str:
+        return f"{typer.style(f'{self.hand}: {self.play}.', bold=True)}\n{paragraphs(self.lines)}"
+
+    def json(self) -> str:
+        head = {"format": FORMAT, "kind": "advice", "hand": self.hand}
+        return json_text(head | self.keys | accuracy_keys(self.accuracy) | rules_keys(self.rules))
+
+
+def worth_line(
+    names: Sequence[str], values: Floats, margins: Floats | None = None, lead_margin: float = 0.0
+) -> str:
+    """Such as "In is worth $0.09 and out -$0.42, so in gains $0.50."."""
+    best, *others = [a for a in np.argsort(-values, kind="stable") if not np.isnan(values[a])]
+    said = [_give_or_take(v, 0 if margins is None else margins[a]) for a, v in enumerate(values)]
+    line = f"{names[best].capitalize()} is worth {said[best]}"
+    if not others:
+        return f"{line}, and there is no other choice."
+    *middle, last = (f"{names[other]} {said[other]}" for other in others)
+    line = f"{', '.join([line, *middle])} and {last}"
+    gain = values[best] - values[others[0]]
+    if gain < HALF_CENT and lead_margin < HALF_CENT:
+        return f"{line}: there is under a cent between them."
+    doubt = ", which is too close to call" * bool(gain <= lead_margin)
+    return f"{line}, so {names[best]} gains {_give_or_take(gain, lead_margin)}{doubt}."
+
+
+def _give_or_take(amount: float, margin: float) -> str:
+    if np.isnan(amount):
+        return ""
+    return dollars(amount) + (f" ± {dollars(margin)}" if margin >= HALF_CENT else "")
