@@ -39,7 +39,7 @@ def new_mind(temperature: float) -> Record:
 def judge_all(
     game: Record, strategy: Array, reply: Array, mind: Record, tables: Array, figures: Array
 ) -> None:
-    """Fill in `figures`, by [table, chance or value in pots, action]. A taken pot's value is NaN."""
+    """Fill in `figures`: [table, chance or value in pots, action]. A taken pot's value is NaN."""
     for place, table in enumerate(tables):
         think(game, strategy, reply, mind, table)
         out = mind.strategy.outputs[0] + 1 / game.seats

@@ -81,7 +81,7 @@ def _play(
     table: Record,
     slip: int,
 ) -> int:
-    """Finish the deal with a random action at the turn `slip`. Gives the number of trials set up."""
+    """Finish the deal with a random action at the turn `slip`, and count the trials set up."""
     mind, count, turn = desk.mind, 0, 0
     while table.dealt:
         think(game, strategy, reply, mind, table)

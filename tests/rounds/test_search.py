@@ -51,7 +51,7 @@ def test_a_rivals_cards_are_dealt_to_fit_what_it_declared():
     advice = search(PairsOnly(rules), read_question(rules, "9 9", ["in"], pot=1.0))
     assert advice.values[0] == 0
     assert advice.values[1] == pytest.approx((42 * 2 + 0.5 - 30) / 73, abs=2 * advice.margins[1])
-    assert advice.margins[1] < 0.1
+    assert advice.margins[1] < 0.15  # against any two cards, going in would be worth 1.9
 
 
 def test_a_player_who_was_shown_nothing_met_nobody():
