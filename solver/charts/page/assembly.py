@@ -23,7 +23,6 @@ from solver.playbook import Playbook
 from solver.progress import track
 from solver.solution import Accuracy, Solution, Spot, worst
 
-MAX_GAMES = 20
 # Bytes for figures. With the cards and the script, a page is under 2 MB for a game, and 10 in all.
 GAME_ROOM, PAGE_ROOM = 1_700_000, 8_500_000
 CARD_WIDTH = 40  # characters that fit a small phone
@@ -42,8 +41,8 @@ def make_page(
     games: Sequence[PageGame], opening: Opening | None = None, up_to: float | None = None
 ) -> tuple[str, Accuracy]:
     """The page, and the worst solve behind it. `opening` is for the first game."""
-    if not 1 <= len(games) <= MAX_GAMES:
-        raise InputError(f"a page takes 1 to {MAX_GAMES} games, not {len(games)}")
+    if not games:
+        raise InputError("a page needs a game: give one or more")
     openings = [opening or Opening()] + [Opening()] * (len(games) - 1)
     openings[0].check(games[0].rules)
     room = min(GAME_ROOM, PAGE_ROOM // len(games))
