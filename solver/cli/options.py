@@ -1,9 +1,11 @@
 """The flags that are the same on every command."""
 
 import inspect
+import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -59,6 +61,10 @@ class RuleFlags:
         list[str] | None,
         Option("--set", metavar="KEY=VALUE", help="Change any other rule; may be repeated."),
     ] = None
+    effort: Annotated[
+        str | None,
+        Option(metavar="N", help="Work to spend on a game of several rounds.  [default: 3.5]"),
+    ] = None
 
     def changes(self) -> dict[str, Any]:
         """The rules that the flags change, as typed."""
@@ -76,6 +82,22 @@ class RuleFlags:
     def rules(self, **defaults: Any) -> Rules:
         """The game's rules as the flags change them. `defaults` stand in for flags left out."""
         return load_rules(self.game, **defaults | self.changes())
+
+    @contextmanager
+    def spending_effort(self) -> Iterator[None]:
+        """Set GUTS_EFFORT meanwhile, which reaches every solve, in worker processes too."""
+        if self.effort is None:
+            yield
+            return
+        saved = Path(self.game).suffix.lower() == ".json"
+        if saved or replace(self, seats=None).rules().family != "rounds":
+            raise InputError("--effort is for solving a game of several rounds: leave it out")
+        usual = os.environ.get("GUTS_EFFORT", "")
+        os.environ["GUTS_EFFORT"] = self.effort
+        try:
+            yield
+        finally:
+            os.environ["GUTS_EFFORT"] = usual
 
     def dollars(self) -> float | None:
         """The pot, if one was given."""
@@ -134,7 +156,8 @@ def spread_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def gathering(**given: Any) -> None:
         gathered = kind(**{name: given.pop(name) for name in flags})
-        command(**given, **{holder: gathered})
+        with gathered.spending_effort():
+            command(**given, **{holder: gathered})
 
     gathering.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
     gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}

@@ -1,6 +1,7 @@
 """`guts solve`: one table at one pot, every hand."""
 
 import sys
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ from games import InputError
 from games.drop import DropRules
 from solver.charts.render import FIGURES, render_solution
 from solver.charts.words import rules_line, state_line
-from solver.cli.options import Legs, Lives, Output, RuleFlags
+from solver.cli.options import Legs, Lives, Output, RuleFlags, counts
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import (
     Before,
@@ -21,6 +22,8 @@ from solver.cli.spots import (
     solve_as_asked,
 )
 from solver.files import load_solution
+from solver.methods import make_playbook
+from solver.solution import Solution
 
 FORMATS = ("table", "json", "csv", "range", "html", *FIGURES)
 Format = Annotated[
@@ -44,8 +47,7 @@ def command(
     GAME may also be a solution saved as FILE.json, which is drawn without solving.
     """
     form = choose_format(asked, output, FORMATS)
-    path = saved_file(flags, legs, lives)
-    saved = load_solution(path) if path else None
+    saved = _saved_solution(flags, legs, lives)
     rules = saved.rules if saved else flags.rules()
     actions = earlier_actions(rules, before, seat)
     if form == "range" and not isinstance(rules, DropRules):
@@ -57,3 +59,18 @@ def command(
         typer.echo(f"{rules_line(rules)}. {state_line(solution)}.", err=True)
     emit(render_solution(solution, form, spot), output)
     require_converged(solution.accuracy)
+
+
+def _saved_solution(flags: RuleFlags, legs: str | None, lives: str | None) -> Solution | None:
+    if not (path := saved_file(replace(flags, pot=None))):
+        return None
+    saved = load_solution(path)
+    if saved.rules.family != "rounds" or lives:  # only those are saved for every pot and score
+        saved_file(flags, legs, lives)
+        return saved
+    score = counts(legs, "--legs") or saved.score
+    if len(score) != len(saved.score):
+        raise InputError(
+            f"--legs does not fit {path}, which has {len(saved.score)} seats with legs"
+        )
+    return make_playbook(saved).at(flags.dollars() or saved.pot, score)

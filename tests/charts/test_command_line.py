@@ -52,6 +52,8 @@ def test_bad_input_gets_one_line_and_status_2(refused, command, flags, cause):
         (["advise A9 two-card-guts --before maybe"], "'in' and 'out'"),
         (["advise A9 two-card-guts --seat 2"], "list them all"),
         (["advise A9 two-card-guts --seats 2 --set second_chance=1 --before in,out"], "nobody"),
+        (["solve --effort 2"], "several rounds"),
+        (["chart napalm --seats 2-3 --effort lots"], "must be a number"),
         (["solve --legs 1,0"], "not played for legs"),
         (["solve tennessee-guts --legs one"], "whole number"),
         (["solve", "two\nlines.toml"], "two\\nlines"),
