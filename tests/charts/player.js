@@ -30,6 +30,7 @@ async (wish) => {
     await tapUntil("score", place, (text) => (parseInt(text) || 0) === count);
   }
   await enter("position", wish.position);
+  await enter("situation", wish.round);
   if (wish.before && !$("before-field").hidden && !$("again").hidden) {
     const again = $("again").getAttribute("aria-pressed") === "true";
     if (again !== wish.before.length >= Number($("seats").value)) await tap($("again"));

@@ -135,6 +135,30 @@ def test_the_page_agrees_with_advise_before_and_after_a_reload(
         assert page.play() == shown
 
 
+def test_in_a_game_of_rounds_the_page_gives_the_solved_figures_by_name(visit, guts):
+    rules, rng = load_rules("napalm", seats=2), random.Random(0)
+    page, playbook = visit(page_of("napalm", 2)), make_playbook(solve(rules))
+    for _ in range(VIEWS):
+        solution = playbook.at(rng.choice([0.2, 0.8]), (rng.randrange(3), rng.randrange(3)))
+        options = choices(solution, spot := rng.choice(solution.spots))
+        hand, score = rng.choice(np.flatnonzero(options.held)), solution.score
+        place = {"position": spot.seat, "round": spot.situation, "before": spot.before}
+        state = {"pot": f"{solution.pot:.2f}", "score": score[spot.seat :] + score[: spot.seat]}
+        shown = page.play(**place, **state, named=solution.hands[hand])
+        assert shown["action"].lower() == options.play(hand)
+        values = dict(zip(options.names, options.value[:, hand], strict=True))
+        assert values_shown(shown) == pytest.approx(values, abs=0.01)
+        page.reload()
+        assert page.play() == shown
+    page.play(tap="#restart")
+    for cards in ("AA", "32"):
+        asked = guts(f"advise {cards} napalm --seats 2 --before in --format json")
+        advice = json.loads(asked.out)
+        round_ = solution.spots[0].situation
+        shown = page.play(position=1, round=round_, before=["in"], named=advice["hand"])
+        assert advice["play"][shown["action"].lower()] == 1
+
+
 def test_a_queen_of_spades_goes_in_at_legs_1_2_0(visit):
     page = visit(page_of("tennessee-guts", 2, 3))
     assert page.play(ranks="Q")["values"] == "Now tap its suit."

@@ -62,9 +62,8 @@ def scoring(rules: Rules, named_players: bool = False) -> Scoring | None:
     """None where a game keeps no score."""
     if isinstance(rules, TradeRules):
         return Scoring("lives", tuple(range(rules.lives, 0, -1)), any_order=False)
-    if isinstance(rules, RoundsRules) and rules.legs:
-        return Scoring("legs", tuple(range(rules.legs_to_win)), any_order=False)
-    if isinstance(rules, DropRules) and rules.legs:
-        alike = rules.declare == "together" and not named_players
-        return Scoring("legs", tuple(range(rules.legs)), any_order=alike)
-    return None
+    if not isinstance(rules, DropRules | RoundsRules) or not rules.legs:
+        return None
+    legs = rules.legs if isinstance(rules, DropRules) else rules.legs_to_win
+    alike = rules.declare == "together" and not named_players
+    return Scoring("legs", tuple(range(legs)), any_order=alike)

@@ -30,7 +30,7 @@ function showAnswer({ ladder, states, pot, spot }) {
 function promptText(hand, plays) {
   const { game, view } = now;
   if (!plays.length || view.hand === UNLISTED)
-    return "That is too rare for this page: ask guts advise.";
+    return "That is too rare for this page: see the card below.";
   if (!game.ranks) return "Pick your hand below.";
   if (hand !== undefined) return "You cannot hold that here. Check what came before you.";
   if (isComplete(game, view.hand)) return "Now tap its suit.";

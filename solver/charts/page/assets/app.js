@@ -68,7 +68,7 @@ function whereNow() {
         `${state.key.join(", ")}, where you have ${state.key[place]}.`,
     potWarning(ladder),
     state.unreached.includes(state.spots.get(spotId(spot))?.at) && game.unreached,
-    table.missed && table.accuracy,
+    table.missed && "These figures missed their target for accuracy: see the foot of the page.",
   ];
   return { ladder, states, pot, place, spots, spot, warnings };
 }
@@ -122,7 +122,9 @@ onChoice("game", (view, number) => otherGame(view, Number(number)), true);
 onChoice("seats", (view, seats) => reseated(now.game, view, Number(seats)), true);
 onChoice("weenie", (_, on) => ({ weenie: on === "true" }));
 onChoice("position", (view, position) => movedTo(now.game, view, Number(position)));
-onChoice("situation", (_, situation) => ({ situation }));
+onChoice("situation", (_, situation) =>
+  now.game.family === "rounds" ? { situation, before: [], hand: "" } : { situation },
+);
 $("pot").oninput = () => setPot(typedDollars($("pot").value));
 $("pot").onfocus = () => $("pot").select();
 $("next").onclick = () => change((view) => nextDeal(now.game, view), true);
