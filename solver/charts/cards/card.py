@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from games.arrays import Floats
 from games.rules import Rules
@@ -12,6 +13,15 @@ from solver.solution import Accuracy
 
 MAX_LINES = 33  # of one table's panels: with its heading and notes, a card fits 45
 LEAST_COST = 1e-4  # a smaller share of the pot is not worth a figure
+
+
+class Start(NamedTuple):
+    """What the card costs one seat in the first hand of a game."""
+
+    seat: int
+    pot: float
+    cost: float  # as a share of the prize
+    prize: float  # the pot; or where it starts empty, all that the lives can put in
 
 
 class Card(ABC):
@@ -35,6 +45,10 @@ class Card(ABC):
     @abstractmethod
     def chances(self, view: View) -> Floats:
         """1 for the one of `view.legal` that the card says to take."""
+
+    @abstractmethod
+    def starts(self) -> list[Start]:
+        """The costs that whole games can confirm."""
 
     def cost_note(self, cards: Sequence["Card"]) -> str:
         """What following a chart of `cards` costs, in a sentence."""

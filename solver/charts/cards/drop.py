@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from games.drop.ranking import hands
 from games.money import dollars
 from games.table import IN, Table, View
 from solver.chart import Cell, Record
-from solver.charts.cards.card import MAX_LINES, Card
+from solver.charts.cards.card import MAX_LINES, Card, Start
 from solver.charts.cards.drop_layouts import Known, drop_layouts
 from solver.charts.cards.fitting import Case, simplest_fit
 from solver.charts.cards.ladders import drop_ladders, order_notes
@@ -27,6 +28,13 @@ from solver.ranges import threshold_text
 from solver.solution import Solution, Spot, worst
 
 SELDOM = 1e-6
+
+
+class Payer(NamedTuple):
+    pot: float
+    place: int  # among the card's pots: where two ranges meet, the pot has two
+    score: tuple[int, ...]
+    seat: int
 
 
 class DropCard(Card):
@@ -77,6 +85,13 @@ class DropCard(Card):
         go_in = self.go_in(view.pot, view.score, view.seat, view.before)
         mine = go_in[hands(self.rules).of(view.cards)]
         return np.array([1 - mine, mine])
+
+    def starts(self) -> list[Start]:
+        return [
+            Start(payer.seat, payer.pot, cost, payer.pot)
+            for payer, cost in self.costs.items()
+            if not any(payer.score) and payer.place == self.pots.place(payer.pot)
+        ]
 
     def cells(self) -> list[Cell]:
         placed = []
@@ -168,7 +183,7 @@ class DropCard(Card):
             "frequency": cut.frequency if plain else None,
             "play": threshold_text(spot.go_in, hands(rules)),
             "card": self.fit.text(self.fit.layout(known)),
-            "chart_cost": self.costs[solution.pot, known.pot, known.score, known.seat],
+            "chart_cost": self.costs[Payer(solution.pot, *known[:3])],
             "seat_value": solution.seat_values[known.seat],
             "pot_growth": solution.pot_growth,
             "exploitability": solution.exploitability,
@@ -231,5 +246,5 @@ def _case(solution: Solution, spot: Spot, place: int) -> Case[Known]:
     assert isinstance(solution.rules, DropRules)
     known, chances = _known(solution, spot, place), hands(solution.rules).chances
     held = spot.extra.get("reach", spot.reach * chances)
-    payer = solution.pot, place, known.score, known.seat
+    payer = Payer(solution.pot, place, known.score, known.seat)
     return Case(known, payer, held, spot.go_in, np.nan_to_num(spot.gain) / solution.pot)

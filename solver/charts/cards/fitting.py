@@ -1,9 +1,9 @@
 """From the full strategy to whole thresholds, and what that costs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -38,7 +38,7 @@ class Case(Generic[Facts]):
     """One decision under the full strategy. Arrays are by hand."""
 
     facts: Facts
-    payer: Hashable  # the seat, at its pot and score, that a mistake here costs
+    payer: Any  # the seat, at its pot and score, that a mistake here costs
     held: Floats  # the chance of being here with the hand
     go_in: Floats
     gain: Floats  # of going in over folding, as a share of the pot
@@ -64,9 +64,9 @@ class Fit(Generic[Facts]):
             return "any"
         return "never" if set(names) == {"never"} else " / ".join(names)
 
-    def costs(self, cases: Iterable[Case[Facts]]) -> dict[Hashable, float]:
+    def costs(self, cases: Iterable[Case[Facts]]) -> dict[Any, float]:
         """By payer: what it gives up in one hand, while all others play the full strategy."""
-        costs: dict[Hashable, float] = defaultdict(float)
+        costs: dict[Any, float] = defaultdict(float)
         for case in cases:
             costs[case.payer] += case.cost(self.play(case.facts))
         return {payer: max(cost, 0.0) for payer, cost in costs.items()}

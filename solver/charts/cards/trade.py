@@ -12,7 +12,7 @@ from games.table import View
 from games.trade.rules import TradeRules, hands
 from games.trade.table import BLOCKED, NO_CARD, seen
 from solver.chart import Cell, Record
-from solver.charts.cards.card import MAX_LINES, Card, cost_text
+from solver.charts.cards.card import MAX_LINES, Card, Start, cost_text
 from solver.charts.cards.fitting import Case, Label, Place, simplest_fit
 from solver.charts.cards.ladders import Ladder
 from solver.charts.words import ordinal, spot_name
@@ -68,7 +68,7 @@ class TradeCard(Card):
             [case for case in cases if not case.facts.keeps_any],
             max(MAX_LINES, 3 * (rules.seats + 2)),
         )
-        self.costs: dict[object, float] = {}
+        self.costs: dict[tuple[tuple[int, ...], int], float] = {}
         for case in cases:
             self.costs[case.payer] = self.costs.get(case.payer, 0) + case.cost(
                 self.keep(case.facts)
@@ -88,6 +88,15 @@ class TradeCard(Card):
         handed = None if gave == NO_CARD else int(np.sign(rank - dealt.of((gave,))))
         keep = self.keep(Seen(int(np.count_nonzero(view.score)), view.seat, before, handed))[rank]
         return np.array([1 - keep, keep])
+
+    def starts(self) -> list[Start]:
+        rules = self.rules
+        full, prize = (rules.lives,) * rules.seats, rules.ante * rules.lives * rules.seats
+        return [
+            Start(seat, 0, cost, prize)
+            for (lives, seat), cost in self.costs.items()
+            if lives == full
+        ]
 
     def cells(self) -> list[Cell]:
         placed = [

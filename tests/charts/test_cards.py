@@ -1,0 +1,219 @@
+import json
+import re
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import matplotlib as mpl
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import load_rules
+from games.declaring import declaring
+from games.drop.ranking import hands
+from games.envs import BatchedGuts
+from scripts.check_cards import losses
+from solver import make_chart, solve
+from solver.bots import make_bot
+from solver.bots.cards import CardBot
+from solver.charts.cards.fitting import ABOUT_THE_SAME, MAX_COST, best_thresholds
+from solver.charts.cards.ladders import Ladder, order_notes, passing
+from solver.charts.making import make_card
+from solver.charts.words import ordinal
+from solver.ranges import parse_range
+from solver.together import solve_pots
+
+
+@cache
+def card(game="house", **changes):
+    return make_card(load_rules(game, **changes))
+
+
+def entries(card):
+    return {(cell.row, cell.column): cell.text for cell in card.cells()}
+
+
+@settings(max_examples=60)
+@given(seed=st.integers(0, 10**6), ways=st.integers(1, 2))
+def test_no_other_thresholds_earn_noticeably_more(seed, ways):
+    rng = np.random.default_rng(seed)
+    ladders = [Ladder("abcde", rng.integers(5, size=12)) for _ in range(ways)]
+    held, go_in, gain = rng.random((3, 12))
+    gained = held * (gain - 0.5)
+    chosen = best_thresholds(ladders, held, held * go_in, gained)
+    most = max(gained @ passing(ladders, each) for each in product(range(6), repeat=ways))
+    assert gained @ passing(ladders, chosen) >= most - ABOUT_THE_SAME * held.sum()
+
+
+def test_of_thresholds_that_earn_alike_the_card_goes_in_as_often_as_the_full_strategy():
+    held, go_in = np.full(6, 1 / 6), np.array([0, 0.5, 0.5, 0.5, 0.5, 1])
+    gain = np.array([-1, 0, 0, 0, 0, 1])
+    assert best_thresholds([Ladder("abcdef", np.arange(6))], held, held * go_in, held * gain) == (3,)
+
+
+@pytest.mark.parametrize(("seats", "weenie"), [(2, False), (6, True)])
+def test_the_house_card_holds_its_cost_at_pots_inside_its_ranges(seats, weenie):
+    house = card(seats=seats, weenie=weenie)
+    for solution in solve_pots(house.rules, [0.6, 3.01, 3.7, 5.4, 9.2, 12, 15.01, 27]):
+        (spot,) = solution.spots
+        departs = spot.go_in - house.go_in(solution.pot, (), 0, ())
+        assert hands(house.rules).chances @ (departs * spot.gain) / solution.pot <= house.cost
+    assert house.cost <= MAX_COST
+
+
+def test_the_house_card_has_a_column_for_540_and_says_that_pairs_go_in(guts):
+    shown = guts("chart --seats 6 --no-weenie")
+    columns, row = (re.split(r"  +", line) for line in shown.out.splitlines()[4:6])
+    assert dict(zip(columns, row, strict=True))["$5-6"] == "A5"
+    assert "Every pair goes in" in shown.said and "xploitab" not in shown.said
+
+
+def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():
+    shown, dealt = entries(card("two-card-guts", seats=3)), hands(load_rules("two-card-guts"))
+    first, second = (dealt.parse(shown[f"only {who}", "dealer"]) for who in ("1st", "2nd"))
+    assert second < first and shown["nobody", "dealer"] == "any"
+
+
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("two-card-guts", {"seats": 3}),
+        ("two-card-guts", {"seats": 3, "second_chance": True, "ranks": "9TJQKA"}),
+        ("chaos-ii", {"seats": 2}),
+        ("joker-fierce", {"seats": 3}),
+    ],
+)
+def test_the_card_plays_just_what_it_prints(game, changes):
+    own = card(game, **changes)
+    rules, shown, dealt = own.rules, entries(own), hands(own.rules)
+    for seat, before in declaring(rules).spots:
+        who = [ordinal(turn % rules.seats) for turn, action in enumerate(before) if action]
+        row = ("nobody", f"only {''.join(who)}", "two or more")[min(len(who), 2)]
+        row = "again: " * (len(before) >= rules.seats) + row
+        text = shown[row, "dealer" if seat == rules.seats - 1 else ordinal(seat)]
+        printed = parse_range({"any": "all", "never": "none"}.get(text, f">={text}"), dealt)
+        assert (own.go_in(1, (), seat, before) == printed).all()
+    assert own.cost <= MAX_COST
+
+
+def test_a_high_low_card_has_a_threshold_each_way():
+    own = card("sixty-nine-ii", seats=2)
+    high, low = entries(own)["only 1st", "dealer"].split(" / ")
+    go_in = dict(zip(hands(own.rules).names, own.go_in(0.2, (0, 0), 1, (1,)), strict=True))
+    assert [go_in[hand] for hand in (high, low, "96", "AA", "32", "J8")] == [1, 1, 1, 1, 1, 0]
+
+
+def test_a_race_is_read_by_ones_own_legs_and_the_others():
+    own = card("tennessee-guts", seats=3)
+    solution = solve(own.rules, legs=(1, 2, 0))
+    full, go_in = solution.spot(seat=0).go_in, own.go_in(0.3, (1, 2, 0), 0, ())
+    assert solution.hands[go_in.argmax()] == entries(own)["2 0", "1"]
+    assert abs(go_in - full).sum() <= 1
+
+
+def test_the_trash_card_covers_every_number_of_players_left():
+    cells = card("pass-the-trash", seats=3).cells()
+    shown = {(c.row, c.column): c.text for c in cells if c.panel == "nobody traded with you"}
+    assert set(shown) == {("3", "1st"), ("3", "2nd"), ("3", "dealer"), ("2", "1st"), ("2", "dealer")}
+    assert shown["3", "1st"] == "7"
+
+
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("chaos-ii", "straight AK to A2; pair AA to 22; flush AQs to 42s; high card AQo to 42o"),
+        ("fierce-howdy-doody", "Best to worst: 3 A K Q J T 9 8 7 6 5 4 2. Threes are wild."),
+        ("arkansas-guts", "2 3 4 5 6 7 8 9 T J Q K A; within a rank, spades (s), hearts (h)"),
+        ("sixty-nine-ii", "for low: 96; low card A2 A3 32 A4 to KQ; pair AA to KK"),
+        ("monte-carlo", "straight flush, trips, straight, flush, pair, high card"),
+    ],
+)
+def test_an_unusual_order_of_hands_is_printed(game, words):
+    assert words in " ".join(order_notes(load_rules(game)))
+
+
+def test_a_match_confirms_the_cost():
+    """A small deck has few thresholds to choose from, so the cost is large enough to see."""
+    own = card("two-card-guts", seats=2, ranks="QKA", cap=0.3)
+    start = max(own.starts(), key=lambda start: start.cost)
+    lost = losses(make_bot(solve(own.rules)), CardBot(own), start.seat, start.pot, 40_000)
+    shares = lost / start.prize
+    assert shares.mean() == pytest.approx(start.cost, abs=3 * shares.std() / 200)
+
+
+def test_the_bot_plays_alike_at_one_table_and_at_many():
+    bot = CardBot(card("tennessee-guts", seats=3))
+    env = BatchedGuts(bot.rules, 40)
+    for _ in range(12):
+        views = env.views()
+        go_in = bot.batch_chances(views)
+        assert go_in.tolist() == [bot.chances(views.view(table))[1] for table in range(40)]
+        env.step(go_in.astype(int))
+
+
+def test_saved_charts_keep_every_spots_full_play(guts):
+    guts("chart two-card-guts --seats 3 -o card.json")
+    solution = solve(load_rules("two-card-guts", seats=3))
+    records = [cell["record"] for cell in json.loads(Path("card.json").read_text())["cells"]]
+    assert {r["before"] for r in records} == {",".join(spot.before) for spot in solution.spots}
+    full = guts("chart card.json --view full").said
+    assert "3rd to declare, after out, in" in full and "%)" in full
+    assert "%)" not in guts("chart card.json").out.split("Go in")[0]
+
+
+def test_what_a_player_who_knows_the_card_gains_is_a_flag_away(guts):
+    said = guts("chart two-card-guts --seats 2 --exploit").said
+    gain = float(re.search(r"who knows it can gain up to ([\d.]+)%", said)[1])
+    assert 0 < gain < 5 and "who knows" not in guts("chart two-card-guts --seats 2").said
+
+
+def test_wallet_faces_are_the_size_of_a_bank_card(guts):
+    guts("chart --seats 6 --weenie --view wallet -o wallet.svg")
+    outlines = re.findall(r'<path d="M ([\d.]+) ([\d.]+) \nL ([\d.]+) \S+ \nL \S+ ([\d.]+)', Path("wallet.svg").read_text())
+    sizes = [abs(np.subtract(*np.array(box, float).reshape(2, 2))) * 25.4 / 72 for box in outlines]
+    assert sum(np.allclose(size, (85.6, 54), atol=0.1) for size in sizes) == 2
+
+
+def test_several_games_make_a_booklet(guts, refused):
+    guts("chart house two-card-guts --seats 2 --no-weenie --pot 3 -o cards.pdf")
+    assert len(re.findall(rb"/Type /Page\b", Path("cards.pdf").read_bytes())) == 2
+    assert "several games" in refused("chart house fierce --format csv")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--view wallet", "a figure"),
+        ("--legs 1,0", "not played for legs"),
+        ("sixty-nine-ii --legs 1,0", "each of the 4 seats"),
+        ("two-card-guts --before in", "for html"),
+        ("pass-the-trash --seats 2 --exploit", "one drop a deal"),
+        ("pass-the-trash --pots 3", "alike at every pot"),
+    ],
+)
+def test_a_card_that_cannot_be_made_is_refused(refused, words, cause):
+    assert cause in refused(f"chart {words}")
+
+
+def test_a_users_matplotlib_settings_change_no_figure(guts):
+    command = "chart --seats 2 --weenie --pot 3 -o"
+    guts(f"{command} plain.png")
+    with mpl.rc_context({"text.usetex": True, "savefig.bbox": "tight", "font.size": 30}):
+        guts(f"{command} theirs.png")
+        assert mpl.rcParams["text.usetex"]
+    assert Path("plain.png").read_bytes() == Path("theirs.png").read_bytes()
+
+
+def test_an_ante_is_shown_as_it_was_given(guts):
+    assert "$0.125 ante" in guts("chart --seats 2 --weenie --pot 3 --ante 0.125").out
+
+
+def test_three_cards_are_charted_and_listed_in_pokers_words(guts):
+    (cell,) = make_chart([load_rules("three-card-guts", seats=2)]).cells
+    assert (cell.text, cell.record["threshold"]) == ("king-four high", "K42")
+    shown = guts("solve three-card-guts --seats 2")
+    assert "in with king-four high (K42) or better" in shown.said
+    assert re.search(r"king-four high +\S+ +100% .*\nking-three high +\S+ +- ", shown.out)
+    assert len(shown.out.splitlines()) <= 45
