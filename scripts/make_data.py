@@ -25,7 +25,9 @@ PAGES = (
 
 
 def main() -> None:
-    house = make_chart([load_rules(seats=n, weenie=on) for on in (False, True) for n in range(2, 11)])
+    house = make_chart(
+        [load_rules(seats=n, weenie=on) for on in (False, True) for n in range(2, 11)]
+    )
     for path in (ROOT / name for name in HOUSE_FILES):
         write_whole(path, render_chart(house, path.suffix[1:]))
     others = [

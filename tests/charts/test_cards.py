@@ -50,7 +50,9 @@ def test_no_other_thresholds_earn_noticeably_more(seed, ways):
 def test_of_thresholds_that_earn_alike_the_card_goes_in_as_often_as_the_full_strategy():
     held, go_in = np.full(6, 1 / 6), np.array([0, 0.5, 0.5, 0.5, 0.5, 1])
     gain = np.array([-1, 0, 0, 0, 0, 1])
-    assert best_thresholds([Ladder("abcdef", np.arange(6))], held, held * go_in, held * gain) == (3,)
+    assert best_thresholds([Ladder("abcdef", np.arange(6))], held, held * go_in, held * gain) == (
+        3,
+    )
 
 
 @pytest.mark.parametrize(("seats", "weenie"), [(2, False), (6, True)])
@@ -116,7 +118,13 @@ def test_a_race_is_read_by_ones_own_legs_and_the_others():
 def test_the_trash_card_covers_every_number_of_players_left():
     cells = card("pass-the-trash", seats=3).cells()
     shown = {(c.row, c.column): c.text for c in cells if c.panel == "nobody traded with you"}
-    assert set(shown) == {("3", "1st"), ("3", "2nd"), ("3", "dealer"), ("2", "1st"), ("2", "dealer")}
+    assert set(shown) == {
+        ("3", "1st"),
+        ("3", "2nd"),
+        ("3", "dealer"),
+        ("2", "1st"),
+        ("2", "dealer"),
+    }
     assert shown["3", "1st"] == "7"
 
 
@@ -149,7 +157,7 @@ def test_the_bot_plays_alike_at_one_table_and_at_many():
     for _ in range(12):
         views = env.views()
         go_in = bot.batch_chances(views)
-        assert go_in.tolist() == [bot.chances(views.view(table))[1] for table in range(40)]
+        assert go_in.tolist() == [bot.chances(views.at(table))[1] for table in range(40)]
         env.step(go_in.astype(int))
 
 
@@ -171,7 +179,10 @@ def test_what_a_player_who_knows_the_card_gains_is_a_flag_away(guts):
 
 def test_wallet_faces_are_the_size_of_a_bank_card(guts):
     guts("chart --seats 6 --weenie --view wallet -o wallet.svg")
-    outlines = re.findall(r'<path d="M ([\d.]+) ([\d.]+) \nL ([\d.]+) \S+ \nL \S+ ([\d.]+)', Path("wallet.svg").read_text())
+    outlines = re.findall(
+        r'<path d="M ([\d.]+) ([\d.]+) \nL ([\d.]+) \S+ \nL \S+ ([\d.]+)',
+        Path("wallet.svg").read_text(),
+    )
     sizes = [abs(np.subtract(*np.array(box, float).reshape(2, 2))) * 25.4 / 72 for box in outlines]
     assert sum(np.allclose(size, (85.6, 54), atol=0.1) for size in sizes) == 2
 
