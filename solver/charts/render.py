@@ -1,4 +1,4 @@
-"""Any result in any of its formats. Matplotlib and Jinja load only when they are needed."""
+"""Any result in any of its formats. Matplotlib, Jinja and the schemas load only when they are needed."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,6 @@ from solver.charts.full import full_chart
 from solver.charts.layout import hand_grid
 from solver.charts.turns import break_chart
 from solver.charts.words import spot_name
-from solver.files import to_json
 from solver.ranges import format_range
 from solver.solution import Solution, Spot
 
@@ -31,7 +30,7 @@ def render_chart(chart: Chart, form: str, view: str = "card") -> str | bytes:
         from solver.charts.printing import draw_card
 
         return draw_card(chart, form)
-    return {"table": text.chart_text, "csv": sheets.chart_csv, "json": to_json}[form](chart)
+    return {"table": text.chart_text, "csv": sheets.chart_csv, "json": _json}[form](chart)
 
 
 def render_charts(charts: Sequence[Chart], form: str, view: str = "card") -> str | bytes:
@@ -60,13 +59,13 @@ def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> 
         return sheets.solution_csv(solution, [spot] if spot else ())
     if form == "range":
         return _ranges(solution, [spot] if spot else solution.spots)
-    return to_json(solution) if form == "json" else text.solution_text(solution, spot)
+    return _json(solution) if form == "json" else text.solution_text(solution, spot)
 
 
 def render_breaks(tables: Sequence[BreakPoints], view: str, form: str) -> str | bytes:
     """The "breaks" table, the "grid" of the first table, or the "plot", which is a figure."""
     if form in ("csv", "json"):
-        return sheets.breaks_csv(tables) if form == "csv" else to_json(tables)
+        return sheets.breaks_csv(tables) if form == "csv" else _json(tables)
     if view == "breaks":
         return render_chart(break_chart(tables), form)
     if view == "grid" and not hand_grid(tables[0].rules):
@@ -88,3 +87,9 @@ def _ranges(solution: Solution, spots: Sequence[Spot]) -> str:
     if len(spots) == 1:
         return ranges[0]
     return "\n".join(f"{spot_name(s)}\t{text}" for s, text in zip(spots, ranges, strict=True))
+
+
+def _json(result: Solution | Chart | Sequence[BreakPoints]) -> str:
+    from solver.files import to_json
+
+    return to_json(result)

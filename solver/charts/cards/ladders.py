@@ -82,6 +82,8 @@ def order_notes(rules: DropRules) -> Iterator[str]:
         wilds = [plural(rank) for rank in (rules.low_wild if way == "low" else rules.wild)]
         if wilds := wilds + ["jokers"] * bool(rules.jokers):
             yield f"{capital(' and '.join(wilds))} are wild{f' for {way}' * (way != 'high')}."
+    if rules.cards == 2 and hands(rules).suits_matter:
+        yield 'An "s" is one suit, and an "o" is two.'
 
 
 def _order(rules: DropRules, ranking: Ranking, ladder: Ladder) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats
+from games.arrays import Bools, Floats
 from games.errors import InputError
 from games.table import View
 from games.trade.rules import TradeRules, hands
@@ -165,7 +165,7 @@ def _cases(solution: Solution, spot: Spot) -> Iterator[Case[Seen]]:
     possible = ~np.isnan(spot.value_out)
     held = spot.extra.get("held", spot.reach * possible / max(possible.sum(), 1))
     gain = np.nan_to_num(spot.extra["win_keep"] - spot.extra["win_trade"])
-    parts = {None: possible}
+    parts: dict[int | None, Bools] = {None: possible}
     if spot.situation:
         gave = solution.hands.index(spot.situation.removeprefix("gave "))
         beside = np.sign(np.arange(len(held)) - gave)
