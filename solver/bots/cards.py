@@ -1,5 +1,7 @@
 """A bot that does just what a game's card says."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from games.arrays import Floats
@@ -9,6 +11,9 @@ from solver.bots.bot import BatchBot
 from solver.charts.cards.card import Card
 from solver.charts.cards.drop import DropCard
 
+if TYPE_CHECKING:
+    from solver.rounds import Policy
+
 
 class CardBot(BatchBot):
     def __init__(self, card: Card, name: str = "card") -> None:
@@ -17,6 +22,9 @@ class CardBot(BatchBot):
 
     def chances(self, view: View) -> Floats:
         return self.card.chances(view)
+
+    def rounds_policy(self) -> "Policy | None":
+        return getattr(self.card, "policy", None)
 
     def batch_chances(self, views: Views) -> Floats:
         """Reads the card once for each different situation among the tables."""

@@ -6,12 +6,14 @@ from dataclasses import replace
 from games.drop import DropRules
 from games.errors import InputError
 from games.money import parse_dollars
+from games.rounds import RoundsRules
 from games.rules import Rules
 from games.trade.rules import TradeRules
 from solver.chart import Cell, Chart
 from solver.charts.cards.card import Card
 from solver.charts.spots import seats_play_alike
 from solver.charts.words import capital, on_or_off
+from solver.playbook import Playbook
 from solver.progress import track
 from solver.solution import worst
 
@@ -20,10 +22,6 @@ MAX_POTS = 200
 
 def make_chart(tables: Sequence[Rules], pots: Sequence[float | str] = ()) -> Chart:
     """One chart for tables that differ only in their seats and the weenie rule."""
-    if tables and tables[0].family == "rounds":
-        from solver.charts.cards.rounds import chart
-
-        return chart(tables, read_pots(pots))
     return chart_of(make_cards(tables, pots))
 
 
@@ -44,10 +42,21 @@ def make_card(rules: Rules, pots: Sequence[float | str] = (), score: Sequence[in
         from solver.charts.cards.drop import DropCard
 
         return DropCard(rules, read_pots(pots), tuple(score))
-    from solver.charts.cards.trade import TradeCard
+    if isinstance(rules, TradeRules):
+        from solver.charts.cards.trade import TradeCard
 
-    assert isinstance(rules, TradeRules)
-    return TradeCard(rules, read_pots(pots), tuple(score))
+        return TradeCard(rules, read_pots(pots), tuple(score))
+    from solver.charts.cards.rounds import RoundsCard
+
+    assert isinstance(rules, RoundsRules)
+    return RoundsCard(rules, read_pots(pots))
+
+
+def reply_card(reply: Playbook, pots: Sequence[float] = (), score: Sequence[int] = ()) -> Card:
+    """The card of a best reply to the user's own table."""
+    from solver.charts.cards.reply import ReplyCard
+
+    return ReplyCard(reply, read_pots(pots), tuple(score))
 
 
 def read_pots(pots: Sequence[float | str]) -> list[float]:

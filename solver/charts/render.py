@@ -1,4 +1,4 @@
-"""Any result in any of its formats. Matplotlib, Jinja and the schemas load only when they are needed."""
+"""Any result in any of its formats. Heavy libraries load only when they are needed."""
 
 from collections.abc import Sequence
 

@@ -11,7 +11,7 @@ from games import InputError, Rules
 from games.drop import DropRules
 from games.money import parse_dollars
 from solver.chart import Chart
-from solver.charts.making import chart_of, make_cards, make_chart
+from solver.charts.making import chart_of, make_cards, reply_card
 from solver.charts.render import (
     FIGURES,
     render_breaks,
@@ -21,9 +21,10 @@ from solver.charts.render import (
 )
 from solver.charts.spots import seats_play_alike
 from solver.cli.chart_tables import Tables, chart_tables, typed_pots
-from solver.cli.options import Legs, Lives, Output, RuleFlags, counts, words
+from solver.cli.options import Legs, Lives, Output, TableFlags, counts, words
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import Before, Seat, Situation, saved_file
+from solver.playbook import Playbook
 from solver.progress import track
 from solver.solution import Accuracy, Solution, worst
 
@@ -70,10 +71,11 @@ class Request:
     up_to: float | None
     score: tuple[int, ...]
     exploit: bool
+    reply: Playbook | None = None  # play against the user's own table, in place of good play
 
 
 def command(
-    flags: RuleFlags,
+    flags: TableFlags,
     more: MoreGames = None,
     pots: Pots = None,
     view: View = None,
@@ -97,29 +99,32 @@ def command(
     view = _checked_view(view, form)
     if form != "html" and (before, seat, situation) != (None, None, None):
         raise InputError("a card covers every seat: --seat, --before and --situation are for html")
+    score = counts(legs, "--legs") or counts(lives, "--lives")
+    top = None if up_to is None else parse_dollars(up_to, "--up-to")
+    wanted = Request(form, view or "card", typed_pots(pots, flags.dollars()), top, score, exploit)
     games = [flags, *(replace(flags, game=game) for game in more or ())]
-    if any(
-        saved_file(game, pots, up_to, legs, lives, exploit or None, more or None) for game in games
-    ):
-        content, accuracy = _redraw(Path(flags.game), view, form)
+    _check(wanted, len(games), against_table=flags.table is not None)
+    if reply := flags.reply():
+        wanted, tables = replace(wanted, reply=reply), [Tables(reply.rules, [reply.rules])]
+        _check(wanted, len(games), against_table=True)
+    elif any(saved_file(g, pots, up_to, legs, lives, exploit or None, more or None) for g in games):
+        _finish(_redraw(Path(flags.game), view, form), output)
+        return
     else:
-        score = counts(legs, "--legs") or counts(lives, "--lives")
-        top = None if up_to is None else parse_dollars(up_to, "--up-to")
-        wanted = Request(
-            form, view or "card", typed_pots(pots, flags.dollars()), top, score, exploit
-        )
-        _check(wanted, len(games))
         just_one = view == "grid" or (bool(score) and form != "html")
         tables = [chart_tables(game, just_one) for game in games]
-        _check_score(tables[0].own, legs=legs, lives=lives)
-        if form == "html":
-            content, accuracy = _page(tables, wanted, before, seat, situation)
-        elif wanted.view in CARD_VIEWS:
-            content, accuracy = _cards(tables, wanted)
-        else:
-            content, accuracy = _breaks(tables[0].charted, wanted)
-    emit(content, output)
-    require_converged(accuracy)
+    _check_score(tables[0].own, legs=legs, lives=lives)
+    if form == "html":
+        _finish(_page(tables, wanted, before, seat, situation), output)
+    elif wanted.view in CARD_VIEWS:
+        _finish(_cards(tables, wanted), output)
+    else:
+        _finish(_breaks(tables[0].charted, wanted), output)
+
+
+def _finish(drawn: Drawn, output: Path | None) -> None:
+    emit(drawn[0], output)
+    require_converged(drawn[1])
 
 
 def _checked_view(view: str | None, form: str) -> str | None:
@@ -133,7 +138,7 @@ def _checked_view(view: str | None, form: str) -> str | None:
     return view
 
 
-def _check(wanted: Request, games: int) -> None:
+def _check(wanted: Request, games: int, against_table: bool) -> None:
     card, html = wanted.view in CARD_VIEWS, wanted.form == "html"
     several = wanted.view in ("card", "full") and wanted.form in ("table", "pdf", "html")
     faults = {
@@ -145,6 +150,11 @@ def _check(wanted: Request, games: int) -> None:
         and not html,
         f"the {wanted.view} view covers every pot: give --up-to, not --pot or --pots": wanted.pots
         and not card,
+        "play against a table makes one card or page: name no other game, and no such --view": (
+            against_table and (games > 1 or not card)
+        ),
+        "--exploit is for a card that all follow: leave it out against a table": against_table
+        and wanted.exploit,
         "--exploit is about the card: leave out --view": wanted.exploit
         and wanted.view not in ("card", "wallet"),
     }
@@ -162,9 +172,10 @@ def _check_score(rules: Rules, **typed: str | None) -> None:
 
 
 def _chart(tables: list[Rules], wanted: Request) -> Chart:
-    if tables[0].family == "rounds":
-        return make_chart(tables, wanted.pots)
-    cards = make_cards(tables, wanted.pots, wanted.score)
+    if wanted.reply:
+        cards = [reply_card(wanted.reply, wanted.pots, wanted.score)]
+    else:
+        cards = make_cards(tables, wanted.pots, wanted.score)
     if not wanted.exploit:
         return chart_of(cards)
     from solver.charts.exposure import with_exposure
@@ -194,7 +205,11 @@ def _page(
     opening = Opening(pot, wanted.score, seat, actions, situation or "")
     opening.check(games[0].own)
     usual = replace(wanted, pots=[], score=())
-    parts = [PageGame(own, charted, _chart(charted, usual)) for own, charted in games]
+    names = getattr(wanted.reply, "players", ())
+    parts = [
+        PageGame(own, charted, _chart(charted, usual), names, wanted.reply)
+        for own, charted in games
+    ]
     return make_page(parts, opening, wanted.up_to)
 
 

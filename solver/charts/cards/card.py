@@ -33,6 +33,7 @@ class Card(ABC):
     title: str
     row_heading: str
     column_heading: str
+    against = "Against good play, following this card costs a player"
 
     @abstractmethod
     def cells(self) -> list[Cell]:
@@ -52,10 +53,7 @@ class Card(ABC):
 
     def cost_note(self, cards: Sequence["Card"]) -> str:
         """What following a chart of `cards` costs, in a sentence."""
-        return (
-            "Against good play, following this card costs a player "
-            f"{cost_text(cards)} of the pot a hand."
-        )
+        return f"{self.against} {cost_text(cards)} of the pot a hand."
 
 
 def cost_text(cards: Sequence[Card]) -> str:

@@ -17,12 +17,11 @@ from solver.charts.cards.card import MAX_LINES, Card, Start
 from solver.charts.cards.drop_layouts import Known, drop_layouts
 from solver.charts.cards.fitting import Case, simplest_fit
 from solver.charts.cards.ladders import drop_ladders, order_notes
-from solver.charts.cards.pots import card_pots
+from solver.charts.cards.pots import Pots, card_pots
 from solver.charts.spots import seats_play_alike
 from solver.charts.words import spot_name
 from solver.high_low.ends import ends
 from solver.methods import solve
-from solver.playbook import Playbook
 from solver.progress import track
 from solver.ranges import threshold_text
 from solver.solution import Solution, Spot, worst
@@ -38,24 +37,18 @@ class Payer(NamedTuple):
 
 
 class DropCard(Card):
-    """Declared in turn, a race's card is for one `score`; declared together, it covers them all.
-
-    Given a `reply` to named players, it simplifies that in place of good play.
-    """
+    """Declared in turn, a race's card is for one `score`; declared together, it covers them all."""
 
     rules: DropRules
+    names: Sequence[str] = ()  # of the other players, clockwise from the reader, if known
 
     def __init__(
-        self,
-        rules: DropRules,
-        pots: Sequence[float] = (),
-        score: tuple[int, ...] = (),
-        reply: Playbook | None = None,
-        names: Sequence[str] = (),
+        self, rules: DropRules, pots: Sequence[float] = (), score: tuple[int, ...] = ()
     ) -> None:
-        self.rules, self.pots, self.reply = rules, card_pots(rules, pots), reply
+        self.rules = rules
+        self.pots = self._pots(pots)
         self.in_turn = rules.declare == "in-turn"
-        self.solutions = self._solve(score)
+        self.solutions = self._solve(_scores(rules, score))
         self.accuracy = worst([solution.accuracy for solution in self.solutions])
         self.title = _title(rules)
         self.row_heading, self.column_heading = _headings(rules)
@@ -67,7 +60,7 @@ class DropCard(Card):
             if solution.pot in self.pots.solved_for(place)
             for spot in solution.spots
         ]
-        layouts, ladders = drop_layouts(rules, self.pots, names), drop_ladders(rules)
+        layouts, ladders = drop_layouts(rules, self.pots, self.names), drop_ladders(rules)
         self.fit = simplest_fit(layouts, ladders, cases, MAX_LINES)
         if rules.second_chance:
             self.fit = simplest_fit(layouts, ladders, self._as_it_declines(cases), MAX_LINES)
@@ -121,8 +114,6 @@ class DropCard(Card):
 
     def cost_note(self, cards: Sequence[Card]) -> str:
         note = super().cost_note(cards)
-        if self.reply:
-            note = note.replace("good play", "these players").replace("a player", "you")
         if self.pots.alike or self.pots.ranges or len(self.pots.amounts) == 1:
             return note
         *smaller, largest = (dollars(pot, short=True) for pot in self.pots.amounts)
@@ -130,14 +121,11 @@ class DropCard(Card):
         where = "the pots shown" if shown else f"pots of {', '.join(smaller)} and {largest}"
         return f"{note.removesuffix('.')}, at {where}."
 
-    def _solve(self, score: tuple[int, ...]) -> list[Solution]:
+    def _pots(self, asked: Sequence[float]) -> Pots:
+        return card_pots(self.rules, asked)
+
+    def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
         rules, pots = self.rules, self.pots.amounts
-        scores = [score or (0,) * rules.seats] if rules.legs else [()]
-        if rules.legs and not self.in_turn:
-            scores = list(combinations_with_replacement(range(rules.legs)[::-1], rules.seats))
-        if self.reply:
-            at = self.reply.at  # it may answer with another pot that plays alike
-            return [_at_pot(at(pot, score), pot) for pot in pots for score in scores]
         if seats_play_alike(rules) and rules.plain_drop:
             from solver.together import solve_pots
 
@@ -227,14 +215,12 @@ def _headings(rules: DropRules) -> tuple[str, str]:
     return ("Others' legs", "Your legs") if rules.legs else ("Seats", "Pot")
 
 
-def _at_pot(solution: Solution, pot: float) -> Solution:
-    scale = pot / solution.pot
-    spots = (
-        replace(spot, value_in=scale * spot.value_in, value_out=scale * spot.value_out)
-        for spot in solution.spots
-    )
-    values = tuple(scale * value for value in solution.seat_values)
-    return replace(solution, pot=pot, spots=tuple(spots), seat_values=values)
+def _scores(rules: DropRules, asked: tuple[int, ...]) -> list[tuple[int, ...]]:
+    if not rules.legs:
+        return [()]
+    if rules.declare == "in-turn":
+        return [asked or (0,) * rules.seats]
+    return list(combinations_with_replacement(range(rules.legs)[::-1], rules.seats))
 
 
 def _known(solution: Solution, spot: Spot, place: int) -> Known:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import floor, log10
 
 from games.drop import DropRules
@@ -47,13 +47,27 @@ def card_pots(rules: DropRules, asked: Sequence[float]) -> Pots:
     if scales_with_pot(rules):
         return Pots((rules.first_pot,), alike=True)
     if rules.cap is None:
-        return Pots((rules.first_pot, round(LARGE_POT * rules.first_pot, 2)))
+        return _without_cap(rules)
     if seats_play_alike(rules):
         uncapped = rules.cap / max(rules.pair_multiple, rules.aces_multiple) / rules.both_multiple
         first = max(floor(round(100 * uncapped, 6)), 1) / 100
         return Pots((first, *_round_amounts(first, LAST_POT * rules.cap)), ranges=True)
     last = min(round(3 * rules.cap, 2), MAX_DOLLARS)
     return Pots(tuple(sorted({rules.first_pot, rules.cap, last})))
+
+
+def reply_pots(rules: DropRules, asked: Sequence[float]) -> Pots:
+    """Against real players a pot that is left has no even worth, so small pots differ too."""
+    usual = card_pots(rules, asked)
+    if usual.alike and rules.reante:
+        return _without_cap(rules)
+    if usual.ranges and rules.first_pot < usual.amounts[0]:
+        return replace(usual, amounts=(rules.first_pot, *usual.amounts))
+    return usual
+
+
+def _without_cap(rules: DropRules) -> Pots:
+    return Pots((rules.first_pot, round(LARGE_POT * rules.first_pot, 2)))
 
 
 def _round_amounts(above: float, up_to: float) -> list[float]:

@@ -119,10 +119,7 @@ class TradeCard(Card):
 
     def cost_note(self, cards: Sequence[Card]) -> str:
         lives = "these lives" if self.score else "even lives; --lives gives the card for others"
-        return (
-            f"Against good play, following this card costs a player {cost_text(cards)} of the "
-            f"last pot a hand, at {lives}."
-        )
+        return f"{self.against} {cost_text(cards)} of the last pot a hand, at {lives}."
 
     def _record(self, solution: Solution, spot: Spot, case: Case[Seen]) -> Record:
         assert spot.seat is not None

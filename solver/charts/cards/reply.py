@@ -1,0 +1,43 @@
+"""The card of a best reply to the people at the user's own table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from games.drop import DropRules
+from solver.charts.cards.card import Card
+from solver.charts.cards.drop import DropCard
+from solver.charts.cards.pots import Pots, reply_pots
+from solver.playbook import Playbook
+from solver.solution import Solution
+
+
+class ReplyCard(DropCard):
+    against = "Against these players, following this card costs you"
+
+    def __init__(
+        self, reply: Playbook, pots: Sequence[float] = (), score: tuple[int, ...] = ()
+    ) -> None:
+        assert isinstance(reply.rules, DropRules)
+        self.reply, self.names = reply, getattr(reply, "players", ())
+        super().__init__(reply.rules, pots, score)
+
+    def notes(self, cards: Sequence[Card]) -> list[str]:
+        return [*super().notes(cards), *self.reply.solution.notes]
+
+    def _pots(self, asked: Sequence[float]) -> Pots:
+        return reply_pots(self.rules, asked)
+
+    def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
+        pots = self.pots.amounts
+        return [_at_pot(self.reply.at(pot, score), pot) for pot in pots for score in scores]
+
+
+def _at_pot(solution: Solution, pot: float) -> Solution:
+    """A playbook may answer with another pot that plays alike."""
+    scale = pot / solution.pot
+    spots = (
+        replace(spot, value_in=scale * spot.value_in, value_out=scale * spot.value_out)
+        for spot in solution.spots
+    )
+    values = tuple(scale * value for value in solution.seat_values)
+    return replace(solution, pot=pot, spots=tuple(spots), seat_values=values)
