@@ -2,6 +2,7 @@
 
 Each game is played twice on the same cards and the same dice. In one, the seat that the card
 costs most follows it for the first hand. All else is good play, to the end of the game.
+The card of a game of rounds states its cost for a whole game, so it plays an ordinary match.
 """
 
 import argparse
@@ -14,7 +15,7 @@ from games.drop import DropRules
 from games.envs import BatchedGuts, SeededGame
 from games.table import OVER
 from solver import solve
-from solver.bots import make_bot
+from solver.bots import make_bot, match
 from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
 from solver.charts.making import make_card
@@ -81,19 +82,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(catalogue()), metavar="GAME")
     parser.add_argument("--seats", type=int, default=4)
-    parser.add_argument("--deals", type=int, default=1_000_000, help="a 50th, where not batched")
+    parser.add_argument("--deals", type=int, default=1_000_000, help="fewer in slow games")
     asked = parser.parse_args()
     for game in asked.games:
         rules = load_rules(game, seats=asked.seats)
         card = make_card(rules)
         start = max(card.starts(), key=lambda start: start.cost)
-        games = asked.deals if isinstance(rules, DropRules) else asked.deals // 50
+        games = asked.deals // {"drop": 1, "rounds": 10, "trade": 20}[rules.family]
         good = make_bot(solve(rules, start.pot or None))
-        shares = losses(good, CardBot(card), start.seat, start.pot, games) / start.prize
-        margin = 1.96 * shares.std() / np.sqrt(games)
+        if start.seat is None:  # seats rotate, so good play would break even
+            earned = match(rules, [CardBot(card)], against=good, games=games).earnings[0]
+            lost, margin = -earned.mean, earned.interval[1] - earned.mean
+        else:
+            by_game = losses(good, CardBot(card), start.seat, start.pot, games)
+            lost, margin = by_game.mean(), 1.96 * by_game.std() / np.sqrt(games)
         print(
             f"{game}: stated up to {card.cost:.3%}; seat {start.seat} at a pot of {start.pot:g}, "
-            f"reckoned {start.cost:.3%}, played {shares.mean():.3%} +- {margin:.3%}",
+            f"reckoned {start.cost:.3%}, played {lost / start.prize:.3%} "
+            f"+- {margin / start.prize:.3%}",
             flush=True,
         )
 

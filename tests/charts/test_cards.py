@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from games import load_rules
 from games.declaring import declaring
 from games.drop.ranking import hands
-from games.envs import BatchedGuts
+from games.envs import BatchedGuts, SeededGame
 from scripts.check_cards import losses
 from solver import make_chart, solve
-from solver.bots import make_bot
+from solver.bots import make_bot, match
 from solver.bots.cards import CardBot
 from solver.charts.cards.fitting import ABOUT_THE_SAME, MAX_COST, best_thresholds
 from solver.charts.cards.ladders import Ladder, order_notes, passing
@@ -228,3 +228,16 @@ def test_three_cards_are_charted_and_listed_in_pokers_words(guts):
     assert "in with king-four high (K42) or better" in shown.said
     assert re.search(r"king-four high +\S+ +100% .*\nking-three high +\S+ +- ", shown.out)
     assert len(shown.out.splitlines()) <= 45
+
+
+def test_a_game_of_rounds_has_a_card_in_pokers_words_that_plays_as_it_says():
+    own = card("napalm", seats=2, rounds="2-high", legs_to_win=1)
+    assert entries(own)["dealer, none in", "2 cards high"] == "any"
+    assert re.fullmatch(r"\w-\w high", entries(own)["one in", "2 cards high"])
+    bot, good = CardBot(own), make_bot(solve(own.rules))
+    earned = match(own.rules, [bot], against=good, games=20_000).earnings[0]
+    low, high = earned.interval
+    assert -earned.mean == pytest.approx(own.cost * own.pot, abs=1.5 * (high - low))
+    table = SeededGame(own.rules).table
+    table.act(0)
+    assert bot.chances(table.view(table.turn)).tolist() == [0, 1]

@@ -18,7 +18,7 @@ LEAST_COST = 1e-4  # a smaller share of the pot is not worth a figure
 class Start(NamedTuple):
     """What the card costs one seat in the first hand of a game."""
 
-    seat: int
+    seat: int | None  # None for any player, over the whole game
     pot: float
     cost: float  # as a share of the prize
     prize: float  # the pot; or where it starts empty, all that the lives can put in

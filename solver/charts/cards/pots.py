@@ -62,7 +62,7 @@ def reply_pots(rules: DropRules, asked: Sequence[float]) -> Pots:
     if usual.alike and rules.reante:
         return _without_cap(rules)
     if usual.ranges and rules.first_pot < usual.amounts[0]:
-        return replace(usual, amounts=(rules.first_pot, *usual.amounts))
+        return replace(usual, amounts=(rules.first_pot, *usual.amounts[:-1]))  # as many columns
     return usual
 
 

@@ -12,18 +12,20 @@ from games.rounds import RoundsRules
 from games.rounds.words import hand_names, round_name
 from games.table import OUT, View
 from solver.chart import Cell, Record
-from solver.charts.cards.card import MAX_LINES, Card, Start, cost_text
+from solver.charts.cards.card import MAX_LINES, Card, Start
 from solver.charts.cards.fitting import best_thresholds
 from solver.charts.cards.ladders import Ladder
-from solver.charts.words import ordinal
+from solver.charts.words import money, ordinal
 from solver.methods import solve
-from solver.rounds import Turns, survey, turn_of
+from solver.rounds import Policy, Turns, play_games, survey, turn_of
 from solver.rounds.compiling import Array
+from solver.rounds.dealing import MAX_DEALS
+from solver.rounds.playing import RoundsPlaybook
 from solver.rounds.self_play import turns_at
 
-GAMES = 20_000
+GAMES, SEED = 20_000, 1  # to fit the card to, and as many more to measure it on
 LEAST_TURNS = 50  # behind a cell; one with fewer copies the nearest that has them
-RACES = ("nobody needs one more leg", "a rival needs one more leg", "you need one more leg")
+RACES = {"nobody": "nobody needs", "a rival": "a rival needs", "you": "you need"}  # one more leg
 OTHERS_IN = ("one in", "two or more in")
 
 
@@ -37,10 +39,13 @@ class Entry(NamedTuple):
 
 
 class RoundsCard(Card):
-    """It takes no account of the cards that others have shown, nor of the pot's size."""
+    """It takes no account of the cards that others have shown, nor of the pot's size.
+
+    Its `cost` is for a whole game, as a share of the first pot.
+    """
 
     rules: RoundsRules
-    row_heading, column_heading = "You are", "Round"
+    row_heading, column_heading = "Spot", "Round"
 
     def __init__(self, rules: RoundsRules, pots: Sequence[float] = ()) -> None:
         if len(pots) > 1:
@@ -52,17 +57,19 @@ class RoundsCard(Card):
         self.openers = self._opening_seats()
         self.rows = len(self.openers) + len(OTHERS_IN) * (rules.declare == "in-turn")
         if rules.declare == "together":
-            self.row_heading = "Legs"
+            self.row_heading = "Round"
+            self.column_heading = "Who needs one more leg" if rules.legs else ""
 
-        turns = [batch for batch in survey(solution, GAMES) if len(batch.pots)]
+        turns = list(survey(solution, GAMES))
         shape = rules.pots, self.states, self.rows, len(rules.schedule)
         self.thresholds = np.full(shape, np.iinfo(np.int32).max)
         self.tallies: dict[Entry, Floats] = {}
-        # High is fitted last, since a hand that is good enough both ways goes high.
-        for pot in [*range(rules.pots), *reversed(range(rules.pots))][rules.pots == 1 :]:
-            self._fit(pot, turns)
-        self.costs = self._costs(turns)
-        self.cost = float(self.costs.max())
+        for pot in range(rules.pots):
+            self._fit(pot, turns, alone=True)
+        for pot in [1, 0, 1] * (rules.pots > 1):  # each way in turn, given the other
+            self._fit(pot, turns, alone=False)
+        self.losses = self._play_against(RoundsPlaybook(solution).strategy.chances)
+        self.cost = max(float(self.losses.mean()), 0) / self.pot
 
     def actions(self, turns: Turns) -> Ints:
         """[turn]: what the card does."""
@@ -79,12 +86,12 @@ class RoundsCard(Card):
         return np.equal(view.legal, action).astype(float)
 
     def starts(self) -> list[Start]:
-        costs = enumerate(self.costs.tolist())
-        return [Start(seat, self.pot, cost, self.pot) for seat, cost in costs]
+        return [Start(None, self.pot, self.cost, self.pot)]
 
     def cells(self) -> list[Cell]:
         entries = [Entry(*entry) for entry in np.ndindex(self.thresholds.shape)]
-        return [self._cell(entry) for entry in entries if self._comes_up(entry)]
+        rows = {entry[:3] for entry in entries if self.tallies[entry].any()}
+        return [self._cell(entry) for entry in entries if entry[:3] in rows]
 
     def notes(self, cards: Sequence[Card]) -> list[str]:
         key = "Go in with the hand shown or any better one"
@@ -95,8 +102,12 @@ class RoundsCard(Card):
         return [f"{key}. Cards that you have seen can change it: ask 'guts advise'."]
 
     def cost_note(self, cards: Sequence[Card]) -> str:
-        cost = cost_text(cards).removeprefix("up to ")
-        return f"{self.against} an estimated {cost} of the pot a deal."
+        card = max((c for c in cards if isinstance(c, RoundsCard)), key=lambda c: c.losses.mean())
+        margin = 1.96 * card.losses.std() / np.sqrt(len(card.losses))
+        return (
+            f"{self.against} about {money(card.cost * card.pot)} a game, give or take "
+            f"{money(margin)}, from a first pot of {money(card.pot)}."
+        )
 
     def _opening_seats(self) -> list[list[int]]:
         """The seats that share each row for nobody in. The dealer has one to itself."""
@@ -125,86 +136,97 @@ class RoundsCard(Card):
             for pot in range(self.rules.pots)
         ]
 
-    def _fit(self, pot: int, batches: Sequence[Turns]) -> None:
-        """Choose one pot's thresholds, given those of the other."""
+    def _fit(self, pot: int, batches: Sequence[Turns], alone: bool) -> None:
+        """Choose one pot's thresholds: `alone`, or given those of the other."""
         for round_ in range(len(self.rules.schedule)):
             ladder = self._ladder(pot, round_)
             tally = np.zeros((self.states, self.rows, len(ladder.names), 3))
             for turns in batches:
                 if turns.round == round_:
                     places = (*self._entries(turns, pot), turns.hands[:, pot])
-                    np.add.at(tally, places, self._figures(turns, pot))
+                    np.add.at(tally, places, self._figures(turns, pot, alone))
             for state, row in np.ndindex(tally.shape[:2]):
                 entry = Entry(pot, state, row, round_)
                 self.tallies[entry] = tally[state, row]
                 nearest = (tally[state, row], tally[:, row].sum(axis=0), tally.sum(axis=(0, 1)))
                 enough = (t for t in nearest if t[:, 0].sum() >= LEAST_TURNS)
-                (self.thresholds[entry],) = best_thresholds([ladder], *next(enough, nearest[-1]).T)
+                totals = next(enough, nearest[-1]).T
+                (least,) = best_thresholds([ladder], *totals)
+                self.thresholds[entry] = least * totals[0, :least].any()  # "any", if none is weaker
 
-    def _figures(self, turns: Turns, pot: int) -> Floats:
+    def _figures(self, turns: Turns, pot: int, alone: bool) -> Floats:
         """[turn, 3]: 1 where the choice is open, the chance of declaring, and its gain."""
-        values = np.nan_to_num(turns.values) / turns.pots.sum(axis=1, keepdims=True)
+        values = np.nan_to_num(turns.values) / self.pot
         good, counted = self._good_for(turns), turns.pots[:, pot] > 0
-        instead = values[:, OUT]
-        if pot:
-            counted &= ~good[0]
-        elif self.rules.pots > 1:
-            instead = np.where(good[1], values[:, 2], instead)
+        if alone:
+            others = np.where(np.isnan(turns.values), -np.inf, values)
+            instead = np.delete(others, pot + 1, axis=1).max(axis=1)
+        elif pot:  # a hand that is good enough both ways goes high
+            instead, counted = values[:, OUT], counted & ~good[0]
+        else:
+            instead = np.where(good[1], values[:, 2], values[:, OUT])
         figures = [np.ones(len(values)), turns.chances[:, pot + 1], values[:, pot + 1] - instead]
         return np.asarray((counted * figures).T)
 
-    def _costs(self, batches: Sequence[Turns]) -> Floats:
-        """[seat]: what the card gives up in a deal, as a share of the pot."""
-        lost, deals = np.zeros((2, self.rules.seats))
-        for turns in batches:
-            values = np.nan_to_num(turns.values) / turns.pots.sum(axis=1, keepdims=True)
-            by_card = values[np.arange(len(values)), self.actions(turns)]
-            lost[turns.seat] += (turns.chances * values).sum() - by_card.sum()
-            deals[turns.seat] += len(values) * (turns.round == 0)
-        return np.asarray(np.maximum(lost, 0) / deals)
+    def _play_against(self, good: Policy) -> Floats:
+        """[game]: the dollars that the card loses beside good play, on the same cards and dice.
+
+        Hidden cards make the strategy's own values too rough to reckon this from.
+        """
+        rules, losses = self.rules, []
+        for player in range(rules.seats):
+            terms = SEED, range(player, GAMES, rules.seats), self.pot, MAX_DEALS
+            policies = [good] * rules.seats
+            by_good = play_games(rules, policies, *terms)[0][:, player]
+            policies[player] = self.policy
+            losses.append(by_good - play_games(rules, policies, *terms)[0][:, player])
+        return np.concatenate(losses)
 
     def _ladder(self, pot: int, round_: int) -> Ladder:
         names = [_short(name) for name in hand_names(self.rules.schedule[round_].ways[pot])]
         return Ladder(names, np.arange(len(names)))
 
-    def _comes_up(self, entry: Entry) -> bool:
-        return bool(self.tallies[entry][:, 0].any())
-
     def _cell(self, entry: Entry) -> Cell:
         rules, ladder = self.rules, self._ladder(entry.pot, entry.round)
         held, went_in, _ = self.tallies[entry].T
+        if not held.any():
+            return Cell(*self._place(entry), "")
         threshold = int(self.thresholds[entry])
-        seen = np.flatnonzero(held)
-        text = "any" if threshold <= seen[0] else ladder.name(threshold)
+        text = ladder.name(threshold)
         agreed = went_in[threshold:].sum() + (held - went_in)[:threshold].sum()
-        state, row = self._state_name(entry), self._row_name(entry.row)
         record: Record = {
             "seats": rules.seats,
             "pot": self.pot,
             "round": entry.round + 1,
             "way": rules.schedule[entry.round].ways[entry.pot],
-            "state": state,
-            "you_are": row,
+            "state": self._state_name(entry),
+            "spot": self._row_name(entry.row),
             "threshold": text,
             "fit": float(agreed / held.sum()),
             "go_in": float(went_in.sum() / held.sum()),
             "turns": int(held.sum()),
             "chart_cost": self.cost,
         }
-        column = round_name(rules, entry.round)
-        if rules.declare == "together":
-            return Cell("", state or "any", column, text, record)
-        return Cell(state, row, column, text, record)
+        return Cell(*self._place(entry), text, record)
+
+    def _place(self, entry: Entry) -> tuple[str, str, str]:
+        """The panel, the row and the column."""
+        round_ = round_name(self.rules, entry.round)
+        if self.rules.declare == "in-turn":
+            return self._state_name(entry), self._row_name(entry.row), round_
+        if self.rules.legs:
+            return "", round_, [*RACES][entry.state]
+        return self._state_name(entry), round_, "Hand"
 
     def _state_name(self, entry: Entry) -> str:
         if self.rules.pots == 1:
-            return RACES[entry.state] if self.rules.legs else ""
+            return f"{[*RACES.values()][entry.state]} one more leg" if self.rules.legs else ""
         own, other = ("high", "low")[:: -1 if entry.pot else 1]
         return f"for {own}, with the {other} pot {'taken' if entry.state else 'open'}"
 
     def _row_name(self, row: int) -> str:
         if row >= len(self.openers):
-            return f"after {OTHERS_IN[row - len(self.openers)].removesuffix(' in')}"
+            return OTHERS_IN[row - len(self.openers)]
         seats = self.openers[row]
         if seats == [self.rules.seats - 1]:
             return "dealer, none in"
