@@ -13,6 +13,8 @@ from solver.rounds.inputs import read_more, read_standing, read_turn
 from solver.rounds.network import OUTPUTS, PASS, forward
 
 ILLEGAL = -1e9
+ANTES_TO_COME = 4  # first pots
+MOST_EDGE = 3.0  # over an even share, in the outlook's unit
 FAINT = 9  # an action this many temperatures behind the best is never played
 
 # Room for one thread to think in.
@@ -119,5 +121,11 @@ def worth(game: Record, strategy: Array, mind: Record, table: Record, player: in
     seat = player - table.first + game.seats * (player < table.first)
     read_standing(game, table, seat, mind.strategy)
     forward(strategy[game.rounds], mind.strategy)
-    share = mind.strategy.outputs[0] + 1 / game.seats
-    return float(table.cash[player] + share * (table.pots[0] + table.pots[1]))
+    edge = min(max(mind.strategy.outputs[0], -MOST_EDGE), MOST_EDGE) * outlook_unit(game, table)
+    return float(table.cash[player] + (table.pots[0] + table.pots[1]) / game.seats + edge)
+
+
+@inlined
+def outlook_unit(game: Record, table: Record) -> float:
+    """The outlook learns from itself a deal later, and would run away if its unit grew fast."""
+    return float(table.pots[0] + table.pots[1] + ANTES_TO_COME * game.first_pot)

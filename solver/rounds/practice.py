@@ -5,13 +5,23 @@ import numpy as np
 from games.rounds.rules import MAX_ROUNDS, MAX_SEATS
 from solver.rounds.compiling import Array, Record, inner, kernel
 from solver.rounds.dealing import MAX_DEALS, NOBODY, TABLE, deal, declare, player_at, uniform
-from solver.rounds.deciding import ILLEGAL, MIND, best_gain, finish_deal, pick, think, worth
+from solver.rounds.deciding import (
+    ILLEGAL,
+    MIND,
+    best_gain,
+    finish_deal,
+    outlook_unit,
+    pick,
+    think,
+    worth,
+)
 from solver.rounds.network import OUTPUTS, backward
 
 ODD_STARTS = 0.1  # the share of games that start at some other pot and score
 LEAST_POT, MOST_POT = 0.2, 50.0  # of those, in first pots
 SLIPS = 0.15  # the share of deals with one random declaration, to learn what good play avoids
 SLIP_WEIGHT = 0.1  # what another player's sample counts for after one
+WATCHED = 0.5  # the share of the other deals that the outlook learns from
 OUT_WEIGHT = 0.02  # play does not depend on the value of going out, so it must not crowd the rest
 
 _TURNS = MAX_ROUNDS * MAX_SEATS
@@ -21,11 +31,14 @@ DESK = np.dtype(
         ("mind", MIND),
         ("start", TABLE),  # the table before the deal
         ("fork", TABLE),
+        ("after", "f8", MAX_SEATS),  # each player's worth after it
         ("weights", "f8", _TURNS),  # by trial
         ("taken", "i8", _TURNS),
         ("tried", "u1", (_TURNS, OUTPUTS)),
         ("close", "f8"),  # an action this many pots behind the best is tried half the time
         ("rarely", "f8"),  # and any action, at least this often
+        ("slips", "f8"),
+        ("slip_weight", "f8"),
         ("replying", "?"),  # whether the reply learns, and not the strategy
     ],
     align=True,
@@ -49,12 +62,12 @@ def practise(
         desk.start = table
         deal(game, table)
         slip = NOBODY
-        if uniform(table) < SLIPS:  # early slips lead to most new spots
+        if uniform(table) < desk.slips:  # early slips lead to most new spots
             slip = int(uniform(table) ** 1.5 * game.rounds) * game.seats
             slip += int(uniform(table) * game.seats)
         for trial in range(_play(game, strategy, reply, desk, trials, table, slip)):
             _try(game, strategy, reply, desk, trials[trial], table, trial, slopes)
-        if slip == NOBODY and not desk.replying:
+        if slip == NOBODY and not desk.replying and uniform(table) < WATCHED:
             _learn_outlook(game, strategy, desk, table, slopes)
 
 
@@ -93,7 +106,7 @@ def _play(
         if learner and turn >= slip and _choose(game, desk, count, action, uniform(table)):
             # As in CFR, a player's own slip takes nothing from the weight of what follows it.
             own = slip == NOBODY or slip % game.seats == table.seat
-            desk.weights[count] = 1.0 if own else SLIP_WEIGHT
+            desk.weights[count] = 1.0 if own else desk.slip_weight
             trials[count] = table
             count += 1
         declare(game, table, action)
@@ -175,11 +188,16 @@ def learn(
 
 @inner
 def _learn_outlook(game: Record, strategy: Array, desk: Record, end: Record, slopes: Array) -> None:
+    """Each player's worth before the deal should be what it is after. None is made or lost."""
     mind, start = desk.mind, desk.start
-    for player in range(int(uniform(end) * 2), game.seats, 2):
-        error = worth(game, strategy, mind, end, player) - worth(
-            game, strategy, mind, start, player
+    surplus = -(start.pots[0] + start.pots[1])
+    for player in range(game.seats):
+        desk.after[player] = worth(game, strategy, mind, end, player)
+        surplus += desk.after[player] - start.cash[player]
+    for player in range(game.seats):
+        error = (
+            desk.after[player] - surplus / game.seats - worth(game, strategy, mind, start, player)
         )
         for output in range(OUTPUTS):
-            mind.strategy.errors[output] = error / (start.pots[0] + start.pots[1]) * (output == 0)
+            mind.strategy.errors[output] = error / outlook_unit(game, start) * (output == 0)
         backward(strategy[game.rounds], mind.strategy, slopes[game.rounds])

@@ -123,6 +123,7 @@ class _Job:
     def _practise(self, name: str, course: Course, step: int, steps: int) -> None:
         networks, slopes, desks = self.state[name], self.slopes[name], self.desks
         desks["replying"], desks["rarely"] = name == "reply", course.rarely
+        desks["slips"], desks["slip_weight"] = 0.15, 0.1
         desks["close"] = _along(course.close, step / steps)
         desks["mind"]["temperature"] = _along(course.temperature, step / steps)
         strategy = self.result().strategy if name == "reply" else networks[0]
