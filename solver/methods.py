@@ -1,13 +1,14 @@
 """The way in: choose the solver that fits the rules."""
 
-from collections.abc import Sequence
-from importlib import import_module
-from typing import Any, Protocol, cast
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
-from games.drop import DropRules
+import numpy as np
+
 from games.errors import InputError
 from games.money import parse_dollars
 from games.rules import Rules
+from solver.cfr import Settings
 from solver.playbook import Playbook
 from solver.solution import Solution
 
@@ -15,22 +16,34 @@ from solver.solution import Solution
 class Solver(Protocol):
     """What each solving subpackage exports."""
 
-    def solve(self, rules: Any, pot: float, score: tuple[int, ...]) -> Solution:
+    def solve(
+        self, rules: Any, pot: float, score: tuple[int, ...], settings: Settings, /
+    ) -> Solution:
         """`score` is empty for the start of the game."""
 
-    def playbook(self, solution: Solution) -> Playbook: ...
+    def playbook(self, solution: Solution, /) -> Playbook: ...
 
 
-def solver_name(rules: Rules) -> str:
-    if not isinstance(rules, DropRules):
-        return rules.family
-    if rules.showdown == "high-low":
-        return "high_low"
-    if rules.legs:
-        return "legs"
-    one_plain_card = (rules.hand_size, rules.suits, rules.dummy) == (1, 1, "none")
-    countable = one_plain_card and rules.declare == "together"
-    return "together" if rules.plain_drop or countable else "tree"
+def _drop() -> Solver:
+    from solver import drop
+
+    return drop
+
+
+def _trade() -> Solver:
+    from solver import trade
+
+    return trade
+
+
+def _rounds() -> Solver:
+    from solver import rounds
+
+    return rounds
+
+
+# By family of rules. Each loads on first use, so that a command pays only for its own game.
+SOLVERS: dict[str, Callable[[], Solver]] = {"drop": _drop, "trade": _trade, "rounds": _rounds}
 
 
 def solve(
@@ -39,21 +52,36 @@ def solve(
     *,
     legs: Sequence[int] = (),
     lives: Sequence[int] = (),
+    variant: str | None = None,
+    steps: int | None = None,
+    target: float | None = None,
+    finish: bool = True,
+    trace: bool = False,
+    seed: int | None = None,
 ) -> Solution:
-    """Solve one table at one pot, the antes unless given. Legs and lives go by seat."""
-    for name, given in (("legs", legs), ("lives", lives)):
-        if given and not getattr(rules, name, 0):
-            raise InputError(f"{rules.name} is not played for {name}: leave them out")
-        if given and len(given) != rules.seats:
-            raise InputError(f"give {name} for each of the {rules.seats} seats, not {len(given)}")
+    """Solve one table at one pot, the antes unless given. Legs and lives go by seat.
+
+    The rest say how CFR runs: see `solver.cfr.Settings`.
+    """
+    score = _score(rules, "legs", legs) + _score(rules, "lives", lives)
     amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
-    return _solver(rules).solve(rules, amount, (*legs, *lives))
+    settings = Settings(variant, steps, target, bool(finish), bool(trace), seed)
+    return SOLVERS[rules.family]().solve(rules, amount, score, settings)
 
 
 def make_playbook(solution: Solution) -> Playbook:
     """Play that follows `solution`, and solves any other pot or score when it comes up."""
-    return _solver(solution.rules).playbook(solution)
+    return SOLVERS[solution.rules.family]().playbook(solution)
 
 
-def _solver(rules: Rules) -> Solver:
-    return cast(Solver, import_module(f"solver.{solver_name(rules)}"))
+def solver_name(rules: Rules) -> str:
+    return "together" if getattr(rules, "plain_drop", False) else rules.family
+
+
+def _score(rules: Rules, name: str, given: Sequence[int]) -> tuple[int, ...]:
+    score = tuple(np.ravel(np.array(given, object)).tolist())
+    if score and not getattr(rules, name, 0):
+        raise InputError(f"{rules.name} is not played for {name}: leave them out")
+    if score and len(score) != rules.seats:
+        raise InputError(f"give {name} for each of the {rules.seats} seats, not {len(score)}")
+    return tuple(each.item() if isinstance(each, np.generic) else each for each in score)

@@ -26,6 +26,7 @@ class Playbook:
 
     def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         """The solution to play by. It may be for another pot that plays alike."""
+        pot, score = float(pot), tuple(map(int, score))
         if (pot, score) == (self.solution.pot, self.solution.score):
             return self.solution
         if (pot, score) not in self._solved:
@@ -38,7 +39,7 @@ class Playbook:
         """The spot that the player is in, and its hand there."""
         assert isinstance(self.rules, DropRules)
         before = [Table.ACTIONS[action] for action in view.before]
-        spot = self.at(view.pot, view.score).spot(before, view.seat)
+        spot = self.at(view.pot, view.score).listed_spot(before, view.seat)
         return spot, hands(self.rules).of(view.cards)
 
     def chances(self, view: View) -> Floats:

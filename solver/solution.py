@@ -1,6 +1,6 @@
 """What a solve gives back: frozen, and carrying how well it was solved."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -12,10 +12,15 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
+from games.families import new_table
 from games.rules import Rules
 from solver.threshold import Cut, cut
 
 Method = Literal["exact", "sampled", "lower-bound"]
+Before = Sequence[str] | Sequence[int]
+
+WHOLE_GAME_TARGET = 0.005  # of the pot: a game has several hands, and its later pots are larger
+WIDEST_MARGIN = 0.008  # of the pot: a spot whose values may be further off is sampled
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,18 @@ class Accuracy:
     method: Method
     target: float
     interval: tuple[float, float] | None = None  # 95%, where deals were sampled
+    whole_game: float | None = None  # what a best reply gains over the whole game, if measured
+    whole_game_interval: tuple[float, float] | None = None  # 95%, where games were played
 
     @property
     def converged(self) -> bool | None:
         """None for a lower bound that is within the target: the truth may not be."""
-        within = (self.interval[1] if self.interval else self.exploitability) <= self.target
+        most = self.interval[1] if self.interval else self.exploitability
+        if self.whole_game is not None:
+            least = self.whole_game_interval[0] if self.whole_game_interval else self.whole_game
+            if least > max(self.target, WHOLE_GAME_TARGET):
+                return False
+        within = most <= self.target
         return None if within and self.method == "lower-bound" else within
 
     @property
@@ -80,6 +92,7 @@ class Solution:
     pot_growth: float | None = None  # the expected next pot over this one
     notes: tuple[str, ...] = ()  # sentences that a reader of the result should see
     details: Mapping[str, Any] = field(default_factory=dict)  # more results, as JSON values
+    sharpen: Callable[[Spot], Spot] | None = None  # works out a rare spot's values more closely
 
     @property
     def exploitability(self) -> float:
@@ -105,10 +118,33 @@ class Solution:
         return cut(list(compress(self.hands, held)), spot.go_in[held])
 
     def spot(
-        self, before: Sequence[str] = (), seat: int | None = None, situation: str | None = None
+        self, before: Before = (), seat: int | None = None, situation: str | None = None
     ) -> Spot:
         """The first spot after the actions `before`, for `seat` and `situation` if given."""
-        for spot in self._spots_after.get(tuple(before), ()):
+        return self.made_sure(self.listed_spot(self._action_names(before), seat, situation))
+
+    def made_sure(self, spot: Spot) -> Spot:
+        """A rare spot's values may be rough as listed. This takes the time to mend that."""
+        margins = spot.extra.get("margin")
+        if not self.sharpen or margins is None or margins.max() <= WIDEST_MARGIN * self.pot:
+            return spot
+        if spot not in self._made_sure:
+            self._made_sure[spot] = self.sharpen(spot)
+        return self._made_sure[spot]
+
+    def listed(self, before: Sequence[str]) -> tuple[str, ...]:
+        """The actions that stand for `before` in `spots`, where runs that play alike are merged."""
+        same_as, listed = self.details.get("same_as", {}), tuple[str, ...]()
+        for action in before if same_as else ():
+            listed = (*listed, action)
+            listed = tuple(other.split(",")) if (other := same_as.get(",".join(listed))) else listed
+        return listed or tuple(before)
+
+    def listed_spot(
+        self, before: Sequence[str] = (), seat: int | None = None, situation: str | None = None
+    ) -> Spot:
+        """As `spot`, but just as it is in `spots`."""
+        for spot in self._spots_after.get(self.listed(before), ()):
             if (seat is None or spot.seat in (None, seat)) and situation in (None, spot.situation):
                 return spot
         raise InputError(
@@ -119,6 +155,8 @@ class Solution:
 
     def hand(self, text: str) -> int:
         """The place in `hands` of a typed hand."""
+        if not isinstance(text, str):
+            raise InputError(f"name a hand in text, like {self.hands[-1]!r}, not {text!r}")
         if text in self.hands:
             return self.hands.index(text)
         if isinstance(self.rules, DropRules):
@@ -127,15 +165,27 @@ class Solution:
             f"{text!r} is not a hand of this solution: use one like {self.hands[-1]!r}"
         )
 
-    def go_in(self, hand: str, before: Sequence[str] = (), seat: int | None = None) -> float:
+    def go_in(self, hand: str, before: Before = (), seat: int | None = None) -> float:
         """How often the hand goes in."""
         return float(self.spot(before, seat).go_in[self.hand(hand)])
 
-    def value_in(self, hand: str, before: Sequence[str] = (), seat: int | None = None) -> float:
+    def value_in(self, hand: str, before: Before = (), seat: int | None = None) -> float:
         return float(self.spot(before, seat).value_in[self.hand(hand)])
 
-    def value_out(self, hand: str, before: Sequence[str] = (), seat: int | None = None) -> float:
+    def value_out(self, hand: str, before: Before = (), seat: int | None = None) -> float:
         return float(self.spot(before, seat).value_out[self.hand(hand)])
+
+    def _action_names(self, before: Before) -> list[str]:
+        """Actions may be given by number, as a view has them."""
+        given = [before] if isinstance(before, str) else list(np.ravel(np.array(before, object)))
+        if all(isinstance(action, str) for action in given):
+            return [str(action).strip().lower() for action in given]
+        names = new_table(self.rules).action_names()
+        return [names[int(a)] if a in range(len(names)) else str(a) for a in given]
+
+    @cached_property
+    def _made_sure(self) -> dict[Spot, Spot]:
+        return {}
 
     @cached_property
     def _spots_after(self) -> dict[tuple[str, ...], list[Spot]]:
@@ -143,13 +193,3 @@ class Solution:
         for spot in self.spots:
             spots.setdefault(spot.before, []).append(spot)
         return spots
-
-
-def growth_notes(rules: DropRules, pot_growth: float) -> tuple[str, ...]:
-    """A warning if the pot is expected to grow for ever."""
-    if rules.cap is not None or pot_growth < 1:
-        return ()
-    return (
-        f"The expected pot grows {pot_growth:.4f} times a hand, so the endless game has "
-        "no finite value. These values are for a game that is stopped and shares its pot.",
-    )

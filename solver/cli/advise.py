@@ -145,12 +145,9 @@ def _break_points(solution: Solution) -> BreakPoints | None:
     rules = solution.rules
     if not isinstance(rules, DropRules) or not rules.cap:
         return None
-    if rules.declare != "together" or rules.legs:
-        return None
-    from solver.methods import solver_name
-    from solver.together.sweep import CAPS, break_points
+    from solver.together import CAPS, break_points, has_break_points
 
-    if solver_name(rules) != "together":
+    if not has_break_points(rules):
         return None
     return break_points(rules, None if solution.pot < CAPS * rules.cap else solution.pot)
 

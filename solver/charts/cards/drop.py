@@ -126,7 +126,7 @@ class DropCard(Card):
 
     def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
         rules, pots = self.rules, self.pots.amounts
-        if seats_play_alike(rules) and rules.plain_drop:
+        if seats_play_alike(rules):
             from solver.together import solve_pots
 
             return solve_pots(rules, pots)

@@ -1,0 +1,108 @@
+"""What a counter does. It supplies chances, and knows nothing of who pays whom.
+
+A counter names some `endings`. The solver has `settle` pay them, and hands back what each is worth.
+A play is a list by seat of [state, spot, hand]: how often each hand goes in. A state is a pot and a
+score; a counter only needs to know that there are several.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.drop import DropRules
+from solver.drop.counters.holdings import Holdings
+from solver.drop.counters.showdowns import Showdowns
+from solver.drop.counters.signed_decks import SignedDecks
+from solver.drop.counters.tops import Tops
+
+Play = list[Floats]
+
+# Rules that every counter understands: they shape the cards, or only the sums that are paid.
+COMMON_RULES = frozenset(
+    {"game", "name", "seats", "ante", "ranks", "suits", "cards", "showdown", "aces_low"}
+    | {"suits_break_ties", "declare", "weenie", "weenie_tie", "dummy_tie", "passing"}
+    | {"cap", "cap_winnings", "reante", "legs", "legs_hold_pot"}
+)
+
+
+class Sums(NamedTuple):
+    """One seat's view of a hand, over the others' cards and play.
+
+    Where the seat may be asked again, a value counts only the deals in which it is not.
+    """
+
+    values: Floats  # [action, state, spot, hand]: what it is paid, times `reach`
+    reach: Floats  # [state, spot, hand]: the chance of the hand, and of the others leading there
+
+
+@dataclass(frozen=True)
+class Teams:
+    """Seats that play alike. The first of each team is solved, and stands for the rest."""
+
+    of: tuple[int, ...]  # by seat; numbered in order of first appearance
+
+    @cached_property
+    def leaders(self) -> list[int]:
+        return [self.of.index(team) for team in range(max(self.of) + 1)]
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.of)
+
+    def others(self, team: int) -> tuple[int, ...]:
+        """By team: how many of its players a player of `team` faces."""
+        return tuple(int(size) - (other == team) for other, size in enumerate(self.sizes))
+
+    def seated(self, by_team: Sequence[Floats]) -> Play:
+        return [by_team[team] for team in self.of]
+
+
+class Sweep(ABC):
+    """A counter at work on some decks, with the endings priced."""
+
+    @abstractmethod
+    def leaders(self, play: Play) -> Iterator[Sums]:
+        """For each team in turn. Its play may be changed before the next is asked for."""
+
+    @abstractmethod
+    def ending_chances(self, play: Play) -> Floats:
+        """[state, team or 1, ending]: weights that give the mean of any worth of what follows."""
+
+
+class Counter(ABC):
+    UNDERSTANDS: ClassVar[frozenset[str]]
+    REMOVES_CARDS: ClassVar[bool] = False  # else it deals independent hands, from signed decks
+
+    rules: DropRules
+    teams: Teams
+    held: Holdings
+    endings: Showdowns
+    tops: Tops | None = None  # if the endings are told apart only by what is on top
+    work: int  # how many numbers a sweep goes through, for one state and one deck
+
+    @classmethod
+    def understands(cls, rules: DropRules) -> bool:
+        """Whether every rule that it does not list is as usual."""
+        return understood(rules, cls.UNDERSTANDS)
+
+    @abstractmethod
+    def prices(self, cash: Floats, later: Floats) -> Any:
+        """From what each ending pays now and is worth after, both [state, ending, seat]."""
+
+    @abstractmethod
+    def sweep(self, prices: Any, decks: SignedDecks, rough: bool = False) -> Sweep:
+        """A rough sweep may cut corners on ties."""
+
+    @abstractmethod
+    def reckons(self, prices: Any, state: int, team: int, showdowns: Showdowns) -> Floats:
+        """[showdown]: what a count takes the team's leader to be paid."""
+
+
+def understood(rules: DropRules, listed: frozenset[str]) -> bool:
+    fields = type(rules).model_fields
+    return all(getattr(rules, name) == fields[name].default for name in fields.keys() - listed)

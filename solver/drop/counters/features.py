@@ -1,0 +1,124 @@
+"""Features of a shown hand whose means can be counted, and that payoffs are nearly a sum of.
+
+Whether a hand wins, pays or pays double follows from a few *tests* that each rival passes or
+fails, such as "no better high" and "no better either way", and from how it compares with the dummy.
+The chance that independent rivals all pass is a product. `settle` is asked what hands take, pay and
+score, and each of those is fitted as a sum over the tests. Those sums are the features.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.drop import DropRules
+from games.drop.ranking import rankings
+from solver.drop.counters.holdings import Holdings
+from solver.drop.counters.showdowns import Showdowns, probes
+
+_PROBES = 6000
+_NEGLIGIBLE = 1e-9
+
+
+class Tests:
+    """Levels have the way to win as their first axis, and otherwise broadcast."""
+
+    def __init__(self, rules: DropRules, most_tied: int) -> None:
+        self.rules = rules
+        # A hand that ties with k others takes the integral of t^k, which Gauss's points give.
+        nodes = np.polynomial.legendre.leggauss((min(most_tied, rules.seats + 1) + 1) // 2)[0]
+        self.tie_points = [1.0, *((1 + nodes) / 2).tolist(), *[0.0] * rules.legs_hold_pot]
+        # A band is a run of levels that cost the same to lose to.
+        multiples = rankings(rules)[0].multiples
+        self.band = np.cumsum(np.diff(multiples, prepend=multiples[0]) != 0)
+        self.bands = int(self.band[-1]) + 1
+        self.standings = 3 ** len(rankings(rules)) * self.bands**2
+
+    def passed(self, rival: Ints, holder: Ints) -> Floats:
+        """[test, ...]: how far `rival` passes each of `holder`'s tests. All pass the first."""
+        lead = np.sign(holder - rival)
+        tests = [np.ones(lead.shape[1:])]
+        tests += [(way > 0) + point * (way == 0) for way in lead for point in self.tie_points]
+        tests += [tests[0] * (self.band[rival[0]] < band) for band in range(1, self.bands)]
+        if len(lead) > 1:
+            tests += [(lead >= 0).all(axis=0), *[(lead > 0).all(axis=0)] * self.rules.legs_hold_pot]
+        if self.rules.losers == "worst":
+            tests += [lead[0] <= 0, lead[0] == 0]
+        return np.array(tests, float)
+
+    def standing(self, dummy: Ints, holder: Ints) -> Ints:
+        """A number for all that can matter of the holder's own band and of the dummy."""
+        own = self.band[holder[0]] + 0 * dummy[0]
+        if self.rules.dummy == "none":
+            return np.asarray(own)
+        shape = (3,) * len(holder) + (self.bands,) * 2
+        parts = *(np.sign(holder - dummy) + 1), self.band[dummy[0]] + 0 * own, own
+        return np.asarray(np.ravel_multi_index(parts, shape))
+
+    def of_shown(self, levels: Ints, shown: int) -> tuple[Floats, Ints]:
+        """[showdown, holder, test] and [showdown, holder], where the first seats are shown."""
+        players = levels[..., :shown]
+        products = np.ones((*players.shape[1:], len(self.passed(players[:, :0], players[:, :0]))))
+        for step in range(1, shown):
+            products *= np.moveaxis(self.passed(np.roll(players, step, axis=2), players), 0, -1)
+        return products, self.standing(levels[..., -1:], players)
+
+
+@dataclass(frozen=True, eq=False)
+class Features:
+    tests: Tests
+    weights: tuple[Floats, ...]  # with none, one and more in: [standing, test, feature]
+
+    def at(self, count: int) -> Floats:
+        return self.weights[min(count, 2)]
+
+    def of(self, levels: Ints, count: int) -> Floats:
+        """[showdown, 1 + holder * feature], where the first `count` seats are in."""
+        products, standing = self.tests.of_shown(levels, shown(self.tests.rules, count))
+        features = np.einsum("sht,shtf->shf", products, self.at(count)[standing])
+        return np.column_stack([np.ones(len(features)), features.reshape(len(features), -1)])
+
+
+def shown(rules: DropRules, count: int) -> int:
+    """How many hands are compared. With nobody in, all are, to find the weenie."""
+    return count or rules.seats
+
+
+@lru_cache(maxsize=16)
+def fit_features(rules: DropRules, held: Holdings) -> Features:
+    tests, several = Tests(rules, held.most_tied), range(2, min(rules.seats, 7) + 1)
+    return Features(
+        tests, tuple(_fit(rules, held, tests, counts) for counts in ([0], [1], several))
+    )
+
+
+def results(rules: DropRules, showdowns: Showdowns) -> Floats:
+    """[showdown, seat, result]: what `settle` gives each seat, at pots from small to large."""
+    pots = rules.cap * np.geomspace(0.05, 2, 9) if rules.cap else np.ones(1)
+    settled = showdowns.settle(rules, pots, np.zeros(rules.seats, int))
+    cash, scored = settled.cash / pots[:, None, None], settled.legs[0] > 0
+    alone = scored & (scored.sum(axis=1, keepdims=True) == 1) & rules.legs_hold_pot
+    return np.stack([*cash.clip(0), *cash.clip(max=0), scored, alone], axis=-1)
+
+
+def _fit(rules: DropRules, held: Holdings, tests: Tests, counts: range | list[int]) -> Floats:
+    """[standing, test, feature], for showdowns with any of `counts` players in."""
+    products, standings, wanted = [], [], []
+    for count in counts:
+        some = probes(rules, held, np.full(_PROBES // (len(counts) + 2), count), seed=count)
+        product, standing = tests.of_shown(some.levels(rules), shown(rules, count))
+        products.append(product.reshape(standing.size, -1))
+        standings.append(standing.ravel())
+        wanted.append(results(rules, some)[:, : standing.shape[1]].reshape(standing.size, -1))
+    product, standing = np.concatenate(products), np.concatenate(standings)
+    result = np.concatenate(wanted)
+    weights = np.zeros((tests.standings, product.shape[1], result.shape[1]))
+    for each in np.unique(standing):
+        rows = standing == each
+        weights[each] = np.linalg.lstsq(product[rows], result[rows], rcond=_NEGLIGIBLE)[0]
+    # Keep only as many features as differ, and leave out what is the same for every hand.
+    fitted = np.einsum("rt,rtf->rf", product, weights[standing])
+    _, sizes, directions = np.linalg.svd(fitted - fitted.mean(axis=0), full_matrices=False)
+    kept = max(int((sizes > _NEGLIGIBLE * len(fitted)).sum()), 1)
+    return np.asarray(weights @ directions[:kept].T)

@@ -1,0 +1,241 @@
+"""The counter for showdowns with one winner's side, where only the top hands matter.
+
+A group of players is summed up by a polynomial for each grade. Its coefficient of x^c is the
+chance that they declare as they did, that c of those who are in hold that grade, and that none
+holds more. Independent players' polynomials multiply, so each is kept as its values at a few
+points. Arrays are [state, deck, spot, point, grade]; for the seats yet to declare there is also an
+axis, after the spot, for how many of them go in.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats
+from games.drop import DropRules
+from solver.drop.counters.counter import COMMON_RULES, Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.holdings import holdings
+from solver.drop.counters.showdowns import Showdowns
+from solver.drop.counters.signed_decks import SignedDecks
+from solver.drop.counters.tops import BEATEN, FOLDED, TOP, Tops
+
+_MANY_GRADES = 40  # with so many, ties are rare enough for a rough sweep to take any as two-way
+
+
+class OneWay(Counter):
+    tops: Tops
+
+    UNDERSTANDS = COMMON_RULES | (
+        {"jokers", "draw", "order", "lowest_straight", "best_hand", "wild", "low_wild"}
+        | {"two_wilds_lose", "dummy", "pair_multiple", "aces_multiple"}
+    )
+
+    def __init__(self, rules: DropRules, teams: Teams) -> None:
+        self.rules, self.teams, self.held = rules, teams, holdings(rules)
+        self.tops = Tops(rules, self.held.most_tied)
+        self.endings = self.tops.endings
+        lines = 2**rules.seats
+        if rules.declare == "together":
+            lines = rules.seats * len(teams.leaders) * (1 + rules.seats - teams.sizes.max()) // 2
+        self.work = int(lines * (self.tops.shape[3] * self.held.levels.size + len(self.held.hand)))
+
+    def prices(self, cash: Floats, later: Floats) -> Floats:
+        return self.tops.payoffs(cash, later)
+
+    def sweep(self, prices: Floats, decks: SignedDecks, rough: bool = False) -> Sweep:
+        few = rough and self.held.levels.size > _MANY_GRADES
+        return _TopSweep(self, prices, decks, 2 if few else self.tops.shape[3])
+
+    def reckons(self, prices: Floats, state: int, team: int, showdowns: Showdowns) -> Floats:
+        seat = self.teams.leaders[team]
+        return np.asarray(prices[state, seat].ravel()[self.tops.of(showdowns, seat)])
+
+
+class _Player(NamedTuple):
+    goes_in: Floats  # a polynomial
+    folds: Floats  # [state, deck, spot]: a chance
+    weenie: Floats  # a polynomial for its folded hands, in the spot where nobody is in yet
+
+
+class _Prices(NamedTuple):
+    """What one seat is paid for each value of the other players' polynomial."""
+
+    going_in: Floats  # [TOP or BEATEN, state, deck, spot, later players in, point, grade]
+    folding: Floats  # [state, deck, spot, later players in, point, grade]
+    nobody_in: Floats  # [TOP or BEATEN, state, deck, point, grade]
+
+
+class _TopSweep(Sweep):
+    def __init__(self, counter: OneWay, payoffs: Floats, decks: SignedDecks, points: int) -> None:
+        self.rules, self.teams, self.held = counter.rules, counter.teams, counter.held
+        self.tops, self.payoffs, self.decks = counter.tops, payoffs, decks
+        self.in_turn = self.rules.declare == "in-turn"
+        self.points, self.to_ties = _points(points)
+        self.cost_of = self.tops.cost_of[self.held.levels[0]]
+        self.dealt = decks.weights[:, None] * decks.chances
+        self.total = decks.chances.sum(axis=1)
+        self.dummy = self._dummy()
+
+    def leaders(self, play: Play) -> Iterator[Sums]:
+        return self._in_turn(play) if self.in_turn else self._together(play)
+
+    def ending_chances(self, play: Play) -> Floats:
+        if self.in_turn:
+            players = [self._player(go_in) for go_in in play]
+            table, weenies = _later(players)[0], np.prod([p.weenie for p in players], axis=0)
+        else:
+            table, weenies = self._crowd(play, self.teams.sizes.tolist())
+        table = table[:, :, 0]
+        table[:, :, 0] = weenies
+        dummy = self.decks.weights[:, None, None, None] * self.dummy
+        by_grade = self.to_ties @ np.einsum("pdkxg,dkeg->pkexg", table, dummy)
+        by_cost = by_grade @ np.eye(self.tops.shape[-1])[self.cost_of]
+        # As a player on top sees it, or a beaten one if the dummy is there alone.
+        chances = np.zeros((len(table), *self.tops.shape))
+        chances[:, TOP, :, :, : len(self.points) - 1] = by_cost[:, :, :, 1:]
+        chances[:, BEATEN, :, 1, 0] = by_cost[:, :, 1, 0]
+        return chances.reshape(len(table), 1, -1)
+
+    def _in_turn(self, play: Play) -> Iterator[Sums]:
+        players = [self._player(go_in) for go_in in play[1:]]
+        later = _later(players)
+        weenies = [player.weenie for player in players]
+        earlier = np.ones_like(players[0].goes_in[:, :, :1])
+        for seat in range(self.rules.seats):
+            yield self._sums(seat, earlier, later[seat], np.prod(weenies, axis=0))
+            if seat < len(players):
+                player = self._player(play[seat])
+                weenies[seat] = player.weenie
+                both = np.empty((*earlier.shape[:3], 2, *earlier.shape[3:]))
+                np.multiply(earlier, player.folds[..., None, None], out=both[:, :, :, 0])
+                np.multiply(earlier, player.goes_in, out=both[:, :, :, 1])
+                earlier = both.reshape(*earlier.shape[:2], -1, *earlier.shape[3:])
+
+    def _together(self, play: Play) -> Iterator[Sums]:
+        for team in range(len(self.teams.leaders)):
+            others, weenies = self._crowd(play, self.teams.others(team))
+            yield self._sums(team, np.ones_like(others[:, :, :, 0]), others, weenies)
+
+    def _crowd(self, play: Play, sizes: Sequence[int]) -> tuple[Floats, Floats]:
+        """So many players of each team: by how many go in, and with nobody in."""
+        teams = [
+            (size, self._player(play[seat]))
+            for size, seat in zip(sizes, self.teams.leaders, strict=True)
+            if size
+        ]
+        (size, largest), *rest = sorted(teams, key=lambda team: -team[0])
+        crowd, weenies = _alike(largest, size)
+        for size, player in rest:
+            for _ in range(size):
+                crowd, weenies = _prepend(player, crowd), weenies * player.weenie
+        return crowd, weenies
+
+    def _sums(self, team: int, earlier: Floats, later: Floats, weenies: Floats) -> Sums:
+        prices, (after_out, after_in) = self._prices[team], _branches(later)
+        others = earlier[:, :, :, None]
+        going_in = np.einsum("pdsjxg,rpdsjxg->rpdsg", others * after_in, prices.going_in)
+        folding = np.einsum("pdsjxg,pdsjxg->pds", others * after_out, prices.folding)
+        nobody_in = np.einsum("pdxg,rpdxg->rpdg", weenies, prices.nobody_in)
+        value_out = folding.swapaxes(1, 2) @ self.dealt
+        value_out[:, :1] += self._by_holding(nobody_in[:, :, :, None])
+        last = self.in_turn and team == self.rules.seats - 1 and self.rules.dummy == "none"
+        reach = (earlier[..., -1, -1] * self.total[:, None] ** (not last)).swapaxes(1, 2)
+        sums = self.held.by_hand(
+            np.array([value_out, self._by_holding(going_in), reach @ self.dealt])
+        )
+        return Sums(sums[:2], sums[2])
+
+    def _by_holding(self, paid: Floats) -> Floats:
+        """[state, spot, holding]: on top at its own grade, or beaten at any grade above."""
+        so_far = paid[BEATEN].cumsum(axis=-1)
+        by_grade = paid[TOP] + so_far[..., -1:] - so_far
+        return np.asarray(np.einsum("pdsh,dh->psh", by_grade.take(self.held.grade, -1), self.dealt))
+
+    def _player(self, go_in: Floats) -> _Player:
+        # One more row, for the hands that fold while nobody is in.
+        rows = np.concatenate([go_in, 1 - go_in[:, :1]], axis=1).take(self.held.hand, -1)
+        below, at = self._grades(rows[:, None] * self.decks.chances[:, None])
+        polynomials = self.points[:, None] * at[..., None, :]
+        polynomials += below[..., None, :]
+        folds = self.decks.chances @ (1 - rows[:, :-1]).swapaxes(1, 2)
+        return _Player(polynomials[:, :, :-1], folds, polynomials[:, :, -1])
+
+    def _grades(self, chances: Floats) -> tuple[Floats, Floats]:
+        """From [..., holding] to [..., grade]: the chance of a lower grade, and of that grade."""
+        at = self.held.by_grade(chances)
+        return at.cumsum(axis=-1) - at, at
+
+    def _dummy(self) -> Floats:
+        """[deck, players in, on top, grade]: it is absent or below the grade; or it is at it."""
+        absent = np.zeros((1, self.rules.seats + 1, 2, len(self.cost_of)))
+        absent[:, :, 0] = 1
+        if self.rules.dummy == "none":
+            return absent
+        present = np.stack(self._grades(self.decks.chances), axis=1)[:, None]
+        unseen = absent * self.total[:, None, None, None]
+        return np.where(self.tops.plays[:, None, None], present, unseen)
+
+    @cached_property
+    def _prices(self) -> list[_Prices]:
+        return [self._seat_prices(seat) for seat in self.teams.leaders]
+
+    def _seat_prices(self, seat: int) -> _Prices:
+        payoffs = self.payoffs[:, seat, ..., : len(self.points), :].copy()
+        payoffs[:, [BEATEN, FOLDED], :, 0, 0] = 0  # someone has to be on top
+        payoffs[:, FOLDED, 0] = 0  # with nobody in, the weenie's prices apply
+        by_point = (self.to_ties.T @ payoffs).take(self.cost_of, axis=-1)
+        prices = np.einsum("prkexg,dkeg->rpdkxg", by_point, self.dummy)
+        before = seat if self.in_turn else 0
+        others_in = np.bitwise_count(np.arange(2**before))[:, None] + np.arange(
+            self.rules.seats - before
+        )
+        return _Prices(
+            going_in=prices[:FOLDED].take(others_in + 1, axis=3),
+            folding=prices[FOLDED].take(others_in, axis=2),
+            nobody_in=prices[:FOLDED, :, :, 0],
+        )
+
+
+@cache
+def _points(count: int) -> tuple[Floats, Floats]:
+    """Where polynomials are kept, and the way back from there to [ties, point]."""
+    points = (1 - np.cos(np.linspace(0, np.pi, count))) / 2
+    return points, np.asarray(np.linalg.inv(np.vander(points, increasing=True)), float)
+
+
+def _later(players: Sequence[_Player]) -> list[Floats]:
+    """For each of `players`, and then for nobody: the polynomials from there on."""
+    later = [np.ones((1,) * 6)]
+    for player in reversed(players):
+        later.insert(0, _prepend(player, later[0]))
+    return later
+
+
+def _prepend(player: _Player, later: Floats) -> Floats:
+    after_out, after_in = _branches(later)
+    goes_in = player.goes_in[:, :, :, None]
+    both = np.empty((*goes_in.shape[:3], after_in.shape[3] + 1, *goes_in.shape[4:]))
+    both[:, :, :, 0] = 0
+    np.multiply(goes_in, after_in, out=both[:, :, :, 1:])
+    both[:, :, :, :-1] += player.folds[..., None, None, None] * after_out
+    return both
+
+
+def _alike(player: _Player, size: int) -> tuple[Floats, Floats]:
+    """`size` such players, by the binomial theorem; and the same with nobody in."""
+    crowd = np.ones((*player.goes_in.shape[:3], size + 1, *player.goes_in.shape[3:]))
+    weenies = np.ones_like(player.weenie)
+    for count in range(size):
+        np.multiply(crowd[:, :, :, count], player.goes_in, out=crowd[:, :, :, count + 1])
+        weenies *= player.weenie
+    choices = np.array([comb(size, count) for count in range(size + 1)], float)
+    crowd *= (choices * player.folds[..., None] ** np.arange(size, -1, -1))[..., None, None]
+    return crowd, weenies
+
+
+def _branches(later: Floats) -> tuple[Floats, Floats]:
+    """The spots that follow a fold, and those that follow going in; one spot if that is unseen."""
+    return (later[:, :, ::2], later[:, :, 1::2]) if later.shape[2] > 1 else (later, later)

@@ -1,0 +1,314 @@
+"""The counter for any mix of rules: split pots, races, second chances, and the worst hand paying.
+
+On each line of declarations, a seat's payoff is fitted as a sum over the shown hands' features.
+The fit is exact wherever the payoff is a sum of what each hand takes and pays. Arrays are
+[line or row, state, deck, test, grade].
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from games.arrays import Bools, Floats, Ints
+from games.drop import DropRules
+from solver.drop.counters.counter import Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.features import Features, fit_features, results, shown
+from solver.drop.counters.holdings import Holdings, holdings
+from solver.drop.counters.lines import lines, own_spots
+from solver.drop.counters.one_way import OneWay
+from solver.drop.counters.showdowns import Showdowns, probes
+from solver.drop.counters.signed_decks import SignedDecks
+
+MOST_GRADES = 800
+_PROBES = 1500
+_ENDINGS_A_HAND = 10  # that is shown
+
+
+class _Fit(NamedTuple):
+    """For showdowns with so many in: some endings, and how their payoffs give prices."""
+
+    cards: Ints  # [ending, shown hands first, card]
+    to_prices: Floats  # [1 + holder * feature, ending]
+
+
+class _Group(NamedTuple):
+    """The lines with one number of players in."""
+
+    players_in: int
+    lines: Ints
+    seats: Ints  # [line, seat]: those who show come first
+    endings: slice
+    fit: _Fit
+
+
+class _Rivals(NamedTuple):
+    """The lines of one group on which a seat shows its hand, or those on which it does not."""
+
+    group: int
+    places: Ints  # [line]: in the group
+    own_slot: Ints | None  # [line]
+    slots: Ints  # [rival, line]: the other hands that are shown
+    shown_rows: Ints  # [rival, line]
+    hidden_rows: Ints  # [line, rival]
+    to_rows: Any  # sparse [own row, line], times the lines' ways
+
+
+class Pairwise(Counter):
+    UNDERSTANDS = OneWay.UNDERSTANDS | {"second_chance", "losers", "both_multiple"}
+
+    def __init__(self, rules: DropRules, teams: Teams) -> None:
+        self.rules, self.teams, self.held = rules, teams, holdings(rules, MOST_GRADES)
+        self.lines, self.features = lines(rules, teams), fit_features(rules, self.held)
+        self.groups: list[_Group] = []
+        counts, start = self.lines.went_in.sum(axis=1), 0
+        for count in np.unique(counts).tolist():
+            which, fit = (
+                np.flatnonzero(counts == count),
+                _fit(rules, self.features, self.held, count),
+            )
+            seats = np.argsort(~self.lines.went_in[which], axis=1, kind="stable")
+            end = start + len(which) * len(fit.cards)
+            self.groups.append(_Group(count, which, seats, slice(start, end), fit))
+            start = end
+        self.endings = Showdowns(
+            *map(np.concatenate, zip(*map(self._endings, self.groups), strict=True))
+        )
+        levels = self.held.levels
+        # [rival's grade, test * holder's grade]
+        passed = self.features.tests.passed(levels[:, :, None], levels[:, None])
+        self.passed = passed.swapaxes(0, 1).reshape(levels.shape[1], -1)
+        self.work = len(teams.leaders) * int(counts.sum()) * self.passed.shape[1] // 4
+
+    def prices(self, cash: Floats, later: Floats) -> list[Floats]:
+        """By group, [team, line, state, 1 + holder * feature]."""
+        payoffs = (cash + later)[..., self.teams.leaders].transpose(2, 0, 1)
+        return [
+            np.swapaxes(by_line @ group.fit.to_prices.T, 1, 2)
+            for group in self.groups
+            for by_line in [
+                payoffs[..., group.endings].reshape(*payoffs.shape[:2], len(group.lines), -1)
+            ]
+        ]
+
+    def sweep(self, prices: list[Floats], decks: SignedDecks, rough: bool = False) -> Sweep:
+        return _LineSweep(self, prices, decks)
+
+    def reckons(self, prices: list[Floats], state: int, team: int, showdowns: Showdowns) -> Floats:
+        went_in, levels = self._as_lines(showdowns)
+        paid, digits = np.zeros(len(went_in)), 2 ** np.arange(self.rules.seats)
+        for group, price in zip(self.groups, prices, strict=True):
+            if len(which := np.flatnonzero(went_in.sum(axis=1) == group.players_in)):
+                known = self.lines.went_in[group.lines] @ digits
+                order = np.argsort(known)
+                line = order[known.searchsorted(went_in[which] @ digits, sorter=order)]
+                slots = np.column_stack([group.seats[line], np.full(len(line), self.rules.seats)])
+                found = self.features.of(levels[:, which[:, None], slots], group.players_in)
+                paid[which] = (found * price[team, line, state]).sum(axis=1)
+        return paid
+
+    @cached_property
+    def rivals(self) -> list[list[_Rivals]]:
+        """By team."""
+        return [list(self._rivals(seat)) for seat in self.teams.leaders]
+
+    @cached_property
+    def against_dummy(self) -> tuple[Ints, Floats]:
+        """The standings that occur, and [dummy's grade, standing * holder's grade] as 0 or 1."""
+        levels = self.held.levels
+        standing = self.features.tests.standing(levels[:, :, None], levels[:, None])
+        known = np.unique(standing)
+        return known, (standing[:, None] == known[:, None]).reshape(len(standing), -1).astype(float)
+
+    def _endings(self, group: _Group) -> Showdowns:
+        slots = np.argsort(group.seats, axis=1)
+        slots = np.column_stack([slots, np.full(len(slots), self.rules.seats)])
+        cards = group.fit.cards[:, slots].swapaxes(0, 1)
+        went_in = self.lines.went_in[group.lines].repeat(len(group.fit.cards), axis=0)
+        return Showdowns(went_in, cards.reshape(-1, *cards.shape[2:]))
+
+    def _as_lines(self, showdowns: Showdowns) -> tuple[Bools, Ints]:
+        """Who is in, and the levels, with those who are in moved to the front of their teams."""
+        went_in, levels = showdowns.went_in.copy(), showdowns.levels(self.rules)
+        for team in np.flatnonzero(self.teams.sizes > 2):
+            rest = np.flatnonzero(np.equal(self.teams.of, team))[1:]
+            moved = rest[np.argsort(~went_in[:, rest], axis=1)]
+            each = np.arange(len(went_in))[:, None]
+            went_in[:, rest], levels[:, :, rest] = went_in[each, moved], levels[:, each, moved]
+        return went_in, levels
+
+    def _rivals(self, seat: int) -> Iterator[_Rivals]:
+        from scipy.sparse import csr_array
+
+        first, end = self.lines.starts[seat : seat + 2]
+        for place, group in enumerate(self.groups):
+            count, own_slot = (
+                shown(self.rules, group.players_in),
+                (group.seats == seat).argmax(axis=1),
+            )
+            for shows in np.unique(own_slot < count).tolist():
+                places = np.flatnonzero((own_slot < count) == shows)
+                line, others = group.lines[places], np.arange(self.rules.seats - 1)
+                slots = others + (others >= own_slot[places, None])
+                rows = self.lines.rows[line[:, None], group.seats[places[:, None], slots]]
+                entries = self.lines.rows[line, seat] - first, np.arange(len(line))
+                yield _Rivals(
+                    group=place,
+                    places=places,
+                    own_slot=own_slot[places] if shows else None,
+                    slots=slots[:, : count - shows].T,
+                    shown_rows=rows[:, : count - shows].T,
+                    hidden_rows=rows[:, count - shows :],
+                    to_rows=csr_array((self.lines.ways[line], entries), (end - first, len(line))),
+                )
+
+
+@lru_cache(maxsize=128)
+def _fit(rules: DropRules, features: Features, held: Holdings, count: int) -> _Fit:
+    """Least squares on the commonest endings, and on enough rare ones to pin every price down."""
+    from scipy.linalg import qr
+
+    some = probes(rules, held, np.full(_PROBES, count), seed=100 + count)
+    design = features.of(some.levels(rules), count)
+    signature = np.column_stack([design, results(rules, some).reshape(len(design), -1)])
+    mixed = signature @ np.random.default_rng(0).random(signature.shape[1])
+    _, first, often = np.unique(mixed.round(8), return_index=True, return_counts=True)
+    common = np.argsort(-often, kind="stable")[: _ENDINGS_A_HAND * (shown(rules, count) + 1)]
+    spanning = qr(design[first].T, mode="r", pivoting=True)[1][: design.shape[1]]
+    kept = np.union1d(common, spanning)
+    weight = np.sqrt(often[kept])
+    to_prices = np.linalg.pinv(design[first[kept]] * weight[:, None], rcond=1e-8) * weight
+    return _Fit(some.cards[first[kept]], to_prices)
+
+
+class _LineSweep(Sweep):
+    def __init__(self, counter: Pairwise, prices: list[Floats], decks: SignedDecks) -> None:
+        self.counter, self.held, self.prices, self.decks = counter, counter.held, prices, decks
+        self.dealt = decks.weights[:, None] * decks.chances
+        self.grades = self.held.levels.shape[1]
+        has_dummy = counter.rules.dummy != "none"
+        self.unseen = decks.chances.sum(axis=1) ** has_dummy  # [deck]: the dummy's total chance
+        known, against = counter.against_dummy
+        dummy = self.held.by_grade(decks.chances if has_dummy else self.held.chances[None])
+        standings = (dummy @ against).reshape(len(dummy), -1, self.grades)
+        # With none, one and more in: [deck, feature, test * grade], over the dummy's hands
+        self.features = [
+            np.einsum("drg,rtf->dftg", standings, weights[known]).reshape(
+                len(dummy), -1, counter.passed.shape[1]
+            )
+            for weights in counter.features.weights
+        ]
+
+    def leaders(self, play: Play) -> Iterator[Sums]:
+        teams, rows = self.counter.teams, _Rows(self, play)
+        for team in range(len(teams.leaders)):
+            if team:
+                rows.update(play, [seat for seat, its in enumerate(teams.of) if its == team - 1])
+            yield self._sums(team, rows)
+
+    def ending_chances(self, play: Play) -> Floats:
+        rows, counter, chances = _Rows(self, play), self.counter, []
+        for group in counter.groups:
+            count = shown(counter.rules, group.players_in)
+            by_slot = counter.lines.rows[group.lines[:, None], group.seats].T
+            weight = rows.mass[by_slot[count:]].prod(axis=0) * self.decks.weights
+            weight *= counter.lines.ways[group.lines, None, None]
+            means = [rows.mass[by_slot[:count]].prod(axis=0)[..., None] * self.unseen[:, None]]
+            features = self.features[min(group.players_in, 2)].swapaxes(1, 2)
+            for slot, others in enumerate(_all_but_one(rows.passes[by_slot[:count]])):
+                holds = others * rows.shows[by_slot[slot]]
+                means.append((holds.reshape(*holds.shape[:3], 1, -1) @ features)[..., 0, :])
+            mean = np.einsum("lpd,lpdf->plf", weight, np.concatenate(means, axis=-1))
+            chances.append((mean @ group.fit.to_prices).reshape(len(mean), -1))
+        return np.concatenate(chances, axis=1)[:, None]
+
+    def _sums(self, team: int, rows: "_Rows") -> Sums:
+        views = self.counter.rivals[team]
+        shape = views[0].to_rows.shape[0], *rows.mass.shape[1:]
+        flat, reach = np.zeros(shape), np.zeros(shape)  # the same whatever the seat holds
+        own = np.zeros((*shape, self.grades))  # through its own hand's features
+        as_rival = np.zeros((*shape, self.counter.passed.shape[1]))  # through the others'
+        for view in views:
+            hidden = rows.mass[view.hidden_rows].prod(axis=1)
+            chance = hidden * rows.mass[view.shown_rows].prod(axis=0) * self.unseen
+            price = self.prices[view.group][team, view.places]
+            passing, holding = self._others(view, price, rows, hidden)
+            paid = chance * price[..., :1]
+            if view.own_slot is None:
+                paid += holding.sum(axis=(-2, -1))
+            else:
+                _add(
+                    own, view.to_rows, (passing * self._priced(view, price, view.own_slot)).sum(-2)
+                )
+                if len(view.slots):
+                    _add(as_rival, view.to_rows, holding)
+            _add(flat, view.to_rows, paid)
+            _add(reach, view.to_rows, chance)
+        own += (as_rival.reshape(-1, as_rival.shape[-1]) @ self.counter.passed.T).reshape(own.shape)
+        own += flat[..., None]
+        values = np.einsum("rpdh,dh->prh", own.take(self.held.grade, -1), self.dealt)
+        spots = shape[0] // 2
+        values = self.held.by_hand(values).reshape(len(values), 2, spots, -1).swapaxes(0, 1)
+        return Sums(values, self.held.by_hand(reach[spots:].swapaxes(0, 1) @ self.dealt))
+
+    def _others(
+        self, view: _Rivals, price: Floats, rows: "_Rows", hidden: Floats
+    ) -> tuple[Floats, Floats]:
+        """The chance that all the rivals pass; and the price of their features, as each holds."""
+        passing = hidden[..., None, None]
+        holding = np.zeros_like(passing)
+        for slot, row in zip(view.slots, view.shown_rows, strict=True):
+            passes = rows.passes[row]
+            holds = self._priced(view, price, slot) * rows.shows[row]
+            holds *= passing
+            holds += holding * passes
+            passes *= passing
+            passing, holding = passes, holds
+        return passing, holding
+
+    def _priced(self, view: _Rivals, price: Floats, slot: Ints) -> Floats:
+        """What the hand in `slot` is worth to the seat, by its tests and grade."""
+        features = self.features[min(self.counter.groups[view.group].players_in, 2)]
+        by_slot = price[..., 1:].reshape(*price.shape[:2], -1, features.shape[1])
+        own = by_slot[np.arange(len(slot)), :, slot].reshape(-1, features.shape[1])
+        worth = (own @ features).reshape(len(features), *price.shape[:2], -1, self.grades)
+        return np.asarray(np.moveaxis(worth, 0, 2))
+
+
+class _Rows:
+    """For each row of every seat's plan: its chance in all, by grade, and of passing each test."""
+
+    def __init__(self, sweep: _LineSweep, play: Play) -> None:
+        self.sweep, self.counter = sweep, sweep.counter
+        shape = self.counter.lines.starts[-1], len(play[0]), len(sweep.decks.weights)
+        self.mass, self.shows = np.empty(shape), np.empty((*shape, 1, sweep.grades))
+        self.passes = np.empty((*shape, self.counter.passed.shape[1] // sweep.grades, sweep.grades))
+        self.update(play, list(range(len(play))))
+
+    def update(self, play: Play, seats: list[int]) -> None:
+        held, starts = self.counter.held, self.counter.lines.starts
+        for seat in seats:
+            rows = slice(*starts[seat : seat + 2])
+            plan = own_spots(self.counter.rules)[seat].plan(play[seat]).take(held.hand, -1)
+            shows = held.by_grade(plan.swapaxes(0, 1)[:, :, None] * self.sweep.decks.chances)
+            self.mass[rows], self.shows[rows, :, :, 0] = shows.sum(axis=-1), shows
+            # Folded hands are compared only where nobody is in, which is the first row.
+            compared = np.r_[0, len(shows) // 2 : len(shows)]
+            passes = shows[compared].reshape(-1, shows.shape[-1]) @ self.counter.passed
+            self.passes[rows.start + compared] = passes.reshape(-1, *self.passes.shape[1:])
+
+
+def _add(total: Floats, to_rows: Any, by_line: Floats) -> None:
+    total += (to_rows @ by_line.reshape(len(by_line), -1)).reshape(total.shape)
+
+
+def _all_but_one(factors: Floats) -> Iterator[Floats]:
+    """For each of `factors`, the product of the others."""
+    after = [np.ones_like(factors[0])]
+    for factor in factors[:0:-1]:
+        after.append(after[-1] * factor)
+    before = after[0]
+    for factor in factors:
+        yield before * after.pop()
+        before = before * factor

@@ -1,0 +1,87 @@
+"""How hard a solve works. Work is as `Stage.work` counts it: 25 million take about a second."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from solver.cfr import Settings
+from solver.drop.stage import CLEAR, Stage
+
+SHORT_DECK = 40  # with fewer cards, removal sways the play too much to be a mere correction
+ROUND_WORK = 2e7  # for the count after each round of a search
+SECOND_ORDER_WORK = 6e8  # values need card removal to second order, even at this price
+EXACT_WORK = 1.7e8  # the dearest exact count that a solve ends with
+STEP_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
+FEWEST_STEPS, MOST_STEPS = 400, 6400
+PLAN_GOAL = 1e-4  # the exploitability that later hands are solved to
+
+
+@dataclass(frozen=True)
+class Effort:
+    goal: float  # the exploitability that is good enough
+    steps: int  # after which the search settles for less
+    step_order: int  # of card removal, in every step
+    near_order: int  # every few steps
+    fine_order: int  # after every round
+    mistake: float = np.inf  # the most that any one hand may give up in a common spot
+
+
+def target(stage: Stage, exact: bool) -> float:
+    """The exploitability that a solve must reach."""
+    rules = stage.rules
+    if exact and rules.seats == 2:
+        return 1e-6
+    if exact:
+        return 1e-4 if rules.seats == 3 or rules.declare == "together" else 1e-3
+    small = rules.hand_size <= 3 and rules.seats <= 10
+    return 1e-4 if stage.future.course.even and small else 1e-3
+
+
+def final_order(stage: Stage) -> int:
+    """Of the count that a result's values come from."""
+    exact = stage.order_for(EXACT_WORK) == stage.exact_order
+    return stage.exact_order if exact else _fine_order(stage)
+
+
+def full_effort(stage: Stage, settings: Settings) -> Effort:
+    """For the hand that was asked about."""
+    rules, order = stage.rules, _fine_order(stage)
+    if rules.seats == 2 and stage.order_for(EXACT_WORK / 4) == stage.exact_order:
+        order = stage.exact_order
+    goal = {2: 1e-7, 3: 5e-6}.get(rules.seats, 1e-5)
+    steps = int(np.clip(SEARCH_WORK / stage.work(_step_order(stage)), FEWEST_STEPS, MOST_STEPS))
+    if rules.declare == "together":  # one spot, whose last hand is cheap to settle
+        goal, steps = (1e-12 if stage.counter.REMOVES_CARDS else 1e-7), 320
+    if settings.target is not None:
+        goal, steps = settings.target / (1 if order == stage.exact_order else 10), 4 * MOST_STEPS
+    if settings.steps is not None:
+        goal, steps = (goal if settings.target else -1.0), settings.steps
+    tidy = rules.declare == "in-turn" and settings.steps is settings.target is None
+    return replace(_effort(stage, goal, steps, order), mistake=CLEAR if tidy else np.inf)
+
+
+def quick_effort(stage: Stage, order: int) -> Effort:
+    """For later hands, of which there are many."""
+    return _effort(stage, PLAN_GOAL, 160 if stage.rules.declare == "together" else 400, order)
+
+
+def overtime(stage: Stage, effort: Effort, goal: float) -> Effort:
+    """More steps, each with the dearer count. Play can circle if it feels its blockers late."""
+    order = effort.near_order if stage.work(effort.near_order) * 200 < OVERTIME_WORK else 0
+    steps = int(min(OVERTIME_WORK / stage.work(order), MOST_STEPS / 2))
+    return replace(effort, goal=goal, steps=effort.steps + steps, step_order=order, mistake=np.inf)
+
+
+def _effort(stage: Stage, goal: float, steps: int, order: int) -> Effort:
+    near = max(1, stage.order_for(1e6)) if len(stage.rules.deck) < SHORT_DECK else 1
+    return Effort(goal, steps, min(_step_order(stage), order), min(near, order), order)
+
+
+def _step_order(stage: Stage) -> int:
+    return stage.order_for(STEP_WORK) if len(stage.rules.deck) < SHORT_DECK else 0
+
+
+def _fine_order(stage: Stage) -> int:
+    """A full deck's play needs order 2, and no more than 3."""
+    cheap, needed = stage.order_for(ROUND_WORK), min(stage.order_for(SECOND_ORDER_WORK), 2)
+    return max(needed, cheap if len(stage.rules.deck) < SHORT_DECK else min(cheap, 3))

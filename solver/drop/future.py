@@ -1,0 +1,205 @@
+"""What later hands are worth to each seat.
+
+A seat's *edge* is its value less an even share of the pot, so edges sum to zero, and are all zero
+once the game is over. New antes cost each seat just the even share that they add. Edges are known
+at the course's pots, in dollars, and follow a straight line between them.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.drop.settlement import Settlement
+from solver.drop.course import Course, Seating
+
+ENDLESS = 0.998  # a game that carries on this much of its stakes each hand has no useful value
+_DOUBT_CARRIED = 0.9  # errors pass from seat to seat, and do not pile up for ever
+
+
+class Onward(NamedTuple):
+    """Where some settled hands lead. Arrays are shaped as the settlement's pot."""
+
+    settled: Settlement
+    seatings: list[tuple[Seating, Ints]]  # each with the seats' places in it
+    which: Ints
+    pot: Floats  # with any new antes; nothing once the game is over
+    below: Ints  # the known pot that begins its stretch
+    weights: Floats  # [that pot or the next, ...]
+
+
+class Outlook(NamedTuple):
+    """By known pot, in dollars."""
+
+    edges: Floats  # [pot, seat]
+    doubt: Floats  # about how far the edges may be off
+    payout: Floats  # what the last hand of the game is expected to pay
+
+
+class Future:
+    """A seating that is not known yet gives no edges."""
+
+    def __init__(self, course: Course) -> None:
+        self.course, self.rules, self.pots = course, course.rules, course.pots
+        self.known: dict[Seating, Outlook] = {}
+        self.carried = 0.0  # the most of its stakes that any score hands on to itself
+
+    def outlook(self, seating: Seating) -> Outlook:
+        none = np.zeros((len(self.pots), self.rules.seats))
+        return self.known.get(seating) or Outlook(none, none[:, 0], none[:, 0])
+
+    def onward(self, seating: Seating, settled: Settlement) -> Onward:
+        pot = np.where(settled.over, 0, settled.pot + settled.anted * self.rules.first_pot)
+        which, scores = np.zeros(pot.shape, int), [list(seating.legs)]
+        if self.course.has_scores:
+            digits = 2 ** np.arange(self.rules.seats)
+            winners, which = np.unique((settled.legs > seating.legs) @ digits, return_inverse=True)
+            scores = (seating.legs + (winners[:, None] & digits > 0)).tolist()
+        seatings = [self.course.after(seating, legs) for legs in scores]
+        return Onward(settled, seatings, which.reshape(pot.shape), pot, *self.between(pot))
+
+    def between(self, pots: Floats) -> tuple[Ints, Floats]:
+        """Below the known pots, the first line runs on. Above them, edges grow with the pot."""
+        known = self.pots
+        if len(known) == 1:
+            return np.zeros(pots.shape, int), np.array([pots / known[0], 0 * pots])
+        within = np.minimum(pots, known[-1])
+        below = (known.searchsorted(within) - 1).clip(0)
+        way_up = (within - known[below]) / np.diff(known)[below]
+        return below, np.array([1 - way_up, way_up]) * (pots > 0) * np.maximum(pots / known[-1], 1)
+
+    def edges_at(self, seating: Seating, pot: float) -> Floats:
+        """[seat], for a hand about to be dealt."""
+        below, weights = self.between(np.array(pot))
+        known = self.outlook(self.course.remembered(seating)).edges
+        return np.asarray(weights @ known.take([below, below + 1], axis=0, mode="clip"))
+
+    def worth(self, onward: Onward, seats: Sequence[int] | slice = slice(None)) -> Floats:
+        """[..., seat]: the pot that is left, to each."""
+        return np.asarray(
+            onward.settled.pot[..., None] / self.rules.seats + self.edges(onward, seats)
+        )
+
+    def edges(self, onward: Onward, seats: Sequence[int] | slice = slice(None)) -> Floats:
+        table = [self.outlook(each).edges[:, places[seats]] for each, places in onward.seatings]
+        return _read(np.array(table), onward)
+
+    def payout(self, onward: Onward) -> Floats:
+        later = np.array([self.outlook(each).payout for each, _ in onward.seatings])
+        now = onward.settled.over * onward.settled.cash.clip(0).sum(axis=-1)
+        return np.asarray(now + _read(later[..., None], onward)[..., 0])
+
+    def doubt(self, onward: Onward) -> Floats:
+        """About how far `edges` may be off: at the known pots, and by reading between them."""
+        outlooks = [self.outlook(each) for each, _ in onward.seatings]
+        known = _read(np.array([each.doubt for each in outlooks])[..., None], onward)[..., 0]
+        if len(self.pots) == 1:
+            return known
+        bend = np.array([self._bends(each.edges) for each in outlooks])[onward.which, onward.below]
+        ends = self.pots[onward.below], self.pots[onward.below + 1]
+        within = np.minimum(onward.pot, self.pots[-1])
+        spans = abs((within - ends[0]) * (ends[1] - within)) + (onward.pot - within) * ends[1]
+        return np.asarray(abs(known) + bend * spans * (onward.pot > 0))
+
+    def worst_miss(self, seating: Seating) -> float:
+        """About the most that an edge is misread between two known pots, as a share of the pot."""
+        middles, gaps = (self.pots[1:] + self.pots[:-1]) / 2, np.diff(self.pots)
+        return float((self._bends(self.outlook(seating).edges) * gaps**2 / 4 / middles).max())
+
+    def refit(
+        self, circle: Sequence[Seating], onwards: Sequence[Onward], chances: Floats, gaps: Floats
+    ) -> None:
+        """Make the edges of one round of seatings agree with how its hands are played.
+
+        `chances` are [seating, pot, team, ending]. `gaps` [seating, pot, team] are what such a
+        hand gives over the edges now held. Solving for edges alone keeps the equations regular
+        under a moving deal, even if the pot grows for ever.
+        """
+        teams = self.course.teams(circle[0])
+        moves = self._moves(circle, onwards, chances, teams.leaders, np.array(teams.of))
+        carried = _growth(self._plain_moves(circle, onwards, chances))
+        if self.must_end:  # play that is still being improved may never end, so it is made to
+            moves *= ENDLESS / max(carried, ENDLESS)
+        centre = np.kron(
+            np.eye(gaps[..., 0].size), np.eye(len(teams.sizes)) - teams.sizes / self.rules.seats
+        )
+        change = np.linalg.solve(np.eye(len(moves)) - centre @ moves, centre @ gaps.ravel())
+        for seating, more in zip(circle, change.reshape(gaps.shape)[..., teams.of], strict=True):
+            old = self.outlook(seating)
+            self.known[seating] = old._replace(edges=old.edges + more)
+
+    def close(
+        self, circle: Sequence[Seating], onwards: Sequence[Onward], chances: Floats, doubts: Floats
+    ) -> None:
+        """Once a round's edges are final, add up its payouts and its `doubts` [seating, pot]."""
+        for seating in circle:
+            self.known[seating] = Outlook(
+                self.outlook(seating).edges, *np.zeros((2, len(self.pots)))
+            )
+        first, moves = chances[:, :, 0], self._plain_moves(circle, onwards, chances)
+        carried = _growth(moves)
+        self.carried = max(self.carried, carried)
+
+        def total(each_hand: Floats, most_carried: float) -> Floats:
+            kept = np.eye(len(moves)) - moves * most_carried / max(carried, most_carried)
+            return np.reshape(np.linalg.solve(kept, each_hand.ravel()), doubts.shape)
+
+        payouts = total((first * [self.payout(each) for each in onwards]).sum(axis=-1), ENDLESS)
+        later = abs((first * [self.doubt(each) for each in onwards]).sum(axis=-1))
+        for seating, doubt, payout in zip(
+            circle, total(doubts + later, _DOUBT_CARRIED), payouts, strict=True
+        ):
+            self.known[seating] = Outlook(self.known[seating].edges, abs(doubt), payout)
+
+    @property
+    def must_end(self) -> bool:
+        """Whether the edges have no value if the pot grows for ever."""
+        return self.rules.legs_hold_pot or len(set(self.course.kinds)) > 1
+
+    def _bends(self, edges: Floats) -> Floats:
+        """[stretch]: the second divided difference, at whichever of its ends that is greater."""
+        slopes = np.diff(edges, axis=0) / np.diff(self.pots)[:, None]
+        bends = abs(np.diff(slopes, axis=0)).max(axis=1) / (self.pots[2:] - self.pots[:-2])
+        return np.asarray(np.maximum(np.append(bends[0], bends), np.append(bends, bends[-1])))
+
+    def _plain_moves(
+        self, circle: Sequence[Seating], onwards: Sequence[Onward], chances: Floats
+    ) -> Floats:
+        return self._moves(circle, onwards, chances[:, :, :1], [0], np.zeros(self.rules.seats, int))
+
+    def _moves(
+        self,
+        circle: Sequence[Seating],
+        onwards: Sequence[Onward],
+        chances: Floats,
+        leaders: list[int],
+        team_of: Ints,
+    ) -> Floats:
+        """[seating * pot * team, the same]: the weight of each edge of the round on each other."""
+        shape = len(circle), len(self.pots), len(leaders)
+        moves = np.zeros((*shape, *shape))
+        for here, onward in enumerate(onwards):
+            for which, (seating, places) in enumerate(onward.seatings):
+                if seating not in circle:
+                    continue
+                pot, ending = np.nonzero(onward.which == which)
+                by_team = np.broadcast_to(chances[here], (*shape[1:], chances.shape[-1]))
+                for up, weights in enumerate(onward.weights):
+                    known = np.minimum(onward.below[pot, ending] + up, len(self.pots) - 1)
+                    to = np.array(circle.index(seating)), known[:, None], team_of[places[leaders]]
+                    entries = pot[:, None], np.arange(len(leaders)), *to
+                    amounts = by_team[pot, :, ending] * weights[pot, ending, None]
+                    np.add.at(moves[here], entries, amounts)
+        return moves.reshape(np.prod(shape), -1)
+
+
+def _read(table: Floats, onward: Onward) -> Floats:
+    """[..., figure] from [seating, known pot, figure]."""
+    flat, places = table.reshape(-1, table.shape[-1]), onward.which * table.shape[1] + onward.below
+    low, high = (flat.take(places + up, axis=0, mode="clip") for up in (0, 1))
+    return np.asarray(onward.weights[0, ..., None] * low + onward.weights[1, ..., None] * high)
+
+
+def _growth(moves: Floats) -> float:
+    return float(abs(np.linalg.eigvals(moves)).max())

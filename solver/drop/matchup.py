@@ -1,0 +1,125 @@
+"""A whole game between players who differ: some locked to their play, and the rest solved."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.drop import DropRules
+from games.drop.ranking import hands
+from solver.cfr import USUAL
+from solver.drop.counters.lines import own_spots
+from solver.drop.course import Course, Seating, pots_play_alike
+from solver.drop.effort import quick_effort
+from solver.drop.measure import Measured
+from solver.drop.plan import make_plan
+from solver.drop.search import Search
+from solver.drop.solved import Solved
+from solver.drop.solving import check_solvable, read_score
+from solver.drop.stage import Policy, Stage
+from solver.solution import Solution, worst
+
+_MORE_CAPS = (2.5, 5, 8, 15)
+_MORE_FIRST_POTS = (2, 3, 5, 6, 12)
+_FEW_STATES = 60  # times the lines of a deal in turn; a finer grid of pots is then cheap
+
+
+class Matchup:
+    """`players` go clockwise from player 0. None is one to solve; the same policy is one kind."""
+
+    def __init__(self, rules: DropRules, players: Sequence[Policy | None], pot: float) -> None:
+        check_solvable(rules)
+        self.rules, self.pot = rules, pot
+        kinds = list(dict.fromkeys(players))
+        self.locks = {kind: policy for kind, policy in enumerate(kinds) if policy is not None}
+        self.course = self._course(tuple(map(kinds.index, players)))
+        self.plan = make_plan(self.course, self.locks)
+
+    @cached_property
+    def edges(self) -> Floats:
+        """[the seat that player 0 starts in, player]: what each earns in a game, net of antes."""
+        found = []
+        for seat in range(self.rules.seats):
+            seating, places = self._seating(seat, ())
+            found.append(np.roll(self.plan.future.edges_at(seating, self.pot)[places], -seat))
+        return np.array(found)
+
+    @property
+    def earnings(self) -> float:
+        """Player 0's, over the seats that it may start in."""
+        return float(self.edges[:, 0].mean())
+
+    def go_in(self, pot: float, score: tuple[int, ...] = ()) -> Floats:
+        """[spot, hand]: player 0's play, in whichever seat each spot belongs to."""
+        tables = [
+            self.plan.go_in(self._seating(seat, score)[0], pot) for seat in range(self.rules.seats)
+        ]
+        return self._own_rows(tables, score)
+
+    def solution(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
+        """The same with its values, solved for just this pot. Seat values are player 0's there."""
+        rules, score = self.rules, read_score(self.rules, score)
+        seatings = [self._seating(seat, score) for seat in range(rules.seats)]
+        by_seating = {seating: self._solved(seating, pot) for seating in dict(seatings)}
+        found = [by_seating[seating] for seating, _ in seatings]
+        arrays: dict[str, Any] = {
+            name: self._own_rows([getattr(each, name) for each in found], score)
+            for name in ("go_in", "values", "reach", "margin")
+        }
+        shares = [
+            each.shares[places[seat]]
+            for seat, (each, (_, places)) in enumerate(zip(found, seatings, strict=True))
+        ]
+        mine = replace(found[0], **arrays)
+        as_one = len(by_seating) == 1 and len(set(score)) <= 1 and not self.course.turns
+        return Solution(
+            rules=rules,
+            pot=pot,
+            hands=hands(rules).names,
+            spots=tuple(mine.spots(rules, pot, score, np.arange(rules.seats), as_one)),
+            seat_values=tuple(pot * float(share) for share in shares),
+            accuracy=worst([each.accuracy for each in found]),
+            score=score,
+            pot_growth=float(np.mean([each.next_pot for each in found])),
+        )
+
+    def _solved(self, seating: Seating, pot: float) -> Solved:
+        stage = Stage(self.plan.future, [seating], np.array([pot]), self.locks)
+        counts = Search(stage, USUAL, False, None).run(quick_effort(stage, self.plan.order))
+        return next(Measured(stage, counts, self.plan).estimates())
+
+    def _seating(self, seat: int, score: tuple[int, ...]) -> tuple[Seating, Ints]:
+        """With player 0 in `seat`."""
+        kinds = np.roll(self.course.kinds, seat).tolist()
+        return self.course.seating(kinds, score or (0,) * self.rules.seats)
+
+    def _own_rows(self, by_seat: Sequence[Floats], score: tuple[int, ...]) -> Floats:
+        """Each seat's spots from the table [..., spot, hand] in which player 0 sits there."""
+        own, mine = own_spots(self.rules), np.empty_like(by_seat[0])
+        for seat, table in enumerate(by_seat):
+            place = self._seating(seat, score)[1][seat]
+            mine[..., own[seat].numbers, :] = table[..., own[place].numbers, :]
+        return mine
+
+    def _course(self, kinds: tuple[int, ...]) -> Course:
+        """Seats and the pot's size matter only if the rules or the locked players make them."""
+        rules, pot, start = self.rules, self.pot, read_score(self.rules, ())
+        tried = [
+            [policy(times * pot, start) for times in (1, 4, 50)] for policy in self.locks.values()
+        ]
+        by_seat = any((tables[0] != tables[0][0]).any() for tables in tried)
+        by_pot = any(not np.array_equal(table, tables[0]) for tables in tried for table in tables)
+        course = Course(rules, kinds, rules.declare == "in-turn" or by_seat)
+        if pots_play_alike(rules) and not by_pot:
+            return course
+        course = replace(course, more_pots=(pot,))
+        if course.size * (2**rules.seats / 8 if course.turns else 1) > _FEW_STATES:
+            return course
+        more = [
+            pot * times for times in _MORE_FIRST_POTS if pot * times < 2 * (rules.cap or np.inf)
+        ]
+        more += [rules.cap * times for times in _MORE_CAPS] if rules.cap else []
+        return replace(course, more_pots=(pot, *more))

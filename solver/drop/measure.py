@@ -1,0 +1,158 @@
+"""From a play to a result: its values on the real deck, and how well it is solved."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from games.arrays import Floats
+from games.table import OUT
+from solver.drop import effort as efforts
+from solver.drop.accuracy import sampled_accuracy
+from solver.drop.margins import Spots
+from solver.drop.passing import pass_values
+from solver.drop.plan import Plan
+from solver.drop.sampling import Deals, means
+from solver.drop.solved import Solved
+from solver.drop.stage import Count, Stage, count_doubt
+from solver.solution import Accuracy
+
+NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
+
+
+class Measured:
+    """A stage's play, counted as finely as can be afforded. No `plan` means that none is needed."""
+
+    def __init__(self, stage: Stage, counts: list[Count], plan: Plan | None) -> None:
+        self.stage, self.plan, self.misfit = stage, plan, stage.misfit()
+        self.counts = counts
+
+    @property
+    def exact(self) -> bool:
+        return self.counts[-1].whole and not self.misfit and (self.plan is None or self.plan.exact)
+
+    def results(self, target: float | None, finish: bool) -> Iterator[Solved]:
+        """One for each state. Unless it is to `finish` the play, that is left just as it is."""
+        stage, order = self.stage, efforts.final_order(self.stage)
+        if order >= len(self.counts):
+            self.counts = stage.counts(self.counts[0].play, order)
+        count, target = self.counts[-1], target or efforts.target(stage, self.exact)
+        later = self._later()
+        for spots in self._spots():
+            state, gain = spots.state, float(count.gains[spots.state].max())
+            worth, before = count.worth[state], spots.go_in.copy()
+            spots.settle(finish)
+            if self.misfit:
+                worth = worth + Deals(stage, state, spots.go_in).mean_remainders(self.misfit)
+            if self.exact:
+                accuracy = Accuracy(self._gain_after(spots, before, gain), "exact", target)
+            else:
+                accuracy = sampled_accuracy(spots, gain, later["doubt"][state], target)
+            if stage.rules.passes and finish:
+                spots.values[OUT, stage.own[-1].numbers[0]] = pass_values(spots)
+            yield self._solved(
+                spots, worth, accuracy, {name: each[state] for name, each in later.items()}
+            )
+
+    def accuracy(self, samples: int) -> Accuracy:
+        """The first state's alone."""
+        gain, target = float(self.counts[-1].gains[0].max()), efforts.target(self.stage, self.exact)
+        if self.exact:
+            return Accuracy(gain, "exact", target)
+        doubt = self._later(counted=True)["doubt"][0]
+        return sampled_accuracy(next(self._spots()), gain, doubt, target, samples)
+
+    def estimates(self) -> Iterator[Solved]:
+        """The same from the count alone, at once. It claims no more than it can be sure of."""
+        count, later = self.counts[-1], self._later(counted=True)
+        gains = count.gains * self.stage.solving
+        for spots in self._spots():
+            gain, target = float(gains[spots.state].max()), efforts.target(self.stage, False)
+            spots.margin += self.misfit
+            spots.go_in[...] = self.stage.table(count.play)[spots.state]
+            accuracy = Accuracy(gain, "exact", target)
+            if not self.exact:
+                doubt = float((spots.reach * spots.margin).sum(axis=1).max())
+                accuracy = Accuracy(max(gain - doubt, 0.0), "lower-bound", target)
+            figures = {name: each[spots.state] for name, each in later.items()}
+            yield self._solved(spots, count.worth[spots.state], accuracy, figures)
+
+    def _spots(self) -> Iterator[Spots]:
+        stage, count = self.stage, self.counts[-1]
+        values = [stage.table(each.values) for each in self.counts]
+        margin = count_doubt(values, count.whole, NEXT_ORDER).max(axis=0)
+        go_in, reach = stage.table(count.play), stage.table(count.reach)
+        for state in range(len(go_in)):
+            yield Spots(
+                stage,
+                state,
+                go_in[state],
+                values[-1][:, state],
+                reach[state],
+                margin[state],
+                self.misfit,
+            )
+
+    def _gain_after(self, spots: Spots, before: Floats, gain: float) -> float:
+        """Exploitability, counted again if the play has changed where it is ever reached."""
+        if (spots.reach * abs(spots.go_in - before)).sum() < 1e-12 + gain / 1000:
+            return gain
+        table = self.stage.table(self.counts[0].play)
+        table[spots.state] = spots.go_in
+        count = self.stage.counts(self.stage.by_team(table), len(self.counts) - 1)[-1]
+        return float(count.gains[spots.state].max())
+
+    def _later(self, counted: bool = False) -> dict[str, Floats]:
+        """By state, in pots: the means of what follows the hand."""
+        stage, future, play = self.stage, self.stage.future, self.counts[0].play
+        order = len(self.counts) - 1
+        order = (
+            order
+            if stage.work(order) <= efforts.ROUND_WORK / 4 or self.counts[-1].whole
+            else min(order, 1)
+        )
+        figures = {
+            "next_pot": lambda onward: onward.pot,
+            "pot_left": lambda onward: onward.settled.pot,
+        }
+        if stage.rules.legs_hold_pot:
+            figures["final_pot"] = future.payout
+        chances = stage.ending_chances(play, order)
+        found = {
+            name: means(stage, play, chances, figure, counted) for name, figure in figures.items()
+        }
+        found["doubt"] = abs(means(stage, play, chances, future.doubt, counted=True))
+        if self.plan is None and future.course.turns:  # later hands are this one again
+            worths = [count.worth for count in self.counts]
+            found["doubt"] = count_doubt(worths, self.counts[-1].whole, NEXT_ORDER).max(axis=1)
+        return found
+
+    def _solved(
+        self, spots: Spots, worth: Floats, accuracy: Accuracy, later: dict[str, Any]
+    ) -> Solved:
+        doubt, details = float(later.pop("doubt")), dict[str, Any]()
+        if not self.exact:
+            gain = float(self.counts[-1].gains[spots.state].max())
+            details["count"] = {"order": len(self.counts) - 1, "exploitability": gain}
+        if self.plan:
+            details["later_hands"] = {"exploitability": self.plan.gain, "error": doubt}
+        if self.plan and len(pots := self.plan.future.pots) > 1:
+            seating = self.stage.future.course.remembered(self.stage.seatings[0])
+            values = (
+                pots[:, None] / self.stage.rules.seats + self.plan.future.outlook(seating).edges
+            )
+            miss = self.plan.future.worst_miss(seating)
+            details["grid"] = {
+                "pots": pots.tolist(),
+                "seat_values": values.tolist(),
+                "worst_miss": miss,
+                "error": doubt,
+            }
+        return Solved(
+            spots.go_in,
+            spots.values,
+            spots.reach,
+            spots.margin,
+            shares=worth[list(self.stage.teams.of)],
+            accuracy=accuracy,
+            details=details,
+            **{name: float(figure) for name, figure in later.items()},
+        )

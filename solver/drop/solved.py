@@ -1,0 +1,85 @@
+"""A solved hand as arrays, which the cache keeps; and the same in dollars and words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from games.arrays import Floats, Ints
+from games.declaring import declaring
+from games.drop import DropRules
+from games.money import dollars
+from games.table import IN, OUT
+from solver.solution import Accuracy, Spot
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """Arrays are [spot, hand] over all the table's spots. Money is in units of the pot."""
+
+    go_in: Floats
+    values: Floats  # [action, spot, hand], once there with that hand
+    reach: Floats  # the chance of being there with that hand
+    margin: Floats  # about how far the values may be off
+    shares: Floats  # [seat]
+    accuracy: Accuracy
+    next_pot: float  # expected, with any new antes; nothing if the game ends
+    pot_left: float  # expected, before any new antes
+    final_pot: float | None = None  # expected, where the last leg takes it
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def packed(self) -> dict[str, Any]:
+        return vars(self) | {"accuracy": asdict(self.accuracy)}
+
+    @classmethod
+    def unpacked(cls, kept: Mapping[str, Any]) -> "Solved":
+        interval = kept["accuracy"]["interval"]
+        accuracy = Accuracy(**kept["accuracy"] | {"interval": interval and tuple(interval)})
+        return cls(**{**kept, "accuracy": accuracy})
+
+    def spot(self, number: int, pot: float, **place: Any) -> Spot:
+        return Spot(
+            go_in=self.go_in[number],
+            value_in=pot * self.values[IN, number],
+            value_out=pot * self.values[OUT, number],
+            reach=min(float(self.reach[number].sum()), 1.0),
+            extra={"reach": self.reach[number], "margin": pot * self.margin[number]},
+            **place,
+        )
+
+    def spots(
+        self, rules: DropRules, pot: float, score: tuple[int, ...], places: Ints, alike: bool
+    ) -> Iterator[Spot]:
+        """`places` says where each seat is in the arrays, and `alike` that all play as one."""
+        if rules.declare == "in-turn":
+            for number, spot in enumerate(declaring(rules).spots):
+                yield self.spot(number, pot, seat=spot.seat, before=spot.words)
+            return
+        for seat in range(1 if alike else rules.seats):
+            legs = legs_text(score[seat]) if rules.legs_hold_pot else ""
+            yield self.spot(int(places[seat]), pot, seat=None if alike else seat, situation=legs)
+
+    def notes(self, rules: DropRules, pot: float) -> Iterator[str]:
+        if rules.cap is None and not rules.legs and self.pot_left >= 1:
+            shared = "its pot" + " by what the seats are worth" * (rules.declare == "in-turn")
+            yield (
+                f"The expected pot grows {self.pot_left:.4f} times a hand, so the endless game has "
+                f"no finite value. These values are for a game that is stopped and shares {shared}."
+            )
+        if self.final_pot is not None:
+            final = dollars(pot * self.final_pot)
+            yield f"The pot grows until the race is won, when it averages {final}."
+        if grid := self.details.get("grid"):
+            yield (
+                f"Later hands are valued from {len(grid['pots'])} solved pots, which leaves the "
+                f"values off by about {max(grid['error'], 1e-4):.2%} of the pot or less."
+            )
+        if rules.passes:
+            yield "Nobody passes: the dealer does at least as well by taking an unwanted pot."
+
+    def all_details(self, pot: float) -> dict[str, Any]:
+        final = {} if self.final_pot is None else {"final_pot": pot * self.final_pot}
+        return {"pot_left": self.pot_left, **final, **self.details}
+
+
+def legs_text(legs: int) -> str:
+    return f"{legs} leg{'' if legs == 1 else 's'}"

@@ -1,0 +1,359 @@
+"""Some states of a game that are solved side by side, with what their hands pay.
+
+A state is a seating and a pot; arrays run over seatings, and over pots within a seating. Money is
+in units of each state's own pot. A play here is a list by team of [state, spot, hand].
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from games.arrays import Bools, Floats
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.drop.settlement import prize
+from games.errors import InputError
+from games.table import IN, OUT
+from solver.cfr import regret
+from solver.drop.counters.choice import counter_for
+from solver.drop.counters.counter import Play, Sums, Sweep, Teams
+from solver.drop.counters.holdings import holdings
+from solver.drop.counters.lines import own_spots
+from solver.drop.counters.showdowns import Showdowns, probes
+from solver.drop.counters.signed_decks import (
+    SignedDecks,
+    deck_count,
+    exact_order,
+    flipped_decks,
+    order_weights,
+)
+from solver.drop.course import Seating
+from solver.drop.future import Future, Onward, Outlook
+from solver.progress import track
+
+# (pot, legs by seat) -> [spot, hand]: how often a player goes in, at every seat's spots
+Policy = Callable[[float, tuple[int, ...]], Floats]
+
+SLIP = 1e-9  # how often a player takes the action it never should, to give such spots a meaning
+ROUNDING = 1e-9
+COMMON = 5e-5  # a spot that comes up this often is made sure of, whether or not it is asked about
+CLEAR = 1e-3  # of the pot: a hand that gives up less than this is as good as indifferent
+LEAST_KEPT = 0.02  # a short count is not believed if it leaves a spot less of its reach than this
+_WORK_AT_ONCE = 150_000  # keeps a batch of decks near the processor's cache
+_CHECKS = 400
+
+
+class Stage:
+    """`locks` gives the play of any kind of player that is not to be solved."""
+
+    def __init__(
+        self,
+        future: Future,
+        seatings: Sequence[Seating],
+        pots: Floats,
+        locks: Mapping[int, Policy] | None = None,
+        apart: bool = False,
+    ) -> None:
+        self.future, self.rules, self.seatings = future, future.rules, tuple(seatings)
+        self.pots, self.state_pots = pots, np.tile(pots, len(seatings))
+        self.apart = apart  # whether no two seats are taken to play alike
+        self.teams = (
+            Teams(tuple(range(self.rules.seats))) if apart else future.course.teams(seatings[0])
+        )
+        self.own = [own_spots(self.rules)[seat] for seat in self.teams.leaders]
+        self.counter = counter_for(self.rules, self.teams, future.course.has_scores)
+        self.onwards = [self.onward(seating, self.counter.endings, pots) for seating in seatings]
+        self.shapes = [
+            (len(self.state_pots), len(own.numbers), len(hands(self.rules))) for own in self.own
+        ]
+        self.locked = self._locked(locks or {})  # a play, with NaN for what is to be solved
+        self.reprice()
+
+    def onward(self, seating: Seating, showdowns: Showdowns, pots: Floats) -> Onward:
+        return self.future.onward(
+            seating, showdowns.settle(self.rules, pots, np.array(seating.legs))
+        )
+
+    def onward_from(self, state: int, showdowns: Showdowns) -> Onward:
+        pot = self.state_pots[state : state + 1]
+        return self.onward(self.seatings[state // len(self.pots)], showdowns, pot)
+
+    def reprice(self) -> None:
+        """Take up any change in the future."""
+        unit = self.state_pots[:, None, None]
+        cash = np.concatenate([onward.settled.cash for onward in self.onwards])
+        later = np.concatenate([self.future.worth(onward) for onward in self.onwards])
+        self.prices = self.counter.prices(cash / unit, later / unit)
+
+    def pay(self, state: int, seat: int, showdowns: Showdowns) -> Floats:
+        """[showdown]: what the seat really gets, to the end of the game."""
+        onward = self.onward_from(state, showdowns)
+        paid = onward.settled.cash[0, :, seat] + self.future.worth(onward, [seat])[0, :, 0]
+        return np.asarray(paid / self.state_pots[state])
+
+    def remainder(self, state: int, seat: int, showdowns: Showdowns) -> Floats:
+        """[showdown]: what the counter leaves out of `pay`."""
+        reckoned = self.counter.reckons(self.prices, state, self.teams.of[seat], showdowns)
+        return self.pay(state, seat, showdowns) - reckoned
+
+    def misfit(self) -> float:
+        """The usual size of the remainder on trial showdowns; zero if the counter has it all."""
+        some = trials(self.rules)
+        last = len(self.state_pots) - 1
+        misses = [
+            self.remainder(state, seat, some)
+            for state in {0, last // 2, last}
+            for seat in {self.teams.leaders[0], self.teams.leaders[-1]}
+        ]
+        found = float(np.sqrt(np.mean(np.square(misses), axis=1).max()))
+        trusted = self.counter.understands(self.rules) and not self.counter.held.rounded
+        return 0.0 if trusted and found < ROUNDING else max(found, ROUNDING)
+
+    @cached_property
+    def stakes(self) -> Floats:
+        """[state]: the share of the pot that is played for."""
+        return np.asarray(prize(self.rules, self.state_pots) / self.state_pots)
+
+    @cached_property
+    def solving(self) -> Bools:
+        """[state, team]: whether any of its play is to be solved."""
+        return np.transpose([np.isnan(locked).any(axis=(1, 2)) for locked in self.locked])
+
+    @property
+    def exact_order(self) -> int:
+        """The order of card removal that leaves nothing out."""
+        return 0 if self.counter.REMOVES_CARDS else exact_order(self.rules)
+
+    def order_for(self, work: float) -> int:
+        """The highest order of card removal that takes no more than `work`."""
+        held = self.counter.held
+        orders = range(min(self.exact_order, self.exact_order if held.whole else 1) + 1)
+        return max((order for order in orders if self.work(order) <= work), default=0)
+
+    def work(self, order: int) -> float:
+        """About how many numbers a count goes through, making its decks included."""
+        held = self.counter.held
+        each = len(self.state_pots) * self.counter.work + held.listed.size / 50
+        return deck_count(self.rules, held, order) * each
+
+    def decks(self, flipped: int) -> SignedDecks:
+        return flipped_decks(self.rules, self.counter.held, flipped)
+
+    def model(self, order: int = 0) -> Sweep:
+        """A quick count, for every step of a search."""
+        decks = [self.decks(j) for j in range(order + 1)]
+        weights = [w * each.weights for w, each in zip(self._weights(order), decks, strict=True)]
+        joined = SignedDecks(np.concatenate(weights), np.concatenate([d.chances for d in decks]))
+        return self.counter.sweep(self.prices, joined, rough=not order)
+
+    def counts(self, play: Play, order: int) -> list["Count"]:
+        """The play's values with card removal counted to each order from 0 to `order`."""
+        seated, by_flipped = self.seated(play), []
+        for flipped in range(order + 1):
+            parts = (_flat(sweep.leaders(seated)) for sweep in self._sweeps(flipped))
+            by_flipped.append(sum(parts, np.zeros(1)))
+        found = [
+            self._unflat(self._weights(each) @ np.array(by_flipped[: each + 1]))
+            for each in range(order + 1)
+        ]
+        known = {each: self.future.outlook(each) for each in self.seatings}
+        return [
+            Count(self, play, sums, found[0], each >= self.exact_order, known)
+            for each, sums in enumerate(found)
+        ]
+
+    def ending_chances(self, play: Play, order: int = 0) -> Floats:
+        """[seating, pot, team or 1, ending]."""
+        seated, chances = self.seated(play), np.zeros(1)
+        for flipped, weight in enumerate(self._weights(order)):
+            for sweep in self._sweeps(flipped):
+                chances = chances + weight * sweep.ending_chances(seated)
+        return chances.reshape(len(self.seatings), len(self.pots), *chances.shape[1:])
+
+    def refit(self, worth: Floats, known: dict[Seating, Outlook], chances: Floats) -> Floats:
+        """Make the future agree with hands that were worth [state, team] when it held `known`.
+
+        Gives how far the edges moved from those.
+        """
+        self.future.known |= known
+        old = self.edges()
+        gaps = (worth - 1 / self.rules.seats - old) * self.state_pots[:, None]
+        self.future.refit(
+            self.seatings, self.onwards, chances, gaps.reshape(*chances.shape[:2], -1)
+        )
+        self.reprice()
+        return abs(self.edges() - old)
+
+    def seated(self, play: Play) -> Play:
+        return self.teams.seated([self.slipping(go_in) for go_in in play])
+
+    def slipping(self, go_in: Floats) -> Floats:
+        if self.rules.declare == "together":
+            return go_in
+        slips = _slips(self.rules)
+        return np.asarray(slips[IN] + go_in * (1 - slips[IN] - slips[OUT]))
+
+    def table(self, play: Play) -> Floats:
+        """[..., spot, hand] over all the table's spots, from the same by team."""
+        order = np.argsort(np.concatenate([own.numbers for own in own_spots(self.rules)]))
+        return np.concatenate(self.teams.seated(play), axis=-2).take(order, axis=-2)
+
+    def by_team(self, table: Floats) -> Play:
+        return [table.take(own.numbers, axis=-2) for own in self.own]
+
+    def edges(self) -> Floats:
+        """[state, team], where the stage's pots are the future's."""
+        edges = np.concatenate([self.future.outlook(seating).edges for seating in self.seatings])
+        return np.asarray(edges[:, self.teams.leaders] / self.state_pots[:, None])
+
+    def _weights(self, order: int) -> Floats:
+        return order_weights(self.rules, order) if order else np.ones(1)
+
+    def _sweeps(self, flipped: int) -> Iterable[Sweep]:
+        at_once = max(_WORK_AT_ONCE // (len(self.state_pots) * self.counter.work), 1)
+        parts = self.decks(flipped).split(at_once)
+        return (self.counter.sweep(self.prices, part) for part in track(parts, "Counting deals"))
+
+    def _unflat(self, flat: Floats) -> list[Sums]:
+        ends = np.cumsum([3 * np.prod(shape) for shape in self.shapes])[:-1]
+        parts = (
+            part.reshape(3, *shape)
+            for part, shape in zip(np.split(flat, ends), self.shapes, strict=True)
+        )
+        return [Sums(part[:2], part[2]) for part in parts]
+
+    def _locked(self, locks: Mapping[int, Policy]) -> Play:
+        locked = [np.full(shape, np.nan) for shape in self.shapes]
+        for state, pot in enumerate(self.state_pots.tolist() if locks else ()):
+            kinds, legs = self.seatings[state // len(self.pots)]
+            tables = {kind: locks[kind](pot, legs * bool(self.rules.legs)) for kind in locks}
+            for team, seat in enumerate(self.teams.leaders):
+                if kinds[seat] in tables:
+                    locked[team][state] = tables[kinds[seat]][self.own[team].numbers]
+        if self.rules.passes:
+            take_unwanted_pots(locked[-1][:, 0])
+        return locked
+
+
+@dataclass(frozen=True, eq=False)
+class Count:
+    """What one count makes of a play. Lists go by team."""
+
+    stage: Stage
+    play: Play
+    sums: list[Sums]
+    independent: list[Sums]  # the same with no card removal
+    whole: bool  # whether it leaves no card removal out
+    known: dict[Seating, Outlook]  # what the future held for the stage's seatings
+
+    @cached_property
+    def worth(self) -> Floats:
+        """[state, team]."""
+        parts = zip(self.stage.own, self.sums, self.play, strict=True)
+        return np.transpose([own.worth(sums.values, go_in) for own, sums, go_in in parts])
+
+    @cached_property
+    def gains(self) -> Floats:
+        """[state, team]: what each gains by its best play for this hand."""
+        best = [
+            own.worth(sums.values, None)
+            for own, sums in zip(self.stage.own, self.sums, strict=True)
+        ]
+        return np.asarray(np.maximum(np.transpose(best) - self.worth, 0))
+
+    @cached_property
+    def values(self) -> list[Floats]:
+        """[action, state, spot, hand], once there with that hand.
+
+        Where the real deck can hardly deal the spot and hand, the quotient is mostly the error of
+        stopping short, and independent hands fill in.
+        """
+        found = []
+        for team, (own, sums) in enumerate(zip(self.stage.own, self.sums, strict=True)):
+            plain, go_in = self.independent[team], self.play[team]
+            guess = own.completed(plain.values, go_in) / plain.reach
+            more = own.completed(sums.values, go_in) - guess * sums.reach
+            found.append(guess + more / np.maximum(sums.reach, self.least_reach(team)))
+        return found
+
+    @property
+    def worst_mistake(self) -> float:
+        """The most that any solved hand gives up on a visit to a common spot."""
+        worst = 0.0
+        for team, (values, go_in) in enumerate(zip(self.values, self.play, strict=True)):
+            lost = regret(np.array([1 - go_in, go_in]), values) * np.isnan(self.stage.locked[team])
+            common = self.reach[team].sum(axis=-1, keepdims=True) >= COMMON
+            worst = max(worst, float((lost * common * (self.reach[team] > 0)).max()))
+        return worst
+
+    def plus(self, more: Sequence[Floats]) -> "Count":
+        """With `more` for each visit, by team, which is shaped as `Sums.values`."""
+        sums = [
+            Sums(values + each * reach, reach)
+            for (values, reach), each in zip(self.sums, more, strict=True)
+        ]
+        return replace(self, sums=sums)
+
+    def given(self, team: int, more: Floats) -> Floats:
+        """What such figures add to `values`."""
+        reach = self.independent[team].reach
+        return np.asarray(
+            self.stage.own[team].completed(more * reach * np.ones((2, 1, 1, 1)), self.play[team])
+            / reach
+        )
+
+    def least_reach(self, team: int) -> Floats:
+        return self.independent[team].reach * (SLIP / 100 if self.whole else LEAST_KEPT)
+
+    @cached_property
+    def reach(self) -> list[Floats]:
+        """[state, spot, hand]: the chance of being there with that hand."""
+        parts = zip(self.stage.own, self.sums, self.play, strict=True)
+        return [sums.reach.clip(0) * own.own_reach(go_in) for own, sums, go_in in parts]
+
+
+def count_doubt(figures: Sequence[Floats], whole: bool, share: float) -> Floats:
+    """About how far off the last of some figures is, each counted to one more order than the last.
+
+    Each order changes a figure by a small `share` of the change before; the first, by more.
+    """
+    if whole or len(figures) == 1:
+        return np.full_like(figures[0], 0.0 if whole else 1.0)
+    return np.asarray(abs(figures[-1] - figures[-2]) * share * (3 if len(figures) == 2 else 1))
+
+
+def take_unwanted_pots(dealer: Floats) -> None:
+    """With nobody in, the dealer must go in, or else cards would be passed."""
+    if (dealer < 1).any():
+        raise InputError(
+            "these players would sometimes pass cards, and passed cards are not solved: "
+            "turn the weenie rule on, or set passing = false"
+        )
+    dealer[...] = 1
+
+
+def _flat(sums: Iterable[Sums]) -> Floats:
+    return np.concatenate([part.ravel() for each in sums for part in each])
+
+
+@lru_cache(maxsize=64)
+def _slips(rules: DropRules) -> Floats:
+    """[action, hand]: it is mostly weak hands that fold by mistake, and strong ones that go in."""
+    chances = hands(rules).chances
+    strength = chances.cumsum() - chances / 2
+    return np.asarray(SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3))
+
+
+@lru_cache(maxsize=8)
+def trials(rules: DropRules) -> Showdowns:
+    """Showdowns of every size, but mostly small, in any seats."""
+    rng = np.random.default_rng(0)
+    counts = np.arange(_CHECKS) % (rules.seats + 1)
+    counts[::3] = rng.integers(min(rules.seats, 3) + 1, size=len(counts[::3]))
+    some = probes(rules, holdings(rules), counts, seed=1000)
+    seats = rng.permuted(np.tile(np.arange(rules.seats), (len(some.went_in), 1)), axis=1)
+    each = np.arange(len(seats))[:, None]
+    some.cards[:, :-1] = some.cards[each, seats]
+    return Showdowns(some.went_in[each, seats], some.cards)
