@@ -124,19 +124,6 @@ class DropRules(Rules):
         return self.passing and not self.weenie
 
     @property
-    def plain_drop(self) -> bool:
-        """Whether this is a drop of two plainly ranked cards, all at once, for one plain match."""
-        extras = self.jokers, self.wild, self.best_hand, self.passes, self.legs, self.draw
-        return (
-            (self.declare, self.cards, self.showdown, self.order)
-            == ("together", 2, "high", ("pair",))
-            and self.pair_multiple == self.aces_multiple == self.both_multiple == 1
-            and not any(extras)
-            and (self.losers, self.cap_winnings, self.reante == "nobody-in")
-            == ("all", False, False)
-        )
-
-    @property
     def max_seats(self) -> int:
         return min(MAX_SEATS, len(self.deck) // self.hand_size - (self.dummy != "none"))
 

@@ -40,11 +40,6 @@ def prize(rules: DropRules, pot: Floats) -> Floats:
     return np.where(pot > rules.cap * (1 + _CRUMB), rules.cap, pot)
 
 
-def antes_again(rules: DropRules, pot: Floats) -> Bools:
-    """Whether a game that goes on with this pot takes new antes."""
-    return np.asarray((rules.reante is True) | (pot == 0))
-
-
 def settle(
     rules: DropRules, pot: Floats, went_in: Bools, cards: Ints, dummy: Ints, legs: Ints
 ) -> Settlement:
