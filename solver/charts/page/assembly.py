@@ -68,7 +68,9 @@ def _opening_solution(game: PageGame, opening: Opening) -> Solution:
         own = game.playbook.solution
         return game.playbook.at(opening.pot or own.pot, opening.score or own.score)
     race = scoring(game.rules)
-    return solve(game.rules, opening.pot, **{race.name: opening.score} if race else {})
+    if race and race.name == "lives":
+        return solve(game.rules, opening.pot, lives=opening.score)
+    return solve(game.rules, opening.pot, legs=opening.score)
 
 
 def _pack_tables(

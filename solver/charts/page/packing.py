@@ -47,7 +47,9 @@ class Packer:
 
     @property
     def accuracy(self) -> Accuracy:
-        return worst(self._accuracies)
+        """The first state's, or a worse one. A plan's estimates have no measure of their own."""
+        first, *others = self._accuracies
+        return worst([first, *(other for other in others if other.method != "lower-bound")])
 
     def add(self, key: Score, state: State) -> None:
         solution, step = state.solution, self._step(state)

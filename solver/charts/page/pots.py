@@ -56,20 +56,24 @@ def rough_ladder(
     rules: Rules, solve_at: Callable[[float], Solution], opening: float, top: float, most: int
 ) -> Iterator[State]:
     """Pots that double, and then up to `most` in all, between those whose values bend."""
-    states = []
-    for pot in dict.fromkeys([opening, *_doubling_pots(rules, top)]):
-        states.append(State(pot, solve_at(pot)))
-        yield states[-1]
+    states: dict[float, State] = {}
+
+    def new_state(pot: float) -> State | None:
+        """A playbook may answer for the nearest pot that it has solved."""
+        solution = solve_at(pot)
+        if solution.pot in states:
+            return None
+        return states.setdefault(solution.pot, State(solution.pot, solution))
+
+    yield from filter(None, map(new_state, [opening, *_doubling_pots(rules, top)]))
     # Each span has its doubt: how far it may bend, as a share of the pot, times its width.
-    spans = dict.fromkeys(pairwise(sorted(states, key=lambda state: state.pot)), inf)
-    for _ in range(most - len(states)):
-        if not spans:
-            return
+    spans = dict.fromkeys(pairwise(states[pot] for pot in sorted(states)), inf)
+    while spans and len(states) < most:
         low, high = max(spans, key=spans.__getitem__)
         del spans[low, high]
-        if low.pot < (pot := round(sqrt(low.pot * high.pot), 2)) < high.pot:
-            yield (middle := State(pot, solve_at(pot)))
-            if (share := bend(low, middle, high)[1] / pot) > ROUGH_BEND_SHARE:
+        if middle := new_state(round(sqrt(low.pot * high.pot), 2)):
+            yield middle
+            if (share := bend(low, middle, high)[1] / middle.pot) > ROUGH_BEND_SHARE:
                 spans[low, middle] = spans[middle, high] = share * log(high.pot / low.pot)
 
 

@@ -7,7 +7,9 @@ import numpy as np
 
 from games.arrays import Floats
 from solver.charts.spots import choices
-from solver.solution import Solution
+from solver.solution import Solution, Spot
+
+MOST_SURE_SPOTS = 64  # making sure of a rare one takes up to a second
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +25,15 @@ class State:
     @cached_property
     def figures(self) -> tuple[Floats, Floats]:
         """How often, and for how many dollars. Each is [spot, action, hand]."""
-        options = [choices(self.solution, spot) for spot in self.solution.spots]
+        options = [choices(self.solution, spot) for spot in _sure_spots(self.solution)]
         often = np.array([spot.frequency for spot in options])
         return often, self.scale * np.array([spot.value for spot in options])
+
+
+def _sure_spots(solution: Solution) -> list[Spot]:
+    """Real players get to rare spots, so all but the very rarest are valued as `advise` would."""
+    likeliest = set(sorted(solution.spots, key=lambda spot: -spot.reach)[:MOST_SURE_SPOTS])
+    return [solution.made_sure(spot) if spot in likeliest else spot for spot in solution.spots]
 
 
 def bend(low: State, middle: State, high: State) -> tuple[float, float]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from games.drop import DropRules
-from games.drop.ranking import hands
 from games.rounds import RoundsRules
 from games.rules import Rules
 from solver.charts.page.packing import Packer
@@ -14,10 +13,10 @@ from solver.charts.page.scores import Score, scoring
 from solver.charts.page.states import State
 from solver.charts.spots import scales_with_pot
 from solver.charts.words import accuracy_line, rules_list
-from solver.methods import solver_name
 from solver.playbook import Playbook
 from solver.progress import track
 from solver.solution import Accuracy, Solution
+from solver.together import has_break_points
 
 # How the page gets from the pots that it holds to the one typed.
 Pots = Literal[
@@ -32,7 +31,6 @@ MOST_STATES = 1200  # each takes a call to the solver
 MOST_ROUNDS_STATES = 250  # each takes a sample of play
 MOST_FIGURES = 12_000_000  # a phone unpacks a whole table at once
 MOST_ROUGH_POTS = 40
-MOST_EXACT_HANDS = 200  # each hand brings its own break points
 
 
 @dataclass(frozen=True)
@@ -83,8 +81,7 @@ def _pots(rules: Rules, named: bool) -> Pots:
         return "rough"
     if scales_with_pot(rules):
         return "any"
-    exact = isinstance(rules, DropRules) and solver_name(rules) == "together"
-    return "exact" if exact and len(hands(rules)) <= MOST_EXACT_HANDS else "rough"
+    return "exact" if has_break_points(rules) else "rough"
 
 
 def _states(
