@@ -12,7 +12,6 @@ from games.drop import DropRules
 from games.drop.ranking import hands
 from games.hands import Hands
 from games.rules import Rules
-from solver.charts.words import spot_name as spot_name
 from solver.ranges import MAX_EXCEPTIONS, rough_range, threshold_text
 from solver.solution import Solution, Spot
 from solver.threshold import percent
@@ -136,8 +135,11 @@ def scales_with_pot(rules: Rules) -> bool:
     """Whether every pot plays alike, so that values are in proportion to it."""
     if not isinstance(rules, DropRules) or rules.cap is not None:
         return False
-    later_antes = rules.reante or (rules.legs and not rules.legs_hold_pot)
-    return not later_antes or seats_play_alike(rules)  # there, antes favour nobody
+    if seats_play_alike(rules):  # there, new antes favour nobody
+        return True
+    from solver.drop.course import pots_play_alike
+
+    return pots_play_alike(rules)
 
 
 def seats_play_alike(rules: Rules) -> bool:

@@ -19,7 +19,6 @@ from solver.charts.render import (
     render_charts,
     render_solution,
 )
-from solver.charts.spots import seats_play_alike
 from solver.cli.chart_tables import Tables, chart_tables, typed_pots
 from solver.cli.options import Legs, Lives, Output, TableFlags, counts, words
 from solver.cli.results import choose_format, emit, require_converged
@@ -214,13 +213,13 @@ def _page(
 
 
 def _breaks(tables: list[Rules], wanted: Request) -> Drawn:
-    if not seats_play_alike(tables[0]):
-        raise InputError(
-            "break points are found only for games like the house game, where all declare "
-            "together: choose columns with --pots instead"
-        )
-    from solver.together import break_points
+    from solver.together import break_points, has_break_points
 
+    if not has_break_points(tables[0]):
+        raise InputError(
+            "break points are found only for games like the house game, with two plain cards "
+            "declared together: choose columns with --pots instead"
+        )
     _check_one_table(wanted.view, len(tables))
     drops = [rules for rules in tables if isinstance(rules, DropRules)]
     breaks = [break_points(rules, wanted.up_to) for rules in track(drops, "Break points")]

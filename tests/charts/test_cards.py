@@ -15,7 +15,7 @@ from games.declaring import declaring
 from games.drop.ranking import hands
 from games.envs import BatchedGuts, SeededGame
 from scripts.check_cards import losses
-from solver import solve
+from solver import make_chart, solve
 from solver.bots import make_bot, match
 from solver.bots.cards import CardBot
 from solver.charts.cards.fitting import ABOUT_THE_SAME, MAX_COST, best_thresholds
@@ -82,6 +82,7 @@ def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():
     ("game", "changes"),
     [
         ("two-card-guts", {"seats": 3}),
+        ("two-card-guts", {"seats": 3, "second_chance": True, "ranks": "9TJQKA"}),
         ("chaos-ii", {"seats": 2}),
         ("joker-fierce", {"seats": 3}),
     ],
@@ -218,6 +219,15 @@ def test_a_users_matplotlib_settings_change_no_figure(guts):
 
 def test_an_ante_is_shown_as_it_was_given(guts):
     assert "$0.125 ante" in guts("chart --seats 2 --weenie --pot 3 --ante 0.125").out
+
+
+def test_three_cards_are_charted_and_listed_in_pokers_words(guts):
+    (cell,) = make_chart([load_rules("three-card-guts", seats=2)]).cells
+    assert (cell.text, cell.record["threshold"]) == ("king-four high", "K42")
+    shown = guts("solve three-card-guts --seats 2")
+    assert "in with king-four high (K42) or better" in shown.said
+    assert re.search(r"king-four high +\S+ +100% .*\nking-three high +\S+ +- ", shown.out)
+    assert len(shown.out.splitlines()) <= 45
 
 
 def test_a_game_of_rounds_has_a_card_in_pokers_words_that_plays_as_it_says():

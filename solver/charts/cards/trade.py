@@ -160,7 +160,7 @@ def _cases(solution: Solution, spot: Spot) -> Iterator[Case[Seen]]:
     """After a trade, a spot is one case for each way that the two cards compare."""
     assert spot.seat is not None
     possible = ~np.isnan(spot.value_out)
-    held = spot.extra.get("held", spot.reach * possible / max(possible.sum(), 1))
+    held = spot.extra["held"]
     gain = np.nan_to_num(spot.extra["win_keep"] - spot.extra["win_trade"])
     parts: dict[int | None, Bools] = {None: possible}
     if spot.situation:
