@@ -17,7 +17,7 @@ def threshold(seats: int, weenie: bool) -> float:
 def main() -> None:
     print("seats,weenie,solved,formula,cards_apart")
     for weenie in (False, True):
-        for seats in range(2, 9):
+        for seats in range(2, 26):
             solved, formula = threshold(seats, weenie), (2 + weenie) ** (-1 / (seats - 1))
             apart = RANKS * abs(solved - formula)
             print(f"{seats},{weenie},{solved:.4f},{formula:.4f},{apart:.2f}")

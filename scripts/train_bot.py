@@ -3,6 +3,8 @@
 scripts/run python scripts/train_bot.py --seats 2 -o bot.json
 """
 
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,12 +20,15 @@ from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.envs import SeededGame
-from games.table import IN, OUT, OVER
-from solver.bots import Strategy, exploitability, save_strategy, spots
+from games.table import IN, OUT, OVER, Table
+from solver.bots import Strategy, save_strategy
+from solver.drop.scoring import exploitability, seat_worth
 
 CHECKS = 20
-STEP_SIZE = 0.04
-EXPLORATION = 0.1
+LESSONS = 10  # times that the average takes in the learner's play, between checks
+STEP_SIZE = 0.6  # over the root of the visits to a decision, so longer runs end closer
+
+pot_worth = cache(seat_worth)
 
 
 def time_step(rules: DropRules, spot: int, hand: int, reward: float | None = None) -> Any:
@@ -35,29 +40,56 @@ def time_step(rules: DropRules, spot: int, hand: int, reward: float | None = Non
     )
 
 
-def play_hand(rules: DropRules, learners: list[Any], seed: int, number: int) -> None:
-    """A game of one hand, in which the pot that is left is shared, as it is in expectation."""
-    game = SeededGame(rules, seed, number, max_hands=1)
-    while game.table.turn != OVER:
-        view = game.table.view(game.table.turn)
-        spot = declaring(rules).number(view.seat, view.before)
-        step = time_step(rules, spot, hands(rules).of(view.cards))
-        game.act(learners[view.seat].step(step).action)
-    for learner, money in zip(learners, game.table.money, strict=True):
-        learner.step(time_step(rules, 0, 0, money))
+def play_hand(average: Strategy, learner: Any, seat: int, game: SeededGame, rng: Any) -> None:
+    """The learner takes one seat, and the others play the average of all that was learnt."""
+    rules, table = average.rules, game.table
+    while not table.hands_played:
+        view = table.view(table.turn)
+        if view.seat == seat:
+            spot = declaring(rules).number(seat, view.before)
+            game.act(learner.step(time_step(rules, spot, hands(rules).of(view.cards))).action)
+        else:
+            game.act(average.act(view, rng))
+    learner.step(time_step(rules, 0, 0, rewards(table)[seat]))
 
 
-def greedy_play(rules: DropRules, learners: list[Any]) -> Any:
-    """[spot, hand]: how often the learners go in when they are not exploring."""
-    return np.array(
-        [
-            [
-                learners[seat].step(time_step(rules, spot, hand), is_evaluation=True).probs[IN]
-                for hand in range(len(hands(rules)))
-            ]
-            for spot, (seat, _) in enumerate(spots(rules))
-        ]
+def rewards(table: Table[Any]) -> list[float]:
+    """After one hand: each player's money, and what the pot that is left is worth to its new seat.
+
+    In turn that is not an even share, since later seats know more.
+    """
+    if table.turn == OVER:
+        return list(table.money)
+    worth = pot_worth(table.rules, table.pot)
+    return [money + worth[table.seat_of(player)] for player, money in enumerate(table.money)]
+
+
+def greedy_play(rules: DropRules, learner: Any) -> Any:
+    """[spot, hand]: how often the learner goes in when it is not exploring."""
+    situations = np.ndindex(len(declaring(rules).spots), len(hands(rules)))
+    steps = (learner.step(time_step(rules, *each), is_evaluation=True) for each in situations)
+    return np.reshape([step.probs[IN] for step in steps], (-1, len(hands(rules))))
+
+
+def train(rules: DropRules, episodes: int, seed: int) -> Iterator[tuple[int, Strategy]]:
+    """Fictitious play. Best replies circle round the equilibrium, but their average closes in."""
+    np.random.seed(seed)  # OpenSpiel's learners draw from NumPy's global generator
+    decisions = len(hands(rules)) * (
+        len(declaring(rules).spots) if rules.declare == "in-turn" else 1
     )
+    step_size = min(STEP_SIZE * (decisions / episodes) ** 0.5, 0.5)
+    learner, rng = QLearner(0, 2, step_size, ConstantSchedule(1)), np.random.default_rng(seed)
+    go_in = greedy_play(rules, learner)
+    average = Strategy(rules, go_in)
+    yield 0, average
+    lessons = np.array_split(range(episodes), min(episodes, CHECKS * LESSONS))
+    for count, numbers in enumerate(lessons, start=1):
+        for number in numbers:
+            play_hand(average, learner, number % rules.seats, SeededGame(rules, seed, number), rng)
+        go_in += (greedy_play(rules, learner) - go_in) * 3 / (count + 3)  # the latest count most
+        average = Strategy(rules, go_in)
+        if count % (len(lessons) // CHECKS) == 0 or count == len(lessons):
+            yield numbers[-1] + 1, average
 
 
 def main(
@@ -69,22 +101,14 @@ def main(
 ) -> None:
     """Train by self-play. The plot goes beside the strategy file, as a PNG."""
     rules = load_rules(game, seats=seats)
-    curve = {0: exploitability("all:0.5", rules).exploitability}
-    assert isinstance(rules, DropRules)
-    np.random.seed(seed)  # OpenSpiel's learners draw from NumPy's global generator
-    learners = [QLearner(0, 2, STEP_SIZE, ConstantSchedule(EXPLORATION)) for _ in range(seats)]
-    go_in = greedy_play(rules, learners)
-    print(f"{0:9,} hands: exploitability {curve[0]:.2%} of the pot")
-    for check, numbers in enumerate(np.array_split(range(episodes), CHECKS), start=1):
-        for number in numbers:
-            play_hand(rules, learners, seed, number)
-        # Greedy play circles round the equilibrium, so average it, the latest counting most.
-        go_in += (greedy_play(rules, learners) - go_in) * 3 / (check + 2)
-        played = numbers[-1] + 1
-        curve[played] = exploitability(go_in, rules).exploitability
+    if not isinstance(rules, DropRules) or rules.legs:
+        raise InputError(f"play in {rules.name} depends on the score: train on a game of one deal")
+    curve = {}
+    for played, strategy in train(rules, episodes, seed):
+        curve[played] = exploitability(rules, strategy.go_in, rules.first_pot).exploitability
         print(f"{played:9,} hands: exploitability {curve[played]:.2%} of the pot", flush=True)
 
-    save_strategy(Strategy(rules, go_in), output)
+    save_strategy(strategy, output)
     figure = Figure(layout="constrained")
     axes = figure.add_subplot(xlabel="Hands played", ylabel="Exploitability, share of the pot")
     axes.semilogy(list(curve), list(curve.values()), marker="o")

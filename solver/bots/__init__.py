@@ -1,5 +1,7 @@
 """Bots, and what they are for: matches, simulations, and measuring a policy of your own."""
 
+from typing import TYPE_CHECKING, Any
+
 from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
 from solver.bots.files import save_strategy
@@ -8,8 +10,10 @@ from solver.bots.matches import Earnings, Match, match
 from solver.bots.measuring import exploitability, strategy_of
 from solver.bots.night import Night, my_night
 from solver.bots.simulation import Simulation, simulate
-from solver.bots.spiel import SpielBot, SpielPolicy
 from solver.bots.strategy import Strategy, spots
+
+if TYPE_CHECKING:
+    from solver.bots.spiel import SpielBot, SpielPolicy
 
 __all__ = [
     "BatchBot",
@@ -31,3 +35,12 @@ __all__ = [
     "spots",
     "strategy_of",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """OpenSpiel's policies take a second to import, which no command should have to wait for."""
+    if name not in ("SpielBot", "SpielPolicy"):
+        raise AttributeError(f"module 'solver.bots' has no attribute {name!r}")
+    from solver.bots import spiel
+
+    return getattr(spiel, name)

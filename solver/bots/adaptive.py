@@ -1,12 +1,12 @@
 """A bot that starts at equilibrium, reads its opponents, and plays the best reply to its reads."""
 
-from functools import lru_cache
 from math import log
 from typing import Self
 
 import numpy as np
 
 from games.arrays import Floats, Ints
+from games.declaring import declaring
 from games.drop import DropRules
 from games.envs import Shown, Views
 from games.errors import InputError
@@ -15,15 +15,12 @@ from games.table import View
 from solver.bots.bot import BatchBot
 from solver.bots.reading import Reads, shown_in
 from solver.bots.sparring import PlaybookBot
-from solver.bots.strategy import Strategy, drop_rules, go_in_table, spots
-from solver.tree.deals import affordable_order
-from solver.tree.evaluate import evaluate, spot_counts
-from solver.tree.stakes import Stakes, stakes
+from solver.bots.strategy import Strategy, drop_rules
+from solver.drop.scoring import action_values
 
 MARGIN = 0.01  # of the pot: what a hand must seem to gain before it leaves equilibrium
 RETHINK = 2  # reads are renewed each time the hands seen have grown this many times
 POT_STEP = 2**0.25  # between the pots that replies are worked out for
-WORK = 40_000  # for each reply: a few milliseconds
 _TREMBLE = 1e-6  # so that every spot is reached
 
 
@@ -67,9 +64,7 @@ class AdaptiveBot(BatchBot):
 
     def watch(self, shown: Shown, player: int) -> None:
         for pot, tables in self._by_pot(shown.pot):
-            self.reads.add(
-                shown.take(tables), player, go_in_table(self.equilibrium.playbook.at(pot))
-            )
+            self.reads.add(shown.take(tables), player, self._good_play(pot))
         if self.reads.hands_seen >= RETHINK * self._read_at:
             self._read_at, self._estimate = self.reads.hands_seen, self.reads.estimate()
             self._replies.clear()
@@ -95,32 +90,15 @@ class AdaptiveBot(BatchBot):
 
     def _best_play(self, pot: float, seat: int) -> Floats:
         """[spot, hand], of which only the spots of `seat` are ever used."""
-        rules, solution = self.rules, self.equilibrium.playbook.at(pot)
-        good_play = go_in_table(solution)
+        rules, good_play = self.rules, self._good_play(pot)
         if self._estimate is None:
             return good_play
-        seat_of = np.array([each for each, _ in spots(rules)])
+        seat_of = declaring(rules).seats
         when_out, when_in = self._estimate[:, (seat_of - seat) % rules.seats]
         read = (when_out + good_play * (when_in - when_out)).clip(_TREMBLE, 1 - _TREMBLE)
-        go_in = np.split(read[None], np.cumsum(spot_counts(rules))[:-1], axis=1)
-        endings = _stakes(rules, pot)
-        shares = np.roll(solution.seat_values, 1) / solution.pot  # the deal moves on
-        worth = shares[: seat + 1, None] * endings.next_pots[:, None]
-        found = evaluate(rules, endings, go_in, worth, _order(rules))
-        (value_out, value_in), clear = found.values[seat][:, 0], MARGIN * pot * found.reach[seat][0]
-        own = (seat_of == seat) | (rules.declare == "together")
-        reply = good_play.copy()
-        reply[own] = np.where(
-            abs(value_in - value_out) > clear, value_in > value_out, good_play[own]
-        )
-        return reply
+        value_out, value_in = action_values(rules, read, pot)
+        gain = (value_in - value_out)[seat if rules.declare == "together" else slice(None)]
+        return np.where(abs(gain) > MARGIN * pot, gain > 0, good_play)
 
-
-@lru_cache(maxsize=1024)
-def _stakes(rules: DropRules, pot: float) -> Stakes:
-    return stakes(rules, [pot])
-
-
-@lru_cache(maxsize=64)
-def _order(rules: DropRules) -> int:
-    return affordable_order(rules, WORK)
+    def _good_play(self, pot: float) -> Floats:
+        return self.equilibrium.go_in(self.equilibrium.playbook.at(pot))

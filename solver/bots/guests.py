@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
 from inspect import isfunction
-from typing import Any, Self, TypeAlias
+from typing import Any, Protocol, Self, TypeAlias, runtime_checkable
 
 import numpy as np
 import pyspiel
-from open_spiel.python.algorithms.mccfr import AveragePolicy
-from open_spiel.python.policy import Policy
 
 from games.arrays import Floats
 from games.envs import SeededGame
@@ -22,7 +20,15 @@ from games.spiel import MAX_HANDS, GutsGame, GutsState, spiel_game
 from games.table import OVER, Table, View
 from solver.bots.bot import Bot, checked, draw
 
-Foreign: TypeAlias = Policy | pyspiel.Policy | pyspiel.Bot | list[pyspiel.Bot]
+
+@runtime_checkable
+class AnyPolicy(Protocol):
+    """OpenSpiel's policies, in Python or C++. Their own module takes a second to import."""
+
+    def action_probabilities(self, state: Any) -> Any: ...
+
+
+Foreign: TypeAlias = AnyPolicy | pyspiel.Bot | list[pyspiel.Bot]
 PROBES = 300  # games, to find how far a policy that carries no game goes
 PROBED_HANDS = 4  # a table of information states that goes further is taken to go all the way
 
@@ -88,7 +94,7 @@ class Guest(Bot):
 class PolicyGuest(Guest):
     def __init__(self, policy: Any, rules: Rules | None) -> None:
         self._policy, self._covered = policy, dict[float, int]()
-        if isinstance(policy, Policy):
+        if hasattr(policy, "game"):
             self.own_game = _game_of(policy)
         super().__init__(self.own_game.rules if self.own_game else _given(rules), "the policy")
 
@@ -138,6 +144,8 @@ class PolicyGuest(Guest):
 
     def _hides_misses(self) -> bool:
         """Whether it gives even chances where it has no entry, as those of sampled CFR do."""
+        from open_spiel.python.algorithms.mccfr import AveragePolicy
+
         return type(self._policy) is pyspiel.Policy or isinstance(self._policy, AveragePolicy)
 
     def _lists(self, state: GutsState) -> bool:
@@ -210,11 +218,11 @@ class BotGuest(Guest):
 def is_foreign(player: object) -> bool:
     if isinstance(player, list | tuple):
         return bool(player) and all(isinstance(each, pyspiel.Bot) for each in player)
-    return isinstance(player, Policy | pyspiel.Policy | pyspiel.Bot)
+    return isinstance(player, AnyPolicy | pyspiel.Bot)
 
 
 def guest(player: Foreign, rules: Rules | None) -> Guest:
-    kind = PolicyGuest if isinstance(player, Policy | pyspiel.Policy) else BotGuest
+    kind = PolicyGuest if isinstance(player, AnyPolicy) else BotGuest
     return kind(player, rules)
 
 

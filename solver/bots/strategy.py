@@ -92,4 +92,4 @@ def spots(rules: DropRules) -> tuple[tuple[int, tuple[str, ...]], ...]:
 def go_in_table(solution: Solution) -> Floats:
     """[spot, hand]: a solution's play."""
     rules = drop_rules(solution.rules, "a strategy")
-    return np.array([solution.spot(before, seat).go_in for seat, before in spots(rules)])
+    return np.array([solution.listed_spot(before, seat).go_in for seat, before in spots(rules)])

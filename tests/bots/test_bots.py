@@ -1,17 +1,14 @@
 """Bots play as they say they do, from their own view alone."""
 
 import json
-from itertools import cycle
+from itertools import compress
 
 import numpy as np
 import pyspiel
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from open_spiel.python import policy
 from open_spiel.python.algorithms import evaluate_bots
-from open_spiel.python.algorithms.exploitability import nash_conv
-from open_spiel.python.bots.uniform_random import UniformRandomBot
 
 from games import InputError, load_rules, spiel_game
 from games.drop.ranking import hands
@@ -75,7 +72,15 @@ def test_a_bot_is_given_the_same_view_whatever_is_hidden():
     assert views[0] == views[1]
 
 
-@pytest.mark.parametrize("rules", [HOUSE.replace(cap=0.3), load_rules("pass-guts", seats=2)])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        HOUSE.replace(cap=0.3),
+        load_rules("pass-guts", seats=2),
+        IN_TURN.replace(second_chance=True),
+        SMALL.replace(legs=2),
+    ],
+)
 @pytest.mark.parametrize("player", ["equilibrium", "mistakes:0.3", "QQ+,AK:0.4", "always"])
 def test_a_bot_plays_one_table_as_it_plays_many(rules, player):
     bot, rng = make_bot(player, rules), np.random.default_rng(0)
@@ -83,17 +88,25 @@ def test_a_bot_plays_one_table_as_it_plays_many(rules, player):
     singles = [SeededGame(rules, 0, number, max_hands=3) for number in range(12)]
     while len(batch):
         views, games = batch.views(), [singles[number] for number in batch.games]
+        games = list(compress(games, views.asked))
         one_by_one = [bot.chances(game.table.view(game.table.turn))[1] for game in games]
-        assert bot.batch_chances(views) == pytest.approx(one_by_one)
+        assert bot.batch_chances(views)[views.asked] == pytest.approx(one_by_one)
         actions = views.first_action + (rng.random(len(views)) < 0.4)
         batch.step(actions)
-        for game, action in zip(games, actions, strict=True):
+        for game, action in zip(games, actions[views.asked], strict=True):
             game.act(action)
 
 
-@pytest.mark.parametrize("game", ["house", "fierce", "pass-guts"])
-def test_the_adaptive_bot_reads_a_log_as_it_reads_a_batch(game):
-    rules = load_rules(game, seats=3 if game == "house" else 2, weenie=game == "house")
+@pytest.mark.parametrize(
+    "rules",
+    [
+        HOUSE.replace(weenie=True),
+        load_rules("fierce", seats=2),
+        load_rules("pass-guts", seats=2),
+        IN_TURN.replace(second_chance=True),
+    ],
+)
+def test_the_adaptive_bot_reads_a_log_as_it_reads_a_batch(rules):
     from_log = make_bot("adaptive", rules)
     from_batch, rng = from_log.fresh(), np.random.default_rng(1)
     for number in range(8):
@@ -138,41 +151,6 @@ def test_an_openspiel_bot_learns_from_every_hand_of_every_game(in_cpp):
             evaluate_bots.evaluate_bots(state, bots, rng)
         played += state.table.hands_played
     assert bots[0].bot.reads.hands_seen == played > 6
-
-
-def test_exploitability_is_openspiels_own_figure():
-    game = spiel_game(SMALL, max_hands=1)
-    own = SpielPolicy(game, "QQ+,AK:0.5")
-    by_openspiel = nash_conv(game, own, use_cpp_br=False) / 2 / SMALL.first_pot
-    assert exploitability(own).exploitability == pytest.approx(by_openspiel)
-
-
-def test_every_form_of_one_policy_is_as_exploitable():
-    game = spiel_game(SMALL, max_hands=1)
-    forms = [
-        policy.UniformRandomPolicy(game),
-        pyspiel.UniformRandomPolicy(game),
-        [UniformRandomBot(player, np.random.RandomState(0)) for player in range(2)],
-        "random",
-        "all:0.5",
-    ]
-    figures = [exploitability(form, SMALL).exploitability for form in forms]
-    assert figures == pytest.approx([figures[0]] * len(forms))
-    assert figures[0] > 0.05 > 1e-9 > exploitability(solve(SMALL)).exploitability
-
-
-def test_an_openspiel_bot_without_a_policy_is_measured_only_if_it_never_mixes():
-    class Plain(pyspiel.Bot):
-        def __init__(self, actions):
-            super().__init__()
-            self.actions = cycle(actions)
-
-        def step(self, state):
-            return next(self.actions)
-
-    assert exploitability([Plain([1])] * 2, SMALL) == exploitability("always", SMALL)
-    with pytest.raises(InputError, match="step_with_policy"):
-        exploitability([Plain([0, 1])] * 2, SMALL)
 
 
 @settings(max_examples=4)

@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from joblib import parallel_config
 
 from games import InputError, load_rules
+from games.drop.ranking import hands
 from solver import solve
 from solver.bots import Bot, make_bot, match, playing, simulate
 from solver.bots.playing import Lineup
@@ -63,9 +65,11 @@ def test_the_adaptive_bot_wins_more_than_equilibrium_does(game, games, table):
     assert adaptive.interval[0] > sound.interval[1] > 0
 
 
-def test_results_are_the_same_for_any_number_of_jobs():
+@pytest.mark.parametrize("backend", ["loky", "multiprocessing"])
+def test_results_are_the_same_for_any_number_of_jobs(backend):
     bots = ["adaptive", "mistakes:0.2"]
-    assert match(HOUSE, bots, games=300, jobs=2) == match(HOUSE, bots, games=300)
+    with parallel_config(backend):
+        assert match(HOUSE, bots, games=300, jobs=2) == match(HOUSE, bots, games=300)
 
 
 def test_bots_that_never_go_in_are_cut_short_and_counted():
@@ -132,3 +136,27 @@ def test_summaries_added_in_pieces_are_those_of_the_whole(cents, share):
     found = tally.quantile(share)
     assert (values < found).mean() < share <= (values <= found).mean()
     assert np.mean(moments.interval(0)) == pytest.approx(values.mean())
+
+
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("two-card-guts", {"seats": 25, "second_chance": True}),
+        ("five-card-guts", {"seats": 10, "losers": "worst", "reante": "nobody-in"}),
+    ],
+)
+def test_a_table_past_any_solvers_limit_plays_with_simple_bots(game, changes):
+    rules = load_rules(game, **changes)
+    best_tenth = hands(rules).chances.cumsum() > 0.9
+    result = match(rules, [best_tenth, "never"], against="random", games=5000, max_hands=1)
+    tight, never, _ = result.earnings
+    assert tight.interval[0] > never.interval[1]
+
+
+def test_numpy_numbers_give_the_same_match_and_fractions_are_refused():
+    terms = {"games": 120, "seed": 1, "max_hands": 100, "jobs": 1, "pot": 3}
+    small = {name: np.int8(value) for name, value in terms.items()}
+    bots = np.array(["22+", "random", "never"])
+    assert match(HOUSE, bots, **small) == match(HOUSE, bots.tolist(), **terms)
+    with pytest.raises(InputError, match="games must be a whole number"):
+        match(HOUSE, bots, games=2.5)
