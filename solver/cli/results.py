@@ -9,6 +9,7 @@ from pathlib import Path
 import typer
 
 from games.errors import InputError
+from solver.charts.words import share_text
 from solver.output import check_writable, write_whole
 from solver.solution import Accuracy
 
@@ -88,11 +89,9 @@ def _file_identity(file: str | Path | int) -> tuple[int, int] | None:
 def require_converged(accuracy: Accuracy) -> None:
     """After the result is out, fail if the solve missed its target."""
     if accuracy.missed:
-        found = f"{accuracy.exploitability:.1e}"
+        found = f"{share_text(accuracy.exploitability)} of the pot"
         if accuracy.interval:
-            found += f", and may be {accuracy.interval[1]:.2e},"
-        complain(
-            f"the solve did not converge: exploitability is {found} of the pot, and the target "
-            f"is {accuracy.target:g}"
-        )
+            found += f", and may be {share_text(accuracy.interval[1])}"
+        target = share_text(accuracy.target)
+        complain(f"the solve did not converge: exploitability is {found}; the target is {target}")
         raise typer.Exit(UNCONVERGED)

@@ -1,0 +1,41 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from games import load_rules
+from solver.bots import my_night, simulate
+
+IN_TURN = load_rules("two-card-guts", seats=2)
+
+
+def night_of_folding(purse):
+    """Seven antes of ten cents go, whatever the cards."""
+    return my_night(
+        simulate(IN_TURN, ["never"], against="always", games=70, evening=7, purse=purse)
+    )
+
+
+def test_a_player_who_only_folds_loses_the_antes_and_needs_a_cent_more():
+    night = night_of_folding(None)
+    assert night.win.value == pytest.approx(-0.7)
+    assert (night.ahead.value, night.bring, night.broke) == (0, 0.71, None)
+
+
+def test_a_player_who_loses_all_they_brought_leaves():
+    assert [night_of_folding(purse).broke.value for purse in (0.5, 0.7, 0.71)] == [1, 1, 0]
+    assert night_of_folding(0.5).win.value == pytest.approx(-0.5)
+
+
+def test_the_night_at_a_table_pays_what_the_reply_claims(guts):
+    Path("t.toml").write_text('[players]\nAnn = ">=T2"\nBob = "22+,A2+"')
+    claimed = json.loads(guts("exploit --table t.toml --format json").out)["earnings"]
+    night = json.loads(guts("simulate --table t.toml --games 40000 --format json").out)["night"]
+    low, high = night["win"]["interval"]
+    assert 0 < low < 20 * claimed < high
+
+
+def test_the_plot_keeps_names_as_text(guts):
+    Path("t.toml").write_text("[players]\n'$\\bad$ <b>' = 'random'")
+    assert guts("simulate --table t.toml --bot always --bring 4 --games 200 -o n.svg").status == 0
+    assert "$\\bad$ &lt;b&gt;" in Path("n.svg").read_text()
