@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from solver.drop.counters.lines import own_spots
 from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.effort import quick_effort
 from solver.drop.measure import Measured
-from solver.drop.plan import make_plan
+from solver.drop.plan import kept_plan, make_plan, stopped_plan
 from solver.drop.search import Search
 from solver.drop.solved import Solved
 from solver.drop.solving import check_solvable, read_score
@@ -28,15 +28,29 @@ _FEW_STATES = 60  # times the lines of a deal in turn; a finer grid of pots is t
 
 
 class Matchup:
-    """`players` go clockwise from player 0. None is one to solve; the same policy is one kind."""
+    """`players` go clockwise from player 0. None is one to solve; the same policy is one kind.
 
-    def __init__(self, rules: DropRules, players: Sequence[Policy | None], pot: float) -> None:
+    A `key` that tells these players from all others lets the cache keep the plan. A game that is
+    `stopped` after each hand has an answer even where the pot would grow for ever.
+    """
+
+    def __init__(
+        self,
+        rules: DropRules,
+        players: Sequence[Policy | None],
+        pot: float,
+        key: object = None,
+        stopped: bool = False,
+    ) -> None:
         check_solvable(rules)
         self.rules, self.pot = rules, pot
         kinds = list(dict.fromkeys(players))
         self.locks = {kind: policy for kind, policy in enumerate(kinds) if policy is not None}
         self.course = self._course(tuple(map(kinds.index, players)))
-        self.plan = make_plan(self.course, self.locks)
+        make = partial(stopped_plan if stopped else make_plan, self.course, self.locks)
+        whole_key = "best reply", rules, pot, stopped, key
+        self.plan = make() if key is None else kept_plan(whole_key, self.course, make)
+        self._solved_at: dict[tuple[Seating, float], Solved] = {}
 
     @cached_property
     def edges(self) -> Floats:
@@ -87,9 +101,11 @@ class Matchup:
         )
 
     def _solved(self, seating: Seating, pot: float) -> Solved:
-        stage = Stage(self.plan.future, [seating], np.array([pot]), self.locks)
-        counts = Search(stage, USUAL, False, None).run(quick_effort(stage, self.plan.order))
-        return next(Measured(stage, counts, self.plan).estimates())
+        if (seating, pot) not in self._solved_at:
+            stage = Stage(self.plan.future, [seating], np.array([pot]), self.locks)
+            counts = Search(stage, USUAL, False, None).run(quick_effort(stage, self.plan.order))
+            self._solved_at[seating, pot] = next(Measured(stage, counts, self.plan).estimates())
+        return self._solved_at[seating, pot]
 
     def _seating(self, seat: int, score: tuple[int, ...]) -> tuple[Seating, Ints]:
         """With player 0 in `seat`."""

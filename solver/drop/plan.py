@@ -4,7 +4,7 @@ Scores are solved backwards from the last leg. Legs that pay nothing by themselv
 so little that all their scores share the opening one's; values still go by the score.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -60,7 +60,25 @@ class Plan:
 def good_plan(course: Course, seed: int | None = None) -> Plan:
     """The plan of a table where all play well. Slow ones are kept in the user's cache."""
     key = "later hands", course.rules, course.turns, seed
-    return _unpacked(course, cache.remember(key, lambda: _packed(make_plan(course, {}, seed))))
+    return kept_plan(key, course, lambda: make_plan(course, {}, seed))
+
+
+def kept_plan(key: object, course: Course, make: Callable[[], Plan]) -> Plan:
+    return _unpacked(course, cache.remember(key, lambda: _packed(make())))
+
+
+def stopped_plan(course: Course, locks: Mapping[int, Policy]) -> Plan:
+    """Each hand as if it were the last, and what it leaves were shared evenly."""
+    plan = Plan(Future(course), exact=False)
+    for circle in course.rounds:
+        stage = Stage(plan.future, circle, course.pots, locks)
+        plan.order = _order(stage, len(course.rounds), locked=True)
+        plan.whole = plan.order == stage.exact_order
+        search = Search(stage, Settings(), refits=False, start=None)
+        _keep(
+            plan, stage, search.run(efforts.quick_effort(stage, plan.order))[0].play, search.error
+        )
+    return plan
 
 
 def make_plan(course: Course, locks: Mapping[int, Policy], seed: int | None = None) -> Plan:

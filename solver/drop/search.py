@@ -24,6 +24,7 @@ from solver.progress import track
 STEPS_PER_COUNT = 25
 LONGEST_ROUND = 400
 FINISHES = 4  # tries at thresholds after a round, each with the corrections of the last
+ROUGH_REPLIES = 4  # to settle the future on cheap counts, before the first dear one
 EDGE_FELT = 0.2  # about how much of an error in the next pot's worth shows as exploitability
 MOST_WEIGHT = 2  # of a step in a spot, over the usual
 TRACE_SPACING = 1.4
@@ -195,10 +196,15 @@ class Search:
         return bool((self.stage.solving @ self.stage.teams.sizes).max() <= 1)
 
     def _best_reply(self) -> Play:
-        if self.error == np.inf:
-            self._correct(play := self.play(self.cfr.current))
-        else:
-            play = self._latest
+        if self.error < np.inf:
+            return self._reply_to(self._latest)
+        play = self.play(self.cfr.current)
+        for _ in range(ROUGH_REPLIES if self.refits else 1):
+            self._correct(play)
+            play = self._reply_to(play)
+        return play
+
+    def _reply_to(self, play: Play) -> Play:
         for _ in range(1 + self.stage.rules.second_chance):
             play = [
                 self.unless_locked(t, 1.0 * (gain > 0)) for t, gain in enumerate(self._gains(play))
