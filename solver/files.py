@@ -2,28 +2,32 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pydantic_core
 from pydantic import ValidationError
 
 from games.arrays import Floats
+from games.drop import DropRules
+from games.drop.ranking import hands as drop_hands
 from games.errors import InputError
 from games.rules import Rules
 from solver.breaks import BreakPoints
 from solver.chart import Chart
 from solver.output import write_whole
-from solver.schemas import BreakFile, ChartFile, SolutionFile
+from solver.progress import track
+from solver.reply_book import MAX_SAVED_STATES, ReplyBook
+from solver.schemas import BreakFile, ChartFile, ReplyFile, SolutionFile
 from solver.solution import Accuracy, Solution, Spot
 
 FORMAT = 1
-KINDS = ("solution", "chart", "break-points", "strategy")  # the last is for bots
+KINDS = ("solution", "chart", "break-points", "reply", "strategy")  # the last: bots
 MAX_BYTES = 500_000_000
 
-Result = Solution | Chart | Sequence[BreakPoints]
+Result = Solution | Chart | ReplyBook | Sequence[BreakPoints]
 
 
 def save(result: Result, path: str | Path) -> None:
@@ -33,13 +37,15 @@ def save(result: Result, path: str | Path) -> None:
 def to_json(result: Result) -> str:
     if isinstance(result, Solution):
         body = _solution_keys(result)
+    elif isinstance(result, ReplyBook):
+        body = reply_keys(result)
     elif isinstance(result, Chart):
         body = _chart_keys(result)
     elif isinstance(result, Sequence) and all(isinstance(t, BreakPoints) for t in result):
         body = {"kind": "break-points", "tables": [_break_keys(table) for table in result]}
     else:
         raise InputError(
-            f"this {type(result).__name__} cannot be saved: give one solution, one chart, or a "
+            f"this {type(result).__name__} cannot be saved: give one solution, chart or reply, or a "
             "list of break points"
         )
     return json_text({"format": FORMAT} | body)
@@ -63,6 +69,8 @@ def reopen(data: dict[str, Any], path: str | Path) -> Result:
     try:
         if data["kind"] == "solution":
             return SolutionFile.model_validate(data).solution()
+        if data["kind"] == "reply":
+            return ReplyFile.model_validate(data).reply()
         if data["kind"] == "chart":
             return ChartFile.model_validate(data).chart()
         return tuple(table.break_points() for table in BreakFile.model_validate(data).tables)
@@ -75,19 +83,33 @@ def reopen(data: dict[str, Any], path: str | Path) -> Result:
 
 
 def load_solution(path: str | Path) -> Solution:
+    """A saved solution, or a saved reply's at its first pot."""
     result = load(path)
+    if isinstance(result, ReplyBook):
+        return result.solution
     if not isinstance(result, Solution):
         raise InputError(f"{path} holds a chart: open it with 'guts chart', or save a solution")
     return result
 
 
+def load_reply(path: str | Path) -> ReplyBook | None:
+    """None if the file holds another kind of result."""
+    data = read_json(Path(path))
+    return cast(ReplyBook, reopen(data, path)) if data["kind"] == "reply" else None
+
+
 def accuracy_keys(accuracy: Accuracy) -> dict[str, Any]:
     interval = {"exploitability_interval": accuracy.interval} if accuracy.interval else {}
+    whole_game = {
+        "whole_game": accuracy.whole_game,
+        "whole_game_interval": accuracy.whole_game_interval,
+    }
     return {
         "exploitability": accuracy.exploitability,
         **interval,
         "method": accuracy.method,
         "target": accuracy.target,
+        **{key: figure for key, figure in whole_game.items() if figure is not None},
         "converged": accuracy.converged,
     }
 
@@ -126,6 +148,38 @@ def _spot_keys(spot: Spot, hands: Sequence[str]) -> dict[str, Any]:
         "value_out": by_hand(spot.value_out),
         "extra": {name: by_hand(figures) for name, figures in spot.extra.items()},
     }
+
+
+def reply_keys(reply: ReplyBook) -> dict[str, Any]:
+    if len(reply.states) > MAX_SAVED_STATES:
+        raise InputError(
+            f"this reply has over {MAX_SAVED_STATES:,} pots and scores, which is too many to save: "
+            "keep its table file instead"
+        )
+    from solver.ranges import format_range
+
+    assert isinstance(reply.rules, DropRules)
+    standing, dealt = asdict(reply.standing), drop_hands(reply.rules)
+    head = {"kind": "reply", **rules_keys(reply.rules), "pot": reply.pot}
+    solutions = [reply.at(*state) for state in track(reply.states, "Saving")]
+    plays = [
+        {
+            "pot": each.pot,
+            "score": each.score,
+            "seat": spot.seat,
+            "before": spot.before,
+            "range": format_range(spot.go_in, dealt),
+        }
+        for each in solutions
+        for spot in each.spots
+    ]
+    saved = [_solution_keys(replace(each, notes=())) for each in solutions]
+    return (
+        head
+        | {"opponents": standing.pop("players")}
+        | standing
+        | {"play": plays, "solutions": saved}
+    )
 
 
 def _chart_keys(chart: Chart) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from games.rules import Rules
 from games.table import POT_LIMIT
 from solver.breaks import BreakPoints, Stretch
 from solver.chart import Cell, Chart
+from solver.reply_book import NearestSaved, ReplyBook, Standing
 from solver.solution import Accuracy, Method, Solution, Spot
 
 LARGEST_FIGURE = 1e18  # far past any pot that play reaches, and safe to add, square and draw
@@ -54,12 +55,21 @@ class _Solved(_Model):
     exploitability_interval: tuple[_Figure, _Figure] | None = None
     method: Method
     target: _Figure
+    whole_game: _Figure | None = None
+    whole_game_interval: tuple[_Figure, _Figure] | None = None
 
     def table(self) -> Rules:
         return rules_from({"game": self.game} | self.rules)
 
     def accuracy(self) -> Accuracy:
-        return Accuracy(self.exploitability, self.method, self.target, self.exploitability_interval)
+        return Accuracy(
+            self.exploitability,
+            self.method,
+            self.target,
+            self.exploitability_interval,
+            self.whole_game,
+            self.whole_game_interval,
+        )
 
 
 class _SpotFile(_Model):
@@ -147,6 +157,31 @@ class _ShownDetails(_Model):
 
     actions: tuple[_Text, ...] = Field(("out", "in"), min_length=2)
     win_chances: tuple[_Figure, ...] = ()
+
+
+class ReplyFile(_Model):
+    pot: float = Field(gt=0, le=POT_LIMIT)
+    opponents: tuple[_Text, ...]
+    earnings: _Figure
+    gain: _Figure
+    cards_counted: _Count
+    against_good: _Figure | None = None
+    stopped: bool = False
+    solutions: list[SolutionFile] = Field(min_length=1)
+
+    def reply(self) -> ReplyBook:
+        solutions = [each.solution() for each in self.solutions]
+        rules, score = solutions[0].rules, solutions[0].score
+        if not isinstance(rules, DropRules) or any(each.rules != rules for each in solutions):
+            raise InputError("its solutions are not all of one game with one drop a deal")
+        if len(self.opponents) != rules.seats - 1:
+            raise InputError("its opponents do not fit its seats")
+        figures = self.model_dump(exclude={"pot", "opponents", "solutions"})
+        standing, states = (
+            Standing(self.opponents, **figures),
+            [(s.pot, s.score) for s in solutions],
+        )
+        return ReplyBook(rules, (self.pot, score), standing, states, NearestSaved(solutions))
 
 
 class _CellFile(_Model):

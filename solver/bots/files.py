@@ -15,6 +15,7 @@ from solver import files
 from solver.bots.strategy import Strategy, drop_rules, spots
 from solver.output import write_whole
 from solver.ranges import parse_range
+from solver.reply_book import ReplyBook
 from solver.solution import Solution
 
 
@@ -30,11 +31,13 @@ def save_strategy(strategy: Strategy, path: str | Path) -> None:
     write_whole(path, files.json_text(head | {"spots": listed}))
 
 
-def load_player(path: str | Path) -> Strategy | Solution:
-    """A strategy file, or a saved solution."""
+def load_player(path: str | Path) -> Strategy | Solution | ReplyBook:
+    """A strategy file, or a saved solution or reply."""
     data = files.read_json(Path(path))
     if data["kind"] != "strategy":
-        return files.load_solution(path)
+        if not isinstance(result := files.reopen(data, path), Solution | ReplyBook):
+            raise InputError(f"{path} holds a chart, which cannot play: save a solution instead")
+        return result
     try:
         return _StrategyFile.model_validate(data).strategy(str(path))
     except ValidationError as error:

@@ -22,6 +22,7 @@ from solver.bots.sparring import MistakenBot, PlaybookBot, RandomBot, SolutionBo
 from solver.bots.strategy import Strategy
 from solver.methods import solve
 from solver.playbook import Playbook
+from solver.reply_book import ReplyBook
 from solver.solution import Solution
 
 # A word, a range, or a file's path; a solution, playbook or bot; go_in as an array; a function of
@@ -85,7 +86,8 @@ def _is_text(player: Player) -> TypeGuard[str]:
 def _recipe(player: Player, rules: Rules | None) -> _Recipe:
     if _is_text(player):
         return _typed_recipe(player.strip(), _given(rules))
-    name = str(player) if isinstance(player, str | Path) else "solution"
+    name = "best reply" if isinstance(player, ReplyBook) else "solution"
+    name = str(player) if isinstance(player, str | Path) else name
     opened = _opened(player, rules)
     if not isinstance(opened, Solution | Playbook | Bot):
         raise InputError(
@@ -120,6 +122,8 @@ def _given(rules: Rules | None) -> Rules:
 def _wrap(player: Solution | Playbook | Bot, name: str, _: object) -> Bot:
     if isinstance(player, Solution):
         return SolutionBot(player, name)
+    if isinstance(player, ReplyBook):  # one that was just solved has a quicker bot of its own
+        return getattr(player, "bot", None) or PlaybookBot(player, name)
     return PlaybookBot(player, "playbook") if isinstance(player, Playbook) else player
 
 

@@ -18,7 +18,7 @@ COMMANDS = (
     *("chart", "solve", "advise", "games", "rules"),
     *("exploit", "match", "simulate", "play", "drill", "read", "cache"),
 )
-OUTPUTS = ("output", "plot")  # the parameters that name a file to write
+OUTPUTS = ("output", "convergence")  # the parameters that name a file to write
 BAD_INPUT = 2
 
 

@@ -13,6 +13,7 @@ from solver.cli.seating import cut_short_line, short_name, unconverged_lines
 from solver.files import FORMAT, json_text, rules_keys
 
 SHARES = {0.5: "half the time", 0.9: "9 times in 10", 0.99: "99 times in 100"}
+_WAYS = {"best reply": "the best reply", "me": "as you have been"}
 
 
 def night_report(simulation: Simulation, reads: Sequence[str], form: str) -> str | bytes:
@@ -22,7 +23,7 @@ def night_report(simulation: Simulation, reads: Sequence[str], form: str) -> str
         tables = [simulation_keys(simulation)]
         return json_text({"format": FORMAT, "kind": "simulation", "night": own, "tables": tables})
     others = ", ".join(map(short_name, simulation.bots[1:]))
-    playing = "the best reply" if simulation.bots[0] == "you" else short_name(simulation.bots[0])
+    playing = _WAYS.get(simulation.bots[0]) or short_name(simulation.bots[0])
     heading = [
         rules_line(simulation.rules),
         f"Your night of {simulation.evening:,} games, playing {playing}, against {others}.",

@@ -17,7 +17,7 @@ from games.money import parse_dollars
 
 if TYPE_CHECKING:
     from solver.opponents import HomeTable
-    from solver.playbook import Playbook
+    from solver.reply_book import ReplyBook
 
 
 def output_file(typed: str) -> Path | None:
@@ -134,9 +134,19 @@ class TableFlags(RuleFlags):
     def rules(self, **defaults: Any) -> Rules:
         return self.home.rules if self.home else super().rules(**defaults)
 
-    def reply(self) -> "Playbook | None":
-        """The user's best play against the table, if there is one."""
-        return self.home.reply(self.dollars()) if self.home else None
+    def reply(self) -> "ReplyBook | None":
+        """The user's best play against the table, or the saved reply that GAME names, if either."""
+        if self.home:
+            return self.home.reply()
+        if Path(self.game).suffix.lower() != ".json":
+            return None
+        from solver.files import load_reply
+
+        if (saved := load_reply(self.game)) and self.changes():
+            raise InputError(
+                f"{self.game} is solved already: leave out the flags that change rules"
+            )
+        return saved
 
 
 def spread_rule_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -78,7 +78,7 @@ def _own_hands(home: HomeTable, own: Sequence[Declaration]) -> list[str]:
     costly = [each for each in own if each.cost >= HALF_CENT]
     total = (
         f"You gave up {dollars(sum(each.cost for each in own))} in the {len(own):,} hands with "
-        "your cards written down, on average and whatever the cards then did."
+        "your cards written down: on average, against good players."
     )
     if not costly:
         return [wrap(total)]

@@ -12,7 +12,6 @@ from games.envs.seeded import check_seed
 from games.money import dollars
 from games.table import POT_LIMIT
 from solver.bots.making import Player, read_back
-from solver.bots.sparring import PlaybookBot
 from solver.charts.words import accuracy_line
 from solver.cli.options import TableFlags
 from solver.cli.results import emit, printable
@@ -94,7 +93,7 @@ def _own_player(flags: TableFlags, bots: Sequence[str], against: str) -> Player:
     if against != "equilibrium" or len(bots) > 1:
         raise InputError("the table names the others: give one --bot at most, for how you play")
     if not bots and flags.home.rules.family == "drop":
-        return PlaybookBot(flags.home.reply(flags.dollars()), "you")
+        return flags.home.reply(flags.dollars()).bot
     typed = bots[0] if bots else "equilibrium"
     return flags.home.own_bot() if typed.strip().lower() == "me" else typed
 

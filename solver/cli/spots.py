@@ -1,7 +1,7 @@
 """From the flags of `solve` and `advise` to a solution and one of its spots."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -35,8 +35,12 @@ def saved_file(flags: RuleFlags, *others: object) -> Path | None:
     return Path(flags.game)
 
 
-def solve_as_asked(rules: Rules, flags: RuleFlags, legs: str | None, lives: str | None) -> Solution:
-    return solve(rules, flags.pot, legs=counts(legs, "--legs"), lives=counts(lives, "--lives"))
+def solve_as_asked(
+    rules: Rules, flags: RuleFlags, legs: str | None, lives: str | None, **how: Any
+) -> Solution:
+    """`how` is for CFR, as in `solve`."""
+    score = {"legs": counts(legs, "--legs"), "lives": counts(lives, "--lives")}
+    return solve(rules, flags.pot, **score | how)
 
 
 def earlier_actions(rules: Rules, before: str | None, seat: int | None) -> tuple[str, ...]:
@@ -78,15 +82,16 @@ def find_spot(
     solution: Solution, before: tuple[str, ...], seat: int | None, situation: str | None
 ) -> Spot:
     """The first spot that fits, where `situation` is any part of the spot's own."""
-    solution.spot(before, seat)  # refuses actions that lead nowhere
+    solution.listed_spot(before, seat)  # refuses actions that lead nowhere
     fitting = [
         spot
         for spot in solution.spots
-        if spot.before == before and (seat is None or spot.seat in (None, seat))
+        if spot.before == solution.listed(before) and (seat is None or spot.seat in (None, seat))
     ]
     wanted = (situation or "").strip().lower()
     if found := [spot for spot in fitting if wanted in spot.situation.lower()]:
-        return min(found, key=lambda spot: len(spot.situation)) if wanted else found[0]
+        closest = min(found, key=lambda spot: len(spot.situation)) if wanted else found[0]
+        return solution.made_sure(closest)
     known = [spot.situation for spot in fitting if spot.situation]
     cure = suggestion(wanted, known, f"try {known[0]!r}" if known else "leave out --situation")
     raise InputError(f"no spot here is {situation!r}: {cure}")

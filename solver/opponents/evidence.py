@@ -35,7 +35,7 @@ def spots_of(row: Row, yardstick: Yardstick) -> Iterator[tuple[Entry, Solution, 
     solution = yardstick.near(len(row.seats), row.pot)
     before: tuple[str, ...] = ()
     for seat, entry in enumerate(row.seats):
-        yield entry, solution, solution.spot(before, seat)
+        yield entry, solution, solution.listed_spot(before, seat)
         if yardstick.rules.declare == "in-turn":
             before += (Table.ACTIONS[entry.went_in],)
 

@@ -11,10 +11,11 @@ from games.errors import InputError
 from games.rules import Rules
 from solver.bots.bot import Bot
 from solver.bots.making import make_bots
+from solver.exploit.reply import Reply
 from solver.opponents.habits import HabitBot, Habits
 from solver.opponents.names import ME, find_name
+from solver.opponents.replying import reply_and_risk
 from solver.opponents.yardstick import Yardstick
-from solver.playbook import Playbook
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +72,11 @@ class HomeTable:
             raise InputError("the table does not say how you play: add a player named me")
         return self._make_bots({ME: self.own})[ME]
 
-    def reply(self, pot: float | None = None) -> Playbook:
-        """The user's best play against tonight's players."""
-        from solver.opponents.replying import table_reply
-
-        return table_reply(self, pot)
+    def reply(self, pot: float | None = None) -> Reply:
+        """The user's best play against tonight's players, for a game that starts at `pot`."""
+        habits = [each.model_dump() for each in self.players.values()]
+        key = self.usual_rules, self.usual_pot, habits
+        return reply_and_risk(self.rules, self.bots(), pot, key)
 
     @cached_property
     def yardstick(self) -> Yardstick:

@@ -1,26 +1,39 @@
-"""The user's best play against a table."""
+"""The user's best play against a table, and what it risks if the reads are wrong."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from solver.exploit import best_reply
-from solver.playbook import Playbook
-from solver.solution import Solution
-
-if TYPE_CHECKING:
-    from solver.opponents.home_table import HomeTable
+from games.rules import Rules
+from solver import cache
+from solver.bots.making import Player
+from solver.drop.plan import EndlessError
+from solver.exploit.reply import SOLVE, Reply, play_out
 
 
-def table_reply(home: "HomeTable", pot: float | None) -> Playbook:
-    reply = best_reply(home.rules, home.bots(), pot=pot)
-    good = home.yardstick.playbook(reply.rules)
+def reply_and_risk(rules: Rules, others: Sequence[Player], pot: float | None, key: object) -> Reply:
+    """`key` tells these players from any others, so that the cache can keep the work."""
+    own_key = "risk of a reply", rules, pot, key
+    if kept := cache.fetch(own_key):
+        reply = play_out(rules, [SOLVE, *others], pot, key, kept["stopped"])
+    else:
+        reply = _reply(rules, others, pot, key)
+        kept = {"stopped": reply.standing.stopped, "against_good": against_good_play(reply)}
+        cache.store(own_key, kept)
+    reply.standing = replace(reply.standing, against_good=kept["against_good"])
+    return reply
 
-    def at(pot: float, score: tuple[int, ...]) -> Solution:
-        solution, plays = good.at(pot, score), reply.bot.at(pot).go_in
-        spots = (replace(s, go_in=p.copy()) for s, p in zip(solution.spots, plays, strict=False))
-        note = "The play is the reply's, but the values are those against good players."
-        return replace(solution, spots=tuple(spots), notes=(note,))
 
-    book = Playbook(at(reply.pot, ()), at)
-    book.players = home.names  # type: ignore[attr-defined]
-    return book
+def against_good_play(reply: Reply) -> float | None:
+    """What the reply earns if the others play the equilibrium; None if that has no finite value."""
+    players = [reply.bot, *["equilibrium"] * len(reply.players)]
+    try:
+        return play_out(reply.rules, players, reply.pot, stopped=reply.standing.stopped).earnings
+    except EndlessError:
+        return None
+
+
+def _reply(rules: Rules, others: Sequence[Player], pot: float | None, key: object) -> Reply:
+    try:
+        return play_out(rules, [SOLVE, *others], pot, key)
+    except EndlessError:  # real tables are often this loose, and their players still need a card
+        return play_out(rules, [SOLVE, *others], pot, key, stopped=True)

@@ -1,0 +1,69 @@
+"""A reply to a table is a result like any other."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from games import load_rules
+from scripts.check_reads import read_dealt
+from solver import files, solve
+from solver.exploit import best_reply, price
+from solver.opponents import Habits, HomeTable
+
+LOOSE = 'cap = 1\nranks = "9TJQKA"\n[players]\nAnn = "always"\n"<b>Bob" = "QT or better"\n'
+
+
+@pytest.fixture
+def table(guts):
+    Path("t.toml").write_text(LOOSE)
+
+
+def test_a_saved_reply_draws_and_advises_as_its_table_does(guts, table):
+    assert guts("exploit --table t.toml -o r.json").status == 0
+    for command in ("advise KJ --pot 2", "chart --pots 0.3,2", "exploit --format json"):
+        from_file = guts(f"{command} r.json")
+        assert from_file.out and from_file == guts(f"{command} --table t.toml")
+    assert "against Ann, <b>Bob" in guts("solve r.json").said
+
+
+def test_a_saved_reply_earns_as_a_bot_what_it_claims(tmp_path):
+    rules = load_rules("tennessee-guts", seats=2, legs=2, ranks="QKA")
+    reply = best_reply(rules, ["K+"])
+    files.save(reply, tmp_path / "r.json")
+    assert reply.earnings > 0.01
+    assert price(rules, tmp_path / "r.json", ["K+"]).earnings == pytest.approx(reply.earnings)
+
+
+def test_a_reply_says_what_it_would_lose_to_good_players(guts, table):
+    saved = json.loads(guts("exploit --table t.toml -o - --format json").out)
+    Path("r.json").write_text(json.dumps(saved))
+    lost = price(files.load("r.json").rules, "r.json").earnings
+    assert saved["against_good"] == pytest.approx(lost, abs=1e-4) and lost < 0
+    assert f"played well, it would lose ${-lost:.3f} a game" in guts("exploit r.json").said
+
+
+def test_names_stay_text_on_the_page(guts, table):
+    assert "<b>Bob" not in guts("chart --table t.toml --format html").out
+
+
+def test_a_table_whose_pot_grows_for_ever_still_gets_its_play(guts):
+    Path("t.toml").write_text('cap = "none"\n[players]\nA = "always"\nB = "always"\nC = "always"')
+    said = guts("advise AA --table t.toml").said
+    assert said.startswith("AA: in.") and "no finite value" in said
+    assert guts("advise 32 --table t.toml").said.startswith("32: out.")
+
+
+def test_thresholds_are_clean_with_two_solved_opponents():
+    reply = best_reply(load_rules(seats=4, cap=None), ["22+,A2+"], against="solve")
+    assert reply.converged and not reply.solution.cut(reply.solution.spots[0]).exceptions
+
+
+def test_the_reply_to_a_short_notebook_beats_good_play_against_tight_players():
+    rules = load_rules(seats=3, cap=None, weenie=True)
+    truth = HomeTable(rules, 0.3, dict.fromkeys(("Ann", "Bob"), Habits(plays=">=A7")))
+    reply = read_dealt(truth, 80, seed=0).reply()
+    earned, sound = (price(rules, play, truth.bots()).earnings for play in (reply, solve(rules)))
+    best = best_reply(rules, truth.bots()).earnings
+    assert np.interp(0.5, [0, 1], [sound, best]) < earned <= best + 1e-9
