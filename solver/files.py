@@ -45,8 +45,8 @@ def to_json(result: Result) -> str:
         body = {"kind": "break-points", "tables": [_break_keys(table) for table in result]}
     else:
         raise InputError(
-            f"this {type(result).__name__} cannot be saved: give one solution, chart or reply, or a "
-            "list of break points"
+            f"this {type(result).__name__} cannot be saved: give one solution, chart or reply, "
+            "or a list of break points"
         )
     return json_text({"format": FORMAT} | body)
 

@@ -87,7 +87,7 @@ def threshold_name(share: float, yardstick: Yardstick) -> str:
 
 def _range_text(share: float, yardstick: Yardstick) -> str:
     dealt, go_in = hands(yardstick.rules), yardstick.ladder.go_in(share)
-    go_in = np.where(dealt.chances > BIG_HAND, go_in.round(1), go_in.round())
+    go_in = np.where(dealt.chances > BIG_HAND, (4 * go_in).round() / 4, go_in.round())
     whole, part = np.flatnonzero(go_in == 1), np.flatnonzero(go_in % 1)
     if not yardstick.one_way or len(whole) in (0, len(dealt)):
         return format_range(go_in, dealt)

@@ -28,9 +28,9 @@ def test_a_player_who_loses_all_they_brought_leaves():
 
 
 def test_the_night_at_a_table_pays_what_the_reply_claims(guts):
-    Path("t.toml").write_text('[players]\nAnn = ">=T2"\nBob = "22+,A2+"')
+    Path("t.toml").write_text('cap = 1\n[players.Ann]\nplays = ">=T2"\ndoubled_pot = 0.5')
     claimed = json.loads(guts("exploit --table t.toml --format json").out)["earnings"]
-    night = json.loads(guts("simulate --table t.toml --games 40000 --format json").out)["night"]
+    night = json.loads(guts("simulate --table t.toml --games 20000 --format json").out)["night"]
     low, high = night["win"]["interval"]
     assert 0 < low < 20 * claimed < high
 

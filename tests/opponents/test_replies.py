@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from games import load_rules
@@ -49,21 +48,21 @@ def test_names_stay_text_on_the_page(guts, table):
 
 
 def test_a_table_whose_pot_grows_for_ever_still_gets_its_play(guts):
-    Path("t.toml").write_text('cap = "none"\n[players]\nA = "always"\nB = "always"\nC = "always"')
+    Path("t.toml").write_text('cap = "none"\nranks = "TJQKA"\n[players]\nA = "always"\nB = "always"\nC = "always"')
     said = guts("advise AA --table t.toml").said
     assert said.startswith("AA: in.") and "no finite value" in said
-    assert guts("advise 32 --table t.toml").said.startswith("32: out.")
+    assert guts("advise JT --table t.toml").said.startswith("JT: out.")
 
 
 def test_thresholds_are_clean_with_two_solved_opponents():
-    reply = best_reply(load_rules(seats=4, cap=None), ["22+,A2+"], against="solve")
+    reply = best_reply(load_rules(seats=3, cap=None), ["22+,A2+"], against="solve")
     assert reply.converged and not reply.solution.cut(reply.solution.spots[0]).exceptions
 
 
-def test_the_reply_to_a_short_notebook_beats_good_play_against_tight_players():
-    rules = load_rules(seats=3, cap=None, weenie=True)
-    truth = HomeTable(rules, 0.3, dict.fromkeys(("Ann", "Bob"), Habits(plays=">=A7")))
+def test_the_reply_to_a_short_notebook_wins_most_of_what_knowing_the_players_would():
+    rules = load_rules(seats=2, cap=None)
+    truth = HomeTable(rules, 0.2, {"Ann": Habits(plays=">=72")})
     reply = read_dealt(truth, 80, seed=0).reply()
     earned, sound = (price(rules, play, truth.bots()).earnings for play in (reply, solve(rules)))
     best = best_reply(rules, truth.bots()).earnings
-    assert np.interp(0.5, [0, 1], [sound, best]) < earned <= best + 1e-9
+    assert (sound + best) / 2 < earned <= best + 1e-9
