@@ -65,6 +65,10 @@ class Block:
     def widths(self) -> list[int]:
         return [max(map(len, column)) for column in zip(*self.rows, strict=True)]
 
+    @property
+    def width(self) -> int:
+        return sum(self.widths) + 2 * (len(self.widths) - 1)
+
 
 class Sheet(NamedTuple):
     blocks: list[Block]
@@ -80,7 +84,7 @@ def lay_out(chart: Chart, width: int) -> Sheet:
     blocks = [
         block
         for title, texts in panels.items()
-        for block in _split(_block(title, texts, chart.row_heading), width)
+        for block in _split(_upright(_block(title, texts, chart.row_heading), chart, width), width)
     ]
     return Sheet(blocks, [f"[{number}] but {tail}" for number, tail in enumerate(tails, 1)])
 
@@ -98,6 +102,15 @@ def _block(title: str, texts: dict[tuple[str, str], str], corner: str) -> Block:
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*texts, strict=True))
     body = [[row, *(texts.get((row, column), "") for column in columns)] for row in rows]
     return Block(title, [[corner, *columns], *body])
+
+
+def _upright(block: Block, chart: Chart, width: int) -> Block:
+    """A few seat counts by many pots are turned on their side, if that saves splitting them."""
+    if chart.row_heading != "Seats" or block.width <= width:
+        return block
+    (_, *counts), *rows = map(list, zip(*block.rows, strict=True))
+    turned = Block(block.title, [[chart.column_heading, *(f"{n} seats" for n in counts)], *rows])
+    return turned if turned.width <= width else block
 
 
 def _split(block: Block, width: int) -> Iterator[Block]:

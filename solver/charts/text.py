@@ -66,7 +66,7 @@ def chart_text(chart: Chart) -> str:
 
 
 def _block_text(block: Block) -> str:
-    if sum(block.widths) + 2 * (len(block.widths) - 1) <= WIDTH:
+    if block.width <= WIDTH:
         return table(block.rows)
     # Only a lone column can be too wide, and it reads as well in sentences.
     return "\n".join(wrap(f"{row}: {text}", rest="    ") for row, text in block.rows[1:])

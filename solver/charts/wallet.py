@@ -21,14 +21,19 @@ from solver.charts.words import accuracy_line, capital, chart_subject, rules_lis
 
 FACE = (3.37, 2.125)  # inches
 EDGE, NAME, RULE, PADDING, STRIP_GAP = 0.08, 0.17, 0.008, 0.05, 0.2  # inches
-LINES, CHARACTERS, FACES_DOWN = 11, 80, 4  # a face's lines include its tables' titles and headings
+CHARACTERS = (90, 70, 55, 40)  # across a face: the most that print large enough
+LINES, FACES_DOWN = 11, 4  # a face's lines include its tables' titles and headings
 TALLEST_LINE = 0.26  # inches
 SIZE, LABEL, NOTE = 10, 6.5, 7  # points, at most
+SMALLEST = 7  # points, for an entry
 
 
 @house_style()
 def draw_wallet(chart: Chart, form: str) -> bytes:
-    sheet = lay_out(chart, CHARACTERS)
+    for characters in CHARACTERS:
+        sheet = lay_out(chart, characters)
+        if all(sum(_widths(block, SMALLEST)) <= FACE[0] - 2 * EDGE for block in sheet.blocks):
+            break
     faces = _faces([part for block in sheet.blocks for part in _short_blocks(block)])
     strips = ceil((len(faces) + 1) / FACES_DOWN)
     paper = Paper(strips * (FACE[0] + STRIP_GAP) - STRIP_GAP)

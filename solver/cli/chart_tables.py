@@ -33,7 +33,8 @@ def chart_tables(flags: RuleFlags, just_one: bool = False) -> Tables:
     if len(counts) > 1:
         usual = load_rules(flags.game).seats
         rules = min(tables, key=lambda table: abs(table.seats - usual))
-    if not just_one and _quick(rules) and "weenie" not in rules.model_fields_set:
+    house_like = seats_play_alike(rules) and getattr(rules, "hand_size", 0) <= 2
+    if house_like and not just_one and "weenie" not in rules.model_fields_set:
         tables = [table.replace(weenie=weenie) for weenie in (False, True) for table in tables]
     return Tables(rules, tables)
 

@@ -111,7 +111,7 @@ def test_a_race_is_read_by_ones_own_legs_and_the_others():
     own = card("tennessee-guts", seats=3)
     solution = solve(own.rules, legs=(1, 2, 0))
     full, go_in = solution.spot(seat=0).go_in, own.go_in(0.3, (1, 2, 0), 0, ())
-    assert solution.hands[go_in.argmax()] == entries(own)["2 0", "1"]
+    assert solution.hands[go_in.argmax()] == entries(own)["2 0", "1 leg"]
     assert abs(go_in - full).sum() <= 1
 
 

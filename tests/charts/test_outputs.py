@@ -101,7 +101,7 @@ def test_hands_in_words_are_listed_with_each_action(three_ways):
 def test_a_wide_chart_is_split_and_long_exceptions_become_footnotes():
     cells = [Cell("", "2", f"${pot}", "A9") for pot in range(30)]
     cells.append(Cell("", "3", "$0", "A9 but K7 in, K6 in"))
-    chart = Chart(load_rules(), "Weakest", "Seats", "Pot", tuple(cells), Accuracy(0, "exact", 0))
+    chart = Chart(load_rules(), "Weakest", "Row", "Pot", tuple(cells), Accuracy(0, "exact", 0))
     text = plain(render_chart(chart, "table"))
     assert max(map(len, text.splitlines())) <= 80 and text.count("A9") == 31
     assert "A9 [1]" in text and "[1] but K7 in, K6 in" in text

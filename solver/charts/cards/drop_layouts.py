@@ -43,7 +43,7 @@ def _pot_panel(pots: Pots | None, known: Known) -> Label:
     if pots is None:
         return NO_PANEL
     order, text = pots.label(known.pot)
-    return Label(order, "any pot" if pots.alike else f"pot {text}")
+    return Label(order, text if pots.alike else f"pot {text}")
 
 
 def _by_legs(pots: Pots | None, leaders: int, known: Known) -> Place:
@@ -51,7 +51,9 @@ def _by_legs(pots: Pots | None, leaders: int, known: Known) -> Place:
     own = others.pop(known.seat)
     best = tuple(sorted(others, reverse=True)[:leaders])
     row = " ".join(map(str, best)) + " ..." * (leaders < len(others))
-    return Place(_pot_panel(pots, known), Label(best, row), Label((own,), str(own)))
+    return Place(
+        _pot_panel(pots, known), Label(best, row), Label((own,), f"{own} leg{'s' * (own != 1)}")
+    )
 
 
 def _by_seat(

@@ -38,7 +38,7 @@ class Pots:
         *start, end = (dollars(pot, short=True) for pot in self.solved_for(place))
         if start:
             return Label((place,), f"{start[0]}-{end.removeprefix('$')}")
-        return Label((place,), "any" if self.alike else f"up to {end}" if self.ranges else end)
+        return Label((place,), "any pot" if self.alike else f"up to {end}" if self.ranges else end)
 
 
 def card_pots(rules: DropRules, asked: Sequence[float]) -> Pots:
