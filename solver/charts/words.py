@@ -69,6 +69,11 @@ def seat_name(seat: int, seats: int | None = None) -> str:
     return f"{ordinal(seat)} to declare{' (dealer)' * (seat + 1 == seats)}"
 
 
+def turn_name(seat: int, seats: int) -> str:
+    """A seat as briefly as a card needs it."""
+    return "dealer" if seat == seats - 1 else ordinal(seat)
+
+
 def spot_name(spot: Spot) -> str:
     """Such as "3rd to declare, after out, in"; empty for the one spot of a plain drop."""
     parts = [] if spot.seat is None else [seat_name(spot.seat)]

@@ -21,7 +21,7 @@ from solver.bots.cards import CardBot
 from solver.charts.cards.fitting import ABOUT_THE_SAME, MAX_COST, best_thresholds
 from solver.charts.cards.ladders import Ladder, order_notes, passing
 from solver.charts.making import make_card
-from solver.charts.words import ordinal
+from solver.charts.words import turn_name
 from solver.ranges import parse_range
 from solver.together import solve_pots
 
@@ -42,7 +42,7 @@ def test_no_other_thresholds_earn_noticeably_more(seed, ways):
     ladders = [Ladder("abcde", rng.integers(5, size=12)) for _ in range(ways)]
     held, go_in, gain = rng.random((3, 12))
     gained = held * (gain - 0.5)
-    chosen = best_thresholds(ladders, held, held * go_in, gained)
+    chosen = best_thresholds(ladders, np.array([held, held * go_in, gained]))
     most = max(gained @ passing(ladders, each) for each in product(range(6), repeat=ways))
     assert gained @ passing(ladders, chosen) >= most - ABOUT_THE_SAME * held.sum()
 
@@ -50,7 +50,7 @@ def test_no_other_thresholds_earn_noticeably_more(seed, ways):
 def test_of_thresholds_that_earn_alike_the_card_goes_in_as_often_as_the_full_strategy():
     held, go_in = np.full(6, 1 / 6), np.array([0, 0.5, 0.5, 0.5, 0.5, 1])
     gain = np.array([-1, 0, 0, 0, 0, 1])
-    assert best_thresholds([Ladder("abcdef", np.arange(6))], held, held * go_in, held * gain) == (
+    assert best_thresholds([Ladder("abcdef", np.arange(6))], held * [np.ones(6), go_in, gain]) == (
         3,
     )
 
@@ -91,10 +91,14 @@ def test_the_card_plays_just_what_it_prints(game, changes):
     own = card(game, **changes)
     rules, shown, dealt = own.rules, entries(own), hands(own.rules)
     for seat, before in declaring(rules).spots:
-        who = [ordinal(turn % rules.seats) for turn, action in enumerate(before) if action]
+        who = [
+            turn_name(turn % rules.seats, rules.seats)
+            for turn, action in enumerate(before)
+            if action
+        ]
         row = ("nobody", f"only {''.join(who)}", "two or more")[min(len(who), 2)]
         row = "again: " * (len(before) >= rules.seats) + row
-        text = shown[row, "dealer" if seat == rules.seats - 1 else ordinal(seat)]
+        text = shown[row, turn_name(seat, rules.seats)]
         printed = parse_range({"any": "all", "never": "none"}.get(text, f">={text}"), dealt)
         assert (own.go_in(1, (), seat, before) == printed).all()
     assert own.cost <= MAX_COST

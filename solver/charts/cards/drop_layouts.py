@@ -8,7 +8,7 @@ from games.drop import DropRules
 from games.table import IN
 from solver.charts.cards.fitting import Label, Layout, Place
 from solver.charts.cards.pots import Pots
-from solver.charts.words import ordinal
+from solver.charts.words import turn_name
 
 NO_PANEL = Label((), "")
 # How many of those who are in are named, and how many more are counted.
@@ -70,11 +70,11 @@ def _by_seat(
         steps = [(other - seat) % seats for other in went_in]
         who = [Label((step,), names[step - 1]) for step in steps]
     else:
-        who = [Label((other,), ordinal(other)) for other in went_in]
+        who = [Label((other,), turn_name(other, seats)) for other in went_in]
     order, text = _who_is_in(who, named, counted)
     again = len(known.before) >= seats
     row = Label((again, *order), f"again: {text}" if again else text)
-    column = Label((seat,), "dealer" if seat == seats - 1 else ordinal(seat))
+    column = Label((seat,), turn_name(seat, seats))
     return Place(_pot_panel(pots, known), row, column)
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -84,43 +85,44 @@ def simplest_fit(
     cases: Sequence[Case[Facts]],
     max_lines: int,
 ) -> Fit[Facts]:
-    """The first layout that is within `MAX_COST`, or else the cheapest that there is room for."""
+    """The first layout that is within `MAX_COST`, or else about the cheapest that has room."""
     tried: dict[Fit[Facts], float] = {}
-    for layout in layouts:
-        found = fit(layout, ladders, cases)
+    for slack, layout in product((ABOUT_THE_SAME, SLIP), layouts):
+        found = fit(layout, ladders, cases, slack)
         if tried and found.lines > max_lines:
             continue
         tried[found] = max(found.costs(cases).values())
         if tried[found] <= MAX_COST:
-            break
-    return min(tried, key=tried.__getitem__)
+            return found
+    return next(f for f, cost in tried.items() if cost <= min(tried.values()) + ABOUT_THE_SAME)
 
 
 def fit(
-    layout: Layout[Facts], ladders: Sequence[Ladder], cases: Iterable[Case[Facts]]
+    layout: Layout[Facts], ladders: Sequence[Ladder], cases: Iterable[Case[Facts]], slack: float
 ) -> Fit[Facts]:
     cells: dict[Place, Floats] = {}
     for case in cases:
         held = case.held + SLIP * (case.gain != 0)
         place = layout(case.facts)
         cells[place] = cells.get(place, 0) + held * [np.ones_like(held), case.go_in, case.gain]
-    thresholds = {place: best_thresholds(ladders, *cells[place]) for place in sorted(cells)}
+    thresholds = {place: best_thresholds(ladders, cells[place], slack) for place in sorted(cells)}
     return Fit(layout, ladders, thresholds)
 
 
 def best_thresholds(
-    ladders: Sequence[Ladder], held: Floats, went_in: Floats, gained: Floats
+    ladders: Sequence[Ladder], totals: Floats, slack: float = ABOUT_THE_SAME
 ) -> tuple[int, ...]:
-    """Arrays are totals by hand: of its chance, and of that times `go_in` and `gain`.
+    """`totals` is [3, hand]: its chance, and that times `go_in`, and that times `gain`.
 
     Hands that call a bluff gain next to nothing by it, so many thresholds earn about the same.
     Of those, the one that goes in as often as the full strategy is the hardest to play against.
     """
+    held, went_in, gained = totals
     earns = _totals_in(ladders, gained)
     too_often = _totals_in(ladders, held) - went_in.sum()
     unlike = _totals_in(ladders, held - 2 * went_in)
     mismatch = abs(too_often) + unlike / 2
-    mismatch[earns < earns.max() - ABOUT_THE_SAME * held.sum()] = np.inf
+    mismatch[earns < earns.max() - slack * held.sum()] = np.inf
     best = np.argwhere(mismatch <= mismatch.min() + SLIP * held.sum())
     return tuple(best[-1].tolist())  # the tightest of equals names a hand that can be held
 

@@ -151,7 +151,7 @@ class RoundsCard(Card):
                 nearest = (tally[state, row], tally[:, row].sum(axis=0), tally.sum(axis=(0, 1)))
                 enough = (t for t in nearest if t[:, 0].sum() >= LEAST_TURNS)
                 totals = next(enough, nearest[-1]).T
-                (least,) = best_thresholds([ladder], *totals)
+                (least,) = best_thresholds([ladder], totals)
                 self.thresholds[entry] = least * totals[0, :least].any()  # "any", if none is weaker
 
     def _figures(self, turns: Turns, pot: int, alone: bool) -> Floats:

@@ -15,7 +15,7 @@ from solver.chart import Cell, Record
 from solver.charts.cards.card import MAX_LINES, Card, Start, cost_text
 from solver.charts.cards.fitting import Case, Label, Place, simplest_fit
 from solver.charts.cards.ladders import Ladder
-from solver.charts.words import ordinal, spot_name
+from solver.charts.words import spot_name, turn_name
 from solver.methods import solve
 from solver.progress import track
 from solver.solution import Solution, Spot, worst
@@ -152,7 +152,7 @@ def _layout(detail: int, known: Seen) -> Place:
         card = "a lower card" if known.handed == LOWER else "the same rank"
         panel = Label((3, known.handed), f"you were handed {card}")
     dealer = known.seat == known.players - 1
-    column = Label((dealer, known.seat * (not dealer)), "dealer" if dealer else ordinal(known.seat))
+    column = Label((dealer, known.seat * (not dealer)), turn_name(known.seat, known.players))
     return Place(panel, Label((-known.players,), str(known.players)), column)
 
 
