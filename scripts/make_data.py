@@ -12,15 +12,15 @@ ROOT = Path(__file__).resolve().parents[1]
 HOUSE_FILES = ("data/house-chart.csv", "data/house-chart.pdf", "docs/card.png")
 # Each page of the booklet after the house game's: a game, and its seat counts.
 PAGES = (
-    ("three-card-guts", range(2, 11)),
-    ("monte-carlo", range(2, 11)),
+    ("three-card-guts", range(2, 9)),
+    ("monte-carlo", range(2, 9)),
     ("two-card-guts", range(3, 7)),
     ("chaos-ii", range(3, 7)),
     ("nuclear-guts", range(3, 7)),
     ("fierce", range(3, 7)),
-    ("sixty-nine-ii", range(3, 7)),
+    ("sixty-nine-ii", range(3, 6)),
     ("tennessee-guts", range(3, 7)),
-    ("pass-the-trash", [8]),
+    ("pass-the-trash", [6]),
 )
 
 

@@ -101,10 +101,12 @@ def accuracy_line(accuracy: Accuracy) -> str:
     interval = ""
     if accuracy.interval:
         interval = f"95% interval {' to '.join(map(share_text, accuracy.interval))}"
-    if accuracy.method == "lower-bound":
+    if accuracy.method == "lower-bound" and not interval:
+        line = f"By the solver's own estimate, other play gains {gain} of the pot (a lower bound)."
+    elif accuracy.method == "lower-bound":
         line = (
             f"A player trained to beat the full strategy gained {gain} of the pot, and a better "
-            f"one may gain more ({'; '.join(filter(None, ('a lower bound', interval)))})."
+            f"one may gain more (a lower bound; {interval})."
         )
     elif accuracy.method == "exact" and accuracy.exploitability < ROUNDING:
         line = "Solved exactly: no other play beats the full strategy."

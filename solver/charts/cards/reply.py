@@ -1,7 +1,6 @@
 """The card of a best reply to the people at the user's own table."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from games.drop import DropRules
 from solver.charts.cards.card import Card
@@ -29,15 +28,4 @@ class ReplyCard(DropCard):
 
     def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
         pots = self.pots.amounts
-        return [_at_pot(self.reply.at(pot, score), pot) for pot in pots for score in scores]
-
-
-def _at_pot(solution: Solution, pot: float) -> Solution:
-    """A playbook may answer with another pot that plays alike."""
-    scale = pot / solution.pot
-    spots = (
-        replace(spot, value_in=scale * spot.value_in, value_out=scale * spot.value_out)
-        for spot in solution.spots
-    )
-    values = tuple(scale * value for value in solution.seat_values)
-    return replace(solution, pot=pot, spots=tuple(spots), seat_values=values)
+        return [self.reply.at(pot, score) for pot in pots for score in scores]
