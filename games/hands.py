@@ -66,15 +66,6 @@ class Hands:
         faces = self.deck.faces
         return tuple(self._name([faces[c] for c in cards]) for cards in self.examples.tolist())
 
-    @cached_property
-    def index(self) -> Ints:
-        """[card] or [card, card] -> place in `names`; -1 for one card held twice."""
-        assert self.size <= 2
-        index = self.of_many(np.indices((len(self.deck),) * self.size, np.int64).T)
-        if self.size == 2:
-            np.fill_diagonal(index, -1)
-        return index
-
     def of(self, cards: Sequence[int]) -> int:
         return self.groups.of.one(cards)
 

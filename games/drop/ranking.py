@@ -83,17 +83,6 @@ class Ranking:
             for strength in self.strengths.tolist()
         )
 
-    @cached_property
-    def level(self) -> Ints:
-        """[card] or [card, card]; one card held twice counts as a pair."""
-        deck, size = self.judging.deck, self.judging.size
-        assert size <= 2
-        level = self.of(np.indices((len(deck),) * size, np.int64).T)
-        for card in range(len(deck) if size == 2 else 0):
-            twins = [c for c in range(len(deck)) if c != card and deck.rank(c) == deck.rank(card)]
-            level[card, card] = level[card, twins[0]] if twins else len(self.strengths) - 1
-        return level
-
     def mean_levels(self, held: Ints) -> Floats:
         """[holding]: the level of each of [holding, card], over every way to fill the hand."""
         deck_size, to_come = len(self.judging.deck), self.judging.size - held.shape[1]
