@@ -11,7 +11,7 @@ from solver.drop.sampling import Deals
 from solver.solution import Accuracy
 
 RESAMPLES = 200
-FIRST_SAMPLES = 2000  # of each hand
+FIRST_SAMPLES = 1000  # of each hand
 MOST_WORK = 2.5e9  # deals, times the seats and the hands that each is tried with
 _RESAMPLED_AT_ONCE = 4_000_000
 
@@ -28,7 +28,7 @@ def sampled_accuracy(
     stage = spots.stage
     sampler = Deals(stage, spots.state, spots.go_in).payoffs(spots.misfit)
     each_deal = len(stage.counter.held.hand) * sampler.tries_all + 100
-    each_deal *= 1 if sampler.tops else 8
+    each_deal *= 1 if sampler.by_top else 8
     rng, seats = np.random.default_rng(0), stage.teams.leaders
     open_teams, totals, ends = (
         list(range(len(seats))),

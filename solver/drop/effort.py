@@ -12,8 +12,10 @@ ROUND_WORK = 2e7  # for the count after each round of a search
 SECOND_ORDER_WORK = 6e8  # values need card removal to second order, even at this price
 EXACT_WORK = 1.7e8  # the dearest exact count that a solve ends with
 STEP_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
-FEWEST_STEPS, MOST_STEPS = 400, 6400
-PLAN_GOAL = 1e-4  # the exploitability that later hands are solved to
+FEWEST_STEPS, MOST_STEPS = 100, 6400
+USUAL_SEATS = 6  # a larger table takes as many steps as this one would
+CALL_WORK = 1e4  # what a step costs however small it is
+PLAN_GOAL = 2e-4  # the exploitability that later hands are solved to
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Effort:
     step_order: int  # of card removal, in every step
     near_order: int  # every few steps
     fine_order: int  # after every round
+    first_round: int  # steps; each later one is as long as all before it
     mistake: float = np.inf  # the most that any one hand may give up in a common spot
 
 
@@ -49,9 +52,11 @@ def full_effort(stage: Stage, settings: Settings) -> Effort:
     if rules.seats == 2 and stage.order_for(EXACT_WORK / 4) == stage.exact_order:
         order = stage.exact_order
     goal = {2: 1e-7, 3: 5e-6}.get(rules.seats, 1e-5)
-    steps = int(np.clip(SEARCH_WORK / stage.work(_step_order(stage)), FEWEST_STEPS, MOST_STEPS))
+    each = stage.work(_step_order(stage)) / 2 ** max(rules.seats - USUAL_SEATS, 0) + CALL_WORK
+    steps = int(np.clip(SEARCH_WORK / each, FEWEST_STEPS, MOST_STEPS))
     if rules.declare == "together":  # one spot, whose last hand is cheap to settle
-        goal, steps = (1e-12 if stage.counter.REMOVES_CARDS else 1e-7), 320
+        goal = min(target(stage, order == stage.exact_order) / 10, 1e-5)
+        goal, steps = (1e-12 if stage.counter.REMOVES_CARDS else goal), 160
     if settings.target is not None:
         goal, steps = settings.target / (1 if order == stage.exact_order else 10), 4 * MOST_STEPS
     if settings.steps is not None:
@@ -62,7 +67,9 @@ def full_effort(stage: Stage, settings: Settings) -> Effort:
 
 def quick_effort(stage: Stage, order: int) -> Effort:
     """For later hands, of which there are many."""
-    return _effort(stage, PLAN_GOAL, 160 if stage.rules.declare == "together" else 400, order)
+    together = stage.rules.declare == "together"
+    effort = _effort(stage, PLAN_GOAL, 160 if together else 400, order)
+    return effort if together else replace(effort, first_round=50)
 
 
 def overtime(stage: Stage, effort: Effort, goal: float) -> Effort:
@@ -74,7 +81,8 @@ def overtime(stage: Stage, effort: Effort, goal: float) -> Effort:
 
 def _effort(stage: Stage, goal: float, steps: int, order: int) -> Effort:
     near = max(1, stage.order_for(1e6)) if len(stage.rules.deck) < SHORT_DECK else 1
-    return Effort(goal, steps, min(_step_order(stage), order), min(near, order), order)
+    first = 20 if stage.rules.declare == "together" else 100
+    return Effort(goal, steps, min(_step_order(stage), order), min(near, order), order, first)
 
 
 def _step_order(stage: Stage) -> int:

@@ -15,7 +15,7 @@ from games.drop.settlement import Settlement
 from solver.drop.course import Course, Seating
 
 ENDLESS = 0.998  # a game that carries on this much of its stakes each hand has no useful value
-_DOUBT_CARRIED = 0.9  # errors pass from seat to seat, and do not pile up for ever
+_DOUBT_CARRIED = 0.6  # errors pass from seat to seat and partly cancel, so they do not pile up
 
 
 class Onward(NamedTuple):

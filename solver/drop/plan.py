@@ -28,6 +28,7 @@ MAX_STATES = 20_000
 MAX_WORK = 1.5e8  # for one pass over all the states that are solved: about ten minutes in all
 PLAN_WORK = 3e7  # for one count of them all
 _DEALS_A_STATE = 2000  # for the mean of what a counter leaves out
+_NEXT_ORDER = 0.03  # of one order's change to a seat's worth, about what further orders add
 _NEGLIGIBLE = 1e-7
 
 
@@ -129,7 +130,7 @@ def _solve_round(plan: Plan, stage: Stage, settings: Settings) -> None:
 
 def _solve_shared(plan: Plan, stage: Stage, settings: Settings) -> None:
     """A rough play gives rough edges at every score, and the play is then solved against those."""
-    rough = Search(stage, settings, refits=False, start=None).guess(30)
+    rough = Search(stage, settings, refits=False, start=None).guess(12)
     _value_every_score(plan, stage, stage.counts(rough, 0))
     search = Search(stage, settings, refits=False, start=None)
     counts = search.run(efforts.quick_effort(stage, plan.order))
@@ -164,7 +165,7 @@ def _value_every_score(plan: Plan, stage: Stage, counts: list[Count]) -> None:
 def _worth(plan: Plan, stage: Stage, counts: list[Count]) -> tuple[Floats, Floats]:
     """[state, team] in pots; and about how far it is off, as [seating, pot] in dollars."""
     worth, misfit = counts[-1].worth.copy(), stage.misfit()
-    doubts = count_doubt([count.worth for count in counts], counts[-1].whole, 0.1).max(axis=1)
+    doubts = count_doubt([count.worth for count in counts], counts[-1].whole, _NEXT_ORDER).max(axis=1)
     if misfit and len(counts) > 1 - stage.counter.REMOVES_CARDS:
         for state, go_in in enumerate(stage.table(counts[0].play)):
             worth[state] += Deals(stage, state, go_in).mean_remainders(misfit, _DEALS_A_STATE)

@@ -29,10 +29,9 @@ class Deals:
         self.dealer = Dealer(stage.rules, stage.counter.held, stage.slipping(go_in), rng)
 
     def payoffs(self, misfit: float) -> Sampler:
-        tops = None if misfit else self.stage.counter.tops
-        return Sampler(
-            self.dealer, partial(self.stage.pay, self.state), self._by_order(misfit), tops
-        )
+        stage, tops = self.stage, self.stage.counter.tops
+        by_top = (tops, stage.prices[self.state]) if tops and not misfit else None
+        return Sampler(self.dealer, partial(stage.pay, self.state), self._by_order(misfit), by_top)
 
     def remainders(self, misfit: float) -> Sampler:
         pay = partial(self.stage.remainder, self.state)

@@ -100,7 +100,7 @@ class Search:
             self.cfr.run(lambda team, _: self.corrections[team], STEPS_PER_COUNT)
             yield self._best_reply()
             return
-        first = 20 if self.together else 100
+        first = self.effort.first_round
         if (self.cfr.steps // first).bit_count() == 1 and self.settings.variant is None:
             self.cfr.restart_average()
         steps = min(max(self.cfr.steps, first), LONGEST_ROUND, self.effort.steps - self.cfr.steps)
@@ -114,6 +114,8 @@ class Search:
         if self._has_thresholds:
             self._correct(play)
             for _ in range(FINISHES):
+                if self.effort.near_order < self.effort.fine_order:  # a cheap try comes first
+                    self._correct(play := self._as_thresholds(play))
                 yield self._as_thresholds(play)
                 if self.stage.exact_order == 0 and (self.replays or not self.refits):
                     break  # the model is the truth, so there is nothing new to try with

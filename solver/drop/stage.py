@@ -18,7 +18,7 @@ from games.errors import InputError
 from games.table import IN, OUT
 from solver.cfr import regret
 from solver.drop.counters.choice import counter_for
-from solver.drop.counters.counter import Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import Care, Play, Sums, Sweep, Teams
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.lines import own_spots
 from solver.drop.counters.showdowns import Showdowns, probes
@@ -146,13 +146,13 @@ class Stage:
         decks = [self.decks(j) for j in range(order + 1)]
         weights = [w * each.weights for w, each in zip(self._weights(order), decks, strict=True)]
         joined = SignedDecks(np.concatenate(weights), np.concatenate([d.chances for d in decks]))
-        return self.counter.sweep(self.prices, joined, rough=not order)
+        return self.counter.sweep(self.prices, joined, "fine" if order else "rough")
 
     def counts(self, play: Play, order: int) -> list["Count"]:
         """The play's values with card removal counted to each order from 0 to `order`."""
         seated, by_flipped = self.seated(play), []
         for flipped in range(order + 1):
-            parts = (_flat(sweep.leaders(seated)) for sweep in self._sweeps(flipped))
+            parts = (_flat(sweep.leaders(seated)) for sweep in self._sweeps(flipped, order))
             by_flipped.append(sum(parts, np.zeros(1)))
         found = [
             self._unflat(self._weights(each) @ np.array(by_flipped[: each + 1]))
@@ -168,7 +168,7 @@ class Stage:
         """[seating, pot, team or 1, ending]."""
         seated, chances = self.seated(play), np.zeros(1)
         for flipped, weight in enumerate(self._weights(order)):
-            for sweep in self._sweeps(flipped):
+            for sweep in self._sweeps(flipped, order):
                 chances = chances + weight * sweep.ending_chances(seated)
         return chances.reshape(len(self.seatings), len(self.pots), *chances.shape[1:])
 
@@ -211,10 +211,11 @@ class Stage:
     def _weights(self, order: int) -> Floats:
         return order_weights(self.rules, order) if order else np.ones(1)
 
-    def _sweeps(self, flipped: int) -> Iterable[Sweep]:
+    def _sweeps(self, flipped: int, order: int) -> Iterable[Sweep]:
+        care: Care = "exact" if order >= self.exact_order else "fine"
         at_once = max(_WORK_AT_ONCE // (len(self.state_pots) * self.counter.work), 1)
         parts = self.decks(flipped).split(at_once)
-        return (self.counter.sweep(self.prices, part) for part in track(parts, "Counting deals"))
+        return (self.counter.sweep(self.prices, part, care) for part in track(parts, "Counting deals"))
 
     def _unflat(self, flat: Floats) -> list[Sums]:
         ends = np.cumsum([3 * np.prod(shape) for shape in self.shapes])[:-1]

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from solver.drop.counters.signed_decks import SignedDecks
 from solver.drop.counters.tops import Tops
 
 Play = list[Floats]
+Care = Literal["rough", "fine", "exact"]
 
 # Rules that every counter understands: they shape the cards, or only the sums that are paid.
 COMMON_RULES = frozenset(
@@ -95,8 +96,8 @@ class Counter(ABC):
         """From what each ending pays now and is worth after, both [state, ending, seat]."""
 
     @abstractmethod
-    def sweep(self, prices: Any, decks: SignedDecks, rough: bool = False) -> Sweep:
-        """A rough sweep may cut corners on ties."""
+    def sweep(self, prices: Any, decks: SignedDecks, care: Care) -> Sweep:
+        """One that need not be exact may cut corners on ties."""
 
     @abstractmethod
     def reckons(self, prices: Any, state: int, team: int, showdowns: Showdowns) -> Floats:

@@ -12,7 +12,7 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import rankings
 from games.table import IN, OUT
-from solver.drop.counters.counter import COMMON_RULES, Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import COMMON_RULES, Care, Counter, Play, Sums, Sweep, Teams
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.in_order import field
 from solver.drop.counters.showdowns import Showdowns
@@ -58,7 +58,7 @@ class OneCard(Counter):
             [payoffs[:, team, ..., seat] for team, seat in enumerate(self.teams.leaders)]
         )
 
-    def sweep(self, prices: Floats, decks: SignedDecks, rough: bool = False) -> Sweep:
+    def sweep(self, prices: Floats, decks: SignedDecks, care: Care) -> Sweep:
         return _CardSweep(self, prices)
 
     def reckons(self, prices: Floats, state: int, team: int, showdowns: Showdowns) -> Floats:

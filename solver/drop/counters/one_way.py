@@ -16,13 +16,13 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
-from solver.drop.counters.counter import COMMON_RULES, Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import COMMON_RULES, Care, Counter, Play, Sums, Sweep, Teams
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.showdowns import Showdowns
 from solver.drop.counters.signed_decks import SignedDecks
 from solver.drop.counters.tops import BEATEN, FOLDED, TOP, Tops
 
-_MANY_GRADES = 40  # with so many, ties are rare enough for a rough sweep to take any as two-way
+_MANY_GRADES = 40  # with so many, large ties are rare enough to be priced from small ones
 
 
 class OneWay(Counter):
@@ -45,9 +45,11 @@ class OneWay(Counter):
     def prices(self, cash: Floats, later: Floats) -> Floats:
         return self.tops.payoffs(cash, later)
 
-    def sweep(self, prices: Floats, decks: SignedDecks, rough: bool = False) -> Sweep:
-        few = rough and self.held.levels.size > _MANY_GRADES
-        return _TopSweep(self, prices, decks, 2 if few else self.tops.shape[3])
+    def sweep(self, prices: Floats, decks: SignedDecks, care: Care) -> Sweep:
+        grades, points = self.held.levels.size, self.tops.shape[3]
+        if care != "exact" and grades > _MANY_GRADES:
+            points = min(points, 2 if care == "rough" or grades > 8 * _MANY_GRADES else 3)
+        return _TopSweep(self, prices, decks, points)
 
     def reckons(self, prices: Floats, state: int, team: int, showdowns: Showdowns) -> Floats:
         seat = self.teams.leaders[team]
@@ -186,12 +188,19 @@ class _TopSweep(Sweep):
         payoffs = self.payoffs[:, seat, ..., : len(self.points), :].copy()
         payoffs[:, [BEATEN, FOLDED], :, 0, 0] = 0  # someone has to be on top
         payoffs[:, FOLDED, 0] = 0  # with nobody in, the weenie's prices apply
-        by_point = (self.to_ties.T @ payoffs).take(self.cost_of, axis=-1)
-        prices = np.einsum("prkexg,dkeg->rpdkxg", by_point, self.dummy)
+        # [own part, state, 1, players in, dummy on top, point, grade], and then by deck
+        by_point = (self.to_ties.T @ payoffs).swapaxes(0, 1)[:, :, None]
+        by_point = by_point.take(self.cost_of, axis=-1) if by_point.shape[-1] > 1 else by_point
+        prices = by_point[:, :, :, :, 0] * self.dummy[:, :, :1]
+        if self.rules.dummy != "none":
+            prices += by_point[:, :, :, :, 1] * self.dummy[:, :, 1:]
         before = seat if self.in_turn else 0
         others_in = np.bitwise_count(np.arange(2**before))[:, None] + np.arange(
             self.rules.seats - before
         )
+        if not before:  # nothing to look up, so nothing to copy
+            by_count = prices[:, :, :, None]
+            return _Prices(by_count[:FOLDED, ..., 1:, :, :], by_count[FOLDED, ..., :-1, :, :], prices[:FOLDED, :, :, 0])
         return _Prices(
             going_in=prices[:FOLDED].take(others_in + 1, axis=3),
             folding=prices[FOLDED].take(others_in, axis=2),

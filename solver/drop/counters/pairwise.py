@@ -13,7 +13,7 @@ import numpy as np
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
-from solver.drop.counters.counter import Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import Care, Counter, Play, Sums, Sweep, Teams
 from solver.drop.counters.features import Features, fit_features, results, shown
 from solver.drop.counters.holdings import Holdings, holdings
 from solver.drop.counters.lines import lines, own_spots
@@ -79,7 +79,7 @@ class Pairwise(Counter):
         # [rival's grade, test * holder's grade]
         passed = self.features.tests.passed(levels[:, :, None], levels[:, None])
         self.passed = passed.swapaxes(0, 1).reshape(levels.shape[1], -1)
-        self.work = len(teams.leaders) * int(counts.sum()) * self.passed.shape[1] // 4
+        self.work = len(teams.leaders) * int(counts.sum()) * self.passed.shape[1] // 3
 
     def prices(self, cash: Floats, later: Floats) -> list[Floats]:
         """By group, [team, line, state, 1 + holder * feature]."""
@@ -92,7 +92,7 @@ class Pairwise(Counter):
             ]
         ]
 
-    def sweep(self, prices: list[Floats], decks: SignedDecks, rough: bool = False) -> Sweep:
+    def sweep(self, prices: list[Floats], decks: SignedDecks, care: Care) -> Sweep:
         return _LineSweep(self, prices, decks)
 
     def reckons(self, prices: list[Floats], state: int, team: int, showdowns: Showdowns) -> Floats:

@@ -31,10 +31,13 @@ _WORTH_TRYING_ALL = 3  # hands that a deal must leave free, on average
 
 
 class Sampler:
-    """`by_order` says that only comparisons matter; `tops`, that only those at the top do."""
+    """`by_order` says that only comparisons matter.
 
-    def __init__(self, dealer: Dealer, pay: Pay, by_order: bool, tops: Tops | None) -> None:
-        self.dealer, self.pay, self.tops = dealer, pay, tops
+    Where only those at the top do, `by_top` has the payoffs ready, as [seat, *ending].
+    """
+
+    def __init__(self, dealer: Dealer, pay: Pay, by_order: bool, by_top: tuple[Tops, Floats] | None) -> None:
+        self.dealer, self.pay, self.by_top = dealer, pay, by_top
         self.rules, self.held = dealer.rules, dealer.held
         size, each = len(self.rules.deck), self.rules.hand_size
         self.free_share = comb(size - self.rules.cards_needed + each, each) / comb(size, each)
@@ -140,7 +143,7 @@ class _Batch:
         entries = counts.astype(np.float32), rows, np.arange(len(rows) + 1)
         by_cell = csc_array(entries, shape=(len(cells), len(rows)))
         paid = self._paid(seat, went_in)
-        paid *= free
+        paid = paid * free if paid.shape != free.shape else np.multiply(paid, free, out=paid)
         for total, each in ((values, paid), (reach, free)):
             if total is not None:
                 sums = np.zeros((len(cells), len(self.held.hand)))
@@ -160,23 +163,28 @@ class _Batch:
 
     def _paid(self, seat: int, went_in: Bools) -> NDArray[np.float32]:
         """[deal, tried]. Deals that end alike are paid once."""
-        if self.sampler.tops is None:
-            return self._rows(seat, went_in, np.arange(went_in.shape[1]))
-        top = self.sampler.tops.of_others(went_in, self._levels[0], seat)
-        shape = *self.sampler.tops.shape[1:4], len(self.sampler.tops.cost_of) + 1
-        keys, alike = _numbered(np.ravel_multi_index((*top[:3], top[3] + 1), shape, mode="clip"))
-        examples = np.zeros(len(keys), int)
-        examples[alike] = np.arange(len(alike))
-        return self._rows(seat, went_in, examples).take(alike, axis=0)
+        if self.sampler.by_top is None:
+            return self._rows(seat, went_in)
+        tops, payoffs = self.sampler.by_top
+        count, dummy_on_top, tied, top = tops.of_others(went_in, self._levels[0], seat)
+        shows = went_in[seat] | (count == 0)
+        top = np.where(shows, top, tops.stand_ins[tops.cost_of[top]])
+        shape = 2, *tops.shape[1:4], len(tops.cost_of) + 1
+        ending = shows, count, dummy_on_top, tied, top + 1
+        keys, alike = _numbered(np.ravel_multi_index(ending, shape, mode="clip"))
+        showing, *others, above = np.unravel_index(keys, shape)
+        own = tops.ranking.of(self.cards)
+        rows = tops.rows(payoffs[seat], (*others, above - 1), showing > 0, own)
+        return rows.take(alike, axis=0)
 
-    def _rows(self, seat: int, went_in: Bools, deals: Ints) -> NDArray[np.float32]:
+    def _rows(self, seat: int, went_in: Bools) -> NDArray[np.float32]:
         """[deal, tried]. Hands that stand alike among the others are paid once."""
-        standing, kinds = self._standings(seat, went_in[:, deals], self._levels[..., deals])
-        places = standing + kinds * np.arange(len(deals))[:, None]
-        example = np.full(kinds * len(deals), -1, np.int16)
+        standing, kinds = self._standings(seat, went_in, self._levels)
+        places = standing + kinds * np.arange(len(standing))[:, None]
+        example = np.full(kinds * len(standing), -1, np.int16)
         example[places] = np.arange(len(self.cards), dtype=np.int16)
         wanted = np.flatnonzero(example >= 0)
-        showdowns = self.dealt.showdowns(went_in, deals[wanted // kinds])
+        showdowns = self.dealt.showdowns(went_in, wanted // kinds)
         showdowns.cards[:, seat] = self.cards[example[wanted]]
         paid = np.empty(len(example), np.float32)
         paid[wanted] = self.sampler.pay(seat, showdowns)

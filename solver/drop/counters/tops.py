@@ -6,6 +6,7 @@ An ending is [own part, players in, dummy on top, other players on top, the top 
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
@@ -23,18 +24,18 @@ class Tops:
     def __init__(self, rules: DropRules, most_tied: int) -> None:
         self.rules, self.ranking = rules, rankings(rules)[0]
         costs, self.cost_of = np.unique(self.ranking.multiples, return_inverse=True)
+        self.stand_ins = np.array([np.flatnonzero(self.ranking.multiples == c)[-1] for c in costs])
         self.shape = (3, rules.seats + 1, 2, min(most_tied, rules.seats) + 1, len(costs))
         self.plays = dummy_plays(rules, np.tri(rules.seats + 1, rules.seats, -1, bool))  # by count
 
     @cached_property
     def endings(self) -> Showdowns:
         """As seat 0 sees them."""
-        seats, levels = np.arange(self.rules.seats), np.arange(len(self.cost_of))
-        stand_ins = np.array([levels[self.cost_of == cost][-1] for cost in range(self.shape[-1])])
+        seats = np.arange(self.rules.seats)
         part, count, dummy_on_top, tied, cost = np.indices(self.shape).reshape(5, -1, 1)
         went_in = np.where(part == FOLDED, (seats > 0) & (seats <= count), seats < count)
         on_top = np.hstack([np.where(seats == 0, part == TOP, seats <= tied), dummy_on_top])
-        return Showdowns(went_in, self.ranking.examples[on_top * stand_ins[cost]])
+        return Showdowns(went_in, self.ranking.examples[on_top * self.stand_ins[cost]])
 
     @cached_property
     def possible(self) -> Bools:
@@ -60,6 +61,22 @@ class Tops:
         cost = self.cost_of[np.where(level, top, own)]
         ending = part, count, dummy_on_top * level, tied * level, cost
         return np.asarray(np.ravel_multi_index(ending, self.shape, mode="clip"))
+
+    def rows(
+        self, payoffs: Floats, others: tuple[Ints, ...], shows: Bools, own: Ints
+    ) -> NDArray[np.float32]:
+        """[showdown, own level], from one seat's payoffs by ending and from `of_others`."""
+        count, dummy_on_top, tied, top = others
+        table, tied = payoffs.astype(np.float32), np.minimum(tied, self.shape[3] - 1)
+        level, beaten, folded = table[:, count, dummy_on_top.astype(int), tied, self.cost_of[top]]
+        if not shows.any():
+            return np.asarray(folded[:, None])
+        wins = np.where(shows[:, None], table[TOP, count, 0, 0], folded[:, None])
+        rows = wins.take(self.cost_of[own], axis=1)
+        own, top = own.astype(np.int16), top.astype(np.int16)[:, None]
+        np.copyto(rows, np.where(shows, level, folded)[:, None], where=own == top)
+        np.copyto(rows, np.where(shows, beaten, folded)[:, None], where=own < top)
+        return np.asarray(rows)
 
     def of_others(self, went_in: Bools, levels: Ints, seat: int) -> tuple[Ints, Bools, Ints, Ints]:
         """The players in; and but for `seat`: if the dummy is top, how many are, and at what level.
