@@ -35,6 +35,10 @@ class Playbook:
             self._solved[pot, score] = self._solve_at(pot, score)
         return self._solved[pot, score]
 
+    def valued_at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
+        """As `at`, but with this very score's values, even where it borrows another's play."""
+        return self.at(pot, score)
+
     def decision(self, view: View) -> tuple[Spot, int]:
         """The spot that the player is in, and its hand there."""
         assert isinstance(self.rules, DropRules)

@@ -42,14 +42,18 @@ def target(stage: Stage, exact: bool) -> float:
 
 def final_order(stage: Stage) -> int:
     """Of the count that a result's values come from."""
-    exact = stage.order_for(EXACT_WORK) == stage.exact_order
+    exact = len(stage.pots) == 1 and stage.order_for(EXACT_WORK) == stage.exact_order
     return stage.exact_order if exact else _fine_order(stage)
 
 
 def full_effort(stage: Stage, settings: Settings) -> Effort:
     """For the hand that was asked about."""
     rules, order = stage.rules, _fine_order(stage)
-    if rules.seats == 2 and stage.order_for(EXACT_WORK / 4) == stage.exact_order:
+    if (
+        rules.seats == 2
+        and len(stage.pots) == 1
+        and stage.order_for(EXACT_WORK / 4) == stage.exact_order
+    ):
         order = stage.exact_order
     goal = {2: 1e-7, 3: 5e-6}.get(rules.seats, 1e-5)
     each = stage.work(_step_order(stage)) / 2 ** max(rules.seats - USUAL_SEATS, 0) + CALL_WORK
@@ -90,6 +94,8 @@ def _step_order(stage: Stage) -> int:
 
 
 def _fine_order(stage: Stage) -> int:
-    """A full deck's play needs order 2, and no more than 3."""
+    """A full deck's values need order 2, and no more than 3. A chart's thresholds need order 1."""
+    if len(stage.pots) > 1:
+        return max(stage.order_for(ROUND_WORK / 4), min(stage.exact_order, 1))
     cheap, needed = stage.order_for(ROUND_WORK), min(stage.order_for(SECOND_ORDER_WORK), 2)
     return max(needed, cheap if len(stage.rules.deck) < SHORT_DECK else min(cheap, 3))

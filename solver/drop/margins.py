@@ -36,13 +36,17 @@ class Spots:
     margin: Floats
     misfit: float  # above zero, the values still lack what the counter leaves out
 
-    def settle(self, change_play: bool) -> None:
-        """Each spot in the order of play, since what is done there bears on those after it."""
-        leaders = self.stage.teams.leaders
+    def make_sure(self, change_play: bool) -> Bools:
+        """[spot]: which were made sure of. The rest wait until they are asked about.
+
+        Spots go in the order of play, since what is done in one bears on those after it.
+        """
+        leaders, sure = self.stage.teams.leaders, self.reach.sum(axis=1) >= COMMON
+        sure &= len(self.stage.pots) == 1  # a chart is after thresholds alone
         for number, spot in enumerate(declaring(self.stage.rules).spots):
             if spot.seat not in leaders:
                 continue
-            if self.reach[number].sum() >= COMMON:
+            if sure[number]:
                 self.sharpen(number)
             else:
                 self.margin[number] += self.misfit
@@ -51,6 +55,7 @@ class Spots:
         by_team = self.stage.by_team
         for figures in (self.go_in, self.values, self.margin):
             figures[...] = self.stage.table(by_team(figures))
+        return sure
 
     def sharpen(self, number: int) -> None:
         """Sample the spot until its margins are narrow enough, or it proves too hard to deal."""

@@ -1,6 +1,7 @@
 """From a play to a result: its values on the real deck, and how well it is solved."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from games.arrays import Floats
@@ -12,9 +13,10 @@ from solver.drop.passing import pass_values
 from solver.drop.plan import Plan
 from solver.drop.sampling import Deals, means
 from solver.drop.solved import Solved
-from solver.drop.stage import Count, Stage, count_doubt
-from solver.solution import Accuracy
+from solver.drop.stage import COMMON, Count, Stage, count_doubt
+from solver.solution import WIDEST_MARGIN, Accuracy
 
+SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
 
 
@@ -34,12 +36,14 @@ class Measured:
         stage, order = self.stage, efforts.final_order(self.stage)
         if order >= len(self.counts):
             self.counts = stage.counts(self.counts[0].play, order)
+        if len(stage.pots) == 1 and self._cheaper_to_count_on():
+            self.counts = stage.counts(self.counts[0].play, len(self.counts))
         count, target = self.counts[-1], target or efforts.target(stage, self.exact)
         later = self._later()
         for spots in self._spots():
             state, gain = spots.state, float(count.gains[spots.state].max())
             worth, before = count.worth[state], spots.go_in.copy()
-            spots.settle(finish)
+            sure = spots.make_sure(finish)
             if self.misfit:
                 worth = worth + Deals(stage, state, spots.go_in).mean_remainders(self.misfit)
             if self.exact:
@@ -48,9 +52,8 @@ class Measured:
                 accuracy = sampled_accuracy(spots, gain, later["doubt"][state], target)
             if stage.rules.passes and finish:
                 spots.values[OUT, stage.own[-1].numbers[0]] = pass_values(spots)
-            yield self._solved(
-                spots, worth, accuracy, {name: each[state] for name, each in later.items()}
-            )
+            figures = {name: each[state] for name, each in later.items()}
+            yield replace(self._solved(spots, worth, accuracy, figures), unsure=~sure)
 
     def accuracy(self, samples: int) -> Accuracy:
         """The first state's alone."""
@@ -74,6 +77,15 @@ class Measured:
                 accuracy = Accuracy(max(gain - doubt, 0.0), "lower-bound", target)
             figures = {name: each[spots.state] for name, each in later.items()}
             yield self._solved(spots, count.worth[spots.state], accuracy, figures)
+
+    def _cheaper_to_count_on(self) -> bool:
+        """Whether one more order costs less than to sample the spots that are still unsure."""
+        stage, unsure = self.stage, 0
+        for spots in self._spots():
+            common = spots.reach.sum(axis=1) >= COMMON
+            unsure += int((common & (spots.margin.max(axis=1) > WIDEST_MARGIN)).sum())
+        each = SPOT_WORK[stage.counter.tops is not None]
+        return stage.order_for(unsure * each) >= len(self.counts)
 
     def _spots(self) -> Iterator[Spots]:
         stage, count = self.stage, self.counts[-1]
@@ -129,6 +141,7 @@ class Measured:
         self, spots: Spots, worth: Floats, accuracy: Accuracy, later: dict[str, Any]
     ) -> Solved:
         doubt, details = float(later.pop("doubt")), dict[str, Any]()
+        shares = worth[list(self.stage.teams.of)]  # they sum to one, bar the count's error
         if not self.exact:
             gain = float(self.counts[-1].gains[spots.state].max())
             details["count"] = {"order": len(self.counts) - 1, "exploitability": gain}
@@ -151,7 +164,7 @@ class Measured:
             spots.values,
             spots.reach,
             spots.margin,
-            shares=worth[list(self.stage.teams.of)],
+            shares=shares + (1 - shares.sum()) / len(shares) * (not self.exact),
             accuracy=accuracy,
             details=details,
             **{name: float(figure) for name, figure in later.items()},

@@ -164,8 +164,13 @@ def _value_every_score(plan: Plan, stage: Stage, counts: list[Count]) -> None:
 
 def _worth(plan: Plan, stage: Stage, counts: list[Count]) -> tuple[Floats, Floats]:
     """[state, team] in pots; and about how far it is off, as [seating, pot] in dollars."""
-    worth, misfit = counts[-1].worth.copy(), stage.misfit()
-    doubts = count_doubt([count.worth for count in counts], counts[-1].whole, _NEXT_ORDER).max(axis=1)
+    worth, misfit = (
+        counts[-1].worth.copy(),
+        stage.misfit(thorough=plan.exact and plan.whole and len(stage.pots) == 1),
+    )
+    doubts = count_doubt([count.worth for count in counts], counts[-1].whole, _NEXT_ORDER).max(
+        axis=1
+    )
     if misfit and len(counts) > 1 - stage.counter.REMOVES_CARDS:
         for state, go_in in enumerate(stage.table(counts[0].play)):
             worth[state] += Deals(stage, state, go_in).mean_remainders(misfit, _DEALS_A_STATE)

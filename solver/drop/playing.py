@@ -43,6 +43,15 @@ class DropPlaybook(Playbook):
             spot = replace(spot, go_in=spot.go_in * premium(self.rules), situation="after a pass")
         return spot, hand
 
+    def valued_at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
+        near = self.at(pot, score)
+        asked = Question(self.rules, near.pot, read_score(self.rules, score))
+        if asked.score == near.score or not (plan := plan_for(asked.course, USUAL)):
+            return near
+        seating = asked.seating[0]
+        found = planned(plan, seating, plan.nearest(seating, pot)[1])
+        return replace(asked.solution(found), sharpen=None)
+
     def _near(self, pot: float, score: tuple[int, ...]) -> Solution:
         rules, own = self.rules, self.solution
         asked = Question(rules, pot, read_score(rules, score))
@@ -77,7 +86,7 @@ def playbook(solution: Solution) -> Playbook:
 def planned(plan: Plan, seating: Seating, place: int) -> Solved:
     """The plan's own play in one of its states, with estimated values."""
     stage = Stage(plan.future, [seating], plan.future.pots[[place]])
-    counts = stage.counts(stage.by_team(plan.plays[seating][[place]]), plan.order)
+    counts = stage.counts(stage.by_team(plan.go_in(seating, stage.pots[0])[None]), plan.order)
     return next(Measured(stage, counts, plan).estimates())
 
 

@@ -22,7 +22,9 @@ class Replayed(Sweep):
         comes_back = np.array([seating == stage.seatings[0] for seating, _ in onward.seatings])
         again = (comes_back[onward.which] * onward.weights[0])[..., None]
         cash = np.zeros_like(onward.settled.cash)
-        self.again = stage.counter.sweep(stage.counter.prices(cash, cash + again), stage.decks(0), "exact")
+        self.again = stage.counter.sweep(
+            stage.counter.prices(cash, cash + again), stage.decks(0), "exact"
+        )
         self.held = 1 / stage.rules.seats + stage.edges()[0]
 
     def leaders(self, play: Play) -> Iterator[Sums]:

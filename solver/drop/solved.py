@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from games.arrays import Floats, Ints
+from games.arrays import Bools, Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
 from games.money import dollars
@@ -25,6 +25,7 @@ class Solved:
     next_pot: float  # expected, with any new antes; nothing if the game ends
     pot_left: float  # expected, before any new antes
     final_pot: float | None = None  # expected, where the last leg takes it
+    unsure: Bools | None = None  # [spot]: whether sampling may yet narrow its margins
     details: Mapping[str, Any] = field(default_factory=dict)
 
     def packed(self) -> dict[str, Any]:

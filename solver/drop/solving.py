@@ -24,7 +24,7 @@ from solver.drop.plan import MAX_WORK, Plan, good_plan, too_large
 from solver.drop.sampling import next_pot_at
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.stage import COMMON, Count, Stage
+from solver.drop.stage import Count, Stage
 from solver.solution import Solution, Spot
 
 MAX_SEATS_IN_TURN = 10
@@ -181,7 +181,7 @@ def _search(
         go_in = plan.go_in(stage.seatings[0], 1.0)
         return stage.counts(stage.by_team(go_in[None]), plan.order), []
     search = Search(stage, settings, refits=plan is None and not course.even, start=None)
-    search.misfit = misfit if (misfit := stage.misfit()) > FELT_MISFIT else 0.0
+    search.misfit = misfit if (misfit := stage.misfit(thorough=False)) > FELT_MISFIT else 0.0
     counts = search.run(effort)
     enough = efforts.target(stage, effort.fine_order == stage.exact_order and not misfit) / 4
     if search.error > enough and settings.steps is settings.target is None:
@@ -213,16 +213,18 @@ class _Sharpener:
     solved: Solved
 
     def __call__(self, spot: Spot) -> Spot:
-        question, solved, tree = self.question, self.solved, declaring(self.question.rules)
-        if not tree.lines or spot.seat is None or spot.reach >= COMMON:
+        question, solved, (seating, places) = self.question, self.solved, self.question.seating
+        teams = question.course.teams(seating)
+        seat = teams.leaders[teams.of[places[spot.seat or 0]]]
+        number = declaring(question.rules).number(seat, [word == "in" for word in spot.before])
+        if solved.unsure is None or not solved.unsure[number]:
             return spot
-        number = tree.number(spot.seat, [word == "in" for word in spot.before])
 
         def compute() -> dict[str, Floats]:
             stage = question.stage(solved)
             go_in, values, margin = solved.go_in.copy(), solved.values.copy(), solved.margin.copy()
             spots = Spots(stage, 0, go_in, values, solved.reach, margin, stage.misfit())
-            spots.margin[number] -= spots.misfit
+            spots.margin[number] = (margin[number] - spots.misfit).clip(0)
             spots.sharpen(number)
             if question.settings.finish:
                 spots.play_best(number)
@@ -233,6 +235,7 @@ class _Sharpener:
 
         key = (
             "rare spot",
+            solved.go_in,
             question.rules,
             question.like.pot,
             question.like.score,
@@ -240,5 +243,5 @@ class _Sharpener:
             number,
         )
         return replace(solved, **cache.remember(key, compute)).spot(
-            0, question.pot, seat=spot.seat, before=spot.before
+            0, question.pot, seat=spot.seat, before=spot.before, situation=spot.situation
         )

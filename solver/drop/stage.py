@@ -41,8 +41,7 @@ ROUNDING = 1e-9
 COMMON = 5e-5  # a spot that comes up this often is made sure of, whether or not it is asked about
 CLEAR = 1e-3  # of the pot: a hand that gives up less than this is as good as indifferent
 LEAST_KEPT = 0.02  # a short count is not believed if it leaves a spot less of its reach than this
-_WORK_AT_ONCE = 150_000  # keeps a batch of decks near the processor's cache
-_CHECKS = 400
+_CHECKS = 400  # trial showdowns; a counter whose prices are fitted gets many more
 
 
 class Stage:
@@ -98,9 +97,9 @@ class Stage:
         reckoned = self.counter.reckons(self.prices, state, self.teams.of[seat], showdowns)
         return self.pay(state, seat, showdowns) - reckoned
 
-    def misfit(self) -> float:
+    def misfit(self, thorough: bool = True) -> float:
         """The usual size of the remainder on trial showdowns; zero if the counter has it all."""
-        some = trials(self.rules)
+        some = trials(self.rules, _CHECKS * (1 if self.counter.tops or not thorough else 20))
         last = len(self.state_pots) - 1
         misses = [
             self.remainder(state, seat, some)
@@ -213,9 +212,11 @@ class Stage:
 
     def _sweeps(self, flipped: int, order: int) -> Iterable[Sweep]:
         care: Care = "exact" if order >= self.exact_order else "fine"
-        at_once = max(_WORK_AT_ONCE // (len(self.state_pots) * self.counter.work), 1)
+        at_once = max(self.counter.WORK_AT_ONCE // (len(self.state_pots) * self.counter.work), 1)
         parts = self.decks(flipped).split(at_once)
-        return (self.counter.sweep(self.prices, part, care) for part in track(parts, "Counting deals"))
+        return (
+            self.counter.sweep(self.prices, part, care) for part in track(parts, "Counting deals")
+        )
 
     def _unflat(self, flat: Floats) -> list[Sums]:
         ends = np.cumsum([3 * np.prod(shape) for shape in self.shapes])[:-1]
@@ -348,10 +349,10 @@ def _slips(rules: DropRules) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def trials(rules: DropRules) -> Showdowns:
+def trials(rules: DropRules, count: int = _CHECKS) -> Showdowns:
     """Showdowns of every size, but mostly small, in any seats."""
     rng = np.random.default_rng(0)
-    counts = np.arange(_CHECKS) % (rules.seats + 1)
+    counts = np.arange(count) % (rules.seats + 1)
     counts[::3] = rng.integers(min(rules.seats, 3) + 1, size=len(counts[::3]))
     some = probes(rules, holdings(rules), counts, seed=1000)
     seats = rng.permuted(np.tile(np.arange(rules.seats), (len(some.went_in), 1)), axis=1)

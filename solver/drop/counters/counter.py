@@ -78,6 +78,7 @@ class Sweep(ABC):
 class Counter(ABC):
     UNDERSTANDS: ClassVar[frozenset[str]]
     REMOVES_CARDS: ClassVar[bool] = False  # else it deals independent hands, from signed decks
+    WORK_AT_ONCE: ClassVar[int] = 150_000  # keeps a batch of decks near the processor's cache
 
     rules: DropRules
     teams: Teams

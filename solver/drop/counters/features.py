@@ -17,7 +17,7 @@ from games.drop.ranking import rankings
 from solver.drop.counters.holdings import Holdings
 from solver.drop.counters.showdowns import Showdowns, probes
 
-_PROBES = 6000
+_PROBES = 8000
 _NEGLIGIBLE = 1e-9
 
 

@@ -48,7 +48,8 @@ class OneWay(Counter):
     def sweep(self, prices: Floats, decks: SignedDecks, care: Care) -> Sweep:
         grades, points = self.held.levels.size, self.tops.shape[3]
         if care != "exact" and grades > _MANY_GRADES:
-            points = min(points, 2 if care == "rough" or grades > 8 * _MANY_GRADES else 3)
+            fine = self.held.most_tied - 1 - (grades > 8 * _MANY_GRADES)
+            points = min(points, 2 if care == "rough" else max(fine, 2))
         return _TopSweep(self, prices, decks, points)
 
     def reckons(self, prices: Floats, state: int, team: int, showdowns: Showdowns) -> Floats:
@@ -200,7 +201,11 @@ class _TopSweep(Sweep):
         )
         if not before:  # nothing to look up, so nothing to copy
             by_count = prices[:, :, :, None]
-            return _Prices(by_count[:FOLDED, ..., 1:, :, :], by_count[FOLDED, ..., :-1, :, :], prices[:FOLDED, :, :, 0])
+            return _Prices(
+                by_count[:FOLDED, ..., 1:, :, :],
+                by_count[FOLDED, ..., :-1, :, :],
+                prices[:FOLDED, :, :, 0],
+            )
         return _Prices(
             going_in=prices[:FOLDED].take(others_in + 1, axis=3),
             folding=prices[FOLDED].take(others_in, axis=2),

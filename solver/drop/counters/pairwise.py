@@ -48,15 +48,23 @@ class _Rivals(NamedTuple):
 
     group: int
     places: Ints  # [line]: in the group
-    own_slot: Ints | None  # [line]
-    slots: Ints  # [rival, line]: the other hands that are shown
+    shows: bool
+    slots: Ints  # [hand, line]: the rivals' that are shown, and then any own
     shown_rows: Ints  # [rival, line]
     hidden_rows: Ints  # [line, rival]
-    to_rows: Any  # sparse [own row, line], times the lines' ways
+
+
+class _SeatLines(NamedTuple):
+    """All the lines, as one seat sees them."""
+
+    parts: list[_Rivals]  # those on which it shows its hand come first
+    to_rows: Any  # sparse [own row, line of any part], times the lines' ways
+    shown_to_rows: Any  # the same, for the lines on which it shows
 
 
 class Pairwise(Counter):
     UNDERSTANDS = OneWay.UNDERSTANDS | {"second_chance", "losers", "both_multiple"}
+    WORK_AT_ONCE = 1_200_000  # a sweep is many small steps
 
     def __init__(self, rules: DropRules, teams: Teams) -> None:
         self.rules, self.teams, self.held = rules, teams, holdings(rules, MOST_GRADES)
@@ -109,9 +117,9 @@ class Pairwise(Counter):
         return paid
 
     @cached_property
-    def rivals(self) -> list[list[_Rivals]]:
+    def seat_lines(self) -> list[_SeatLines]:
         """By team."""
-        return [list(self._rivals(seat)) for seat in self.teams.leaders]
+        return [self._seat_lines(seat) for seat in self.teams.leaders]
 
     @cached_property
     def against_dummy(self) -> tuple[Ints, Floats]:
@@ -138,10 +146,18 @@ class Pairwise(Counter):
             went_in[:, rest], levels[:, :, rest] = went_in[each, moved], levels[:, each, moved]
         return went_in, levels
 
-    def _rivals(self, seat: int) -> Iterator[_Rivals]:
+    def _seat_lines(self, seat: int) -> _SeatLines:
         from scipy.sparse import csr_array
 
+        parts = sorted(self._rivals(seat), key=lambda part: not part.shows)
+        line = np.concatenate([self.groups[part.group].lines[part.places] for part in parts])
         first, end = self.lines.starts[seat : seat + 2]
+        entries = self.lines.rows[line, seat] - first, np.arange(len(line))
+        to_rows = csr_array((self.lines.ways[line], entries), (end - first, len(line)))
+        showing = sum(len(part.places) for part in parts if part.shows)
+        return _SeatLines(parts, to_rows, to_rows[:, :showing])
+
+    def _rivals(self, seat: int) -> Iterator[_Rivals]:
         for place, group in enumerate(self.groups):
             count, own_slot = (
                 shown(self.rules, group.players_in),
@@ -152,15 +168,14 @@ class Pairwise(Counter):
                 line, others = group.lines[places], np.arange(self.rules.seats - 1)
                 slots = others + (others >= own_slot[places, None])
                 rows = self.lines.rows[line[:, None], group.seats[places[:, None], slots]]
-                entries = self.lines.rows[line, seat] - first, np.arange(len(line))
+                shown_slots = [*slots.T[: count - shows], *[own_slot[places]] * shows]
                 yield _Rivals(
                     group=place,
                     places=places,
-                    own_slot=own_slot[places] if shows else None,
-                    slots=slots[:, : count - shows].T,
+                    shows=shows,
+                    slots=np.array(shown_slots),
                     shown_rows=rows[:, : count - shows].T,
                     hidden_rows=rows[:, count - shows :],
-                    to_rows=csr_array((self.lines.ways[line], entries), (end - first, len(line))),
                 )
 
 
@@ -194,7 +209,7 @@ class _LineSweep(Sweep):
         standings = (dummy @ against).reshape(len(dummy), -1, self.grades)
         # With none, one and more in: [deck, feature, test * grade], over the dummy's hands
         self.features = [
-            np.einsum("drg,rtf->dftg", standings, weights[known]).reshape(
+            (weights[known].T.reshape(-1, len(known)) @ standings).reshape(
                 len(dummy), -1, counter.passed.shape[1]
             )
             for weights in counter.features.weights
@@ -204,7 +219,7 @@ class _LineSweep(Sweep):
         teams, rows = self.counter.teams, _Rows(self, play)
         for team in range(len(teams.leaders)):
             if team:
-                rows.update(play, [seat for seat, its in enumerate(teams.of) if its == team - 1])
+                rows.update(play, team - 1)
             yield self._sums(team, rows)
 
     def ending_chances(self, play: Play) -> Floats:
@@ -224,56 +239,38 @@ class _LineSweep(Sweep):
         return np.concatenate(chances, axis=1)[:, None]
 
     def _sums(self, team: int, rows: "_Rows") -> Sums:
-        views = self.counter.rivals[team]
-        shape = views[0].to_rows.shape[0], *rows.mass.shape[1:]
-        flat, reach = np.zeros(shape), np.zeros(shape)  # the same whatever the seat holds
-        own = np.zeros((*shape, self.grades))  # through its own hand's features
-        as_rival = np.zeros((*shape, self.counter.passed.shape[1]))  # through the others'
-        for view in views:
+        seen = self.counter.seat_lines[team]
+        chances, paid = [], []  # by line: the same whatever the seat holds
+        as_holder, as_rival = [], []  # through its own hand's features, and through the others'
+        for view in seen.parts:
             hidden = rows.mass[view.hidden_rows].prod(axis=1)
-            chance = hidden * rows.mass[view.shown_rows].prod(axis=0) * self.unseen
+            chances.append(hidden * rows.mass[view.shown_rows].prod(axis=0) * self.unseen)
             price = self.prices[view.group][team, view.places]
-            passing, holding = self._others(view, price, rows, hidden)
-            paid = chance * price[..., :1]
-            if view.own_slot is None:
-                paid += holding.sum(axis=(-2, -1))
+            priced = self._priced(view, price)
+            passing, holding = _others(view, priced, rows, hidden)
+            paid.append(chances[-1] * price[..., :1])
+            if not view.shows:
+                paid[-1] += holding.sum(axis=(-2, -1))
             else:
-                _add(
-                    own, view.to_rows, (passing * self._priced(view, price, view.own_slot)).sum(-2)
-                )
-                if len(view.slots):
-                    _add(as_rival, view.to_rows, holding)
-            _add(flat, view.to_rows, paid)
-            _add(reach, view.to_rows, chance)
-        own += (as_rival.reshape(-1, as_rival.shape[-1]) @ self.counter.passed.T).reshape(own.shape)
-        own += flat[..., None]
+                as_holder.append((passing * priced[-1]).sum(-2))
+                as_rival.append(np.broadcast_to(holding, (*hidden.shape, *rows.passes.shape[-2:])))
+        reach, by_test = _by_row(seen.to_rows, chances), _by_row(seen.shown_to_rows, as_rival)
+        own = _by_row(seen.shown_to_rows, as_holder) + _by_row(seen.to_rows, paid)[..., None]
+        compared = _compared(len(own))
+        passed = by_test[compared].reshape(-1, self.counter.passed.shape[1]) @ self.counter.passed.T
+        own[compared] += passed.reshape(-1, *own.shape[1:])
         values = np.einsum("rpdh,dh->prh", own.take(self.held.grade, -1), self.dealt)
-        spots = shape[0] // 2
+        spots = len(own) // 2
         values = self.held.by_hand(values).reshape(len(values), 2, spots, -1).swapaxes(0, 1)
         return Sums(values, self.held.by_hand(reach[spots:].swapaxes(0, 1) @ self.dealt))
 
-    def _others(
-        self, view: _Rivals, price: Floats, rows: "_Rows", hidden: Floats
-    ) -> tuple[Floats, Floats]:
-        """The chance that all the rivals pass; and the price of their features, as each holds."""
-        passing = hidden[..., None, None]
-        holding = np.zeros_like(passing)
-        for slot, row in zip(view.slots, view.shown_rows, strict=True):
-            passes = rows.passes[row]
-            holds = self._priced(view, price, slot) * rows.shows[row]
-            holds *= passing
-            holds += holding * passes
-            passes *= passing
-            passing, holding = passes, holds
-        return passing, holding
-
-    def _priced(self, view: _Rivals, price: Floats, slot: Ints) -> Floats:
-        """What the hand in `slot` is worth to the seat, by its tests and grade."""
+    def _priced(self, view: _Rivals, price: Floats) -> Floats:
+        """[shown hand, ...]: what each is worth to the seat, by its tests and grade."""
         features = self.features[min(self.counter.groups[view.group].players_in, 2)]
         by_slot = price[..., 1:].reshape(*price.shape[:2], -1, features.shape[1])
-        own = by_slot[np.arange(len(slot)), :, slot].reshape(-1, features.shape[1])
-        worth = (own @ features).reshape(len(features), *price.shape[:2], -1, self.grades)
-        return np.asarray(np.moveaxis(worth, 0, 2))
+        own = by_slot[np.arange(len(price)), :, view.slots]  # [shown hand, line, state, feature]
+        worth = own.reshape(-1, own.shape[-1]) @ features.swapaxes(0, 1).reshape(own.shape[-1], -1)
+        return np.reshape(worth, (*own.shape[:3], len(features), -1, self.grades))
 
 
 class _Rows:
@@ -284,23 +281,45 @@ class _Rows:
         shape = self.counter.lines.starts[-1], len(play[0]), len(sweep.decks.weights)
         self.mass, self.shows = np.empty(shape), np.empty((*shape, 1, sweep.grades))
         self.passes = np.empty((*shape, self.counter.passed.shape[1] // sweep.grades, sweep.grades))
-        self.update(play, list(range(len(play))))
+        for team in range(len(self.counter.teams.leaders)):
+            self.update(play, team)
 
-    def update(self, play: Play, seats: list[int]) -> None:
-        held, starts = self.counter.held, self.counter.lines.starts
-        for seat in seats:
-            rows = slice(*starts[seat : seat + 2])
-            plan = own_spots(self.counter.rules)[seat].plan(play[seat]).take(held.hand, -1)
-            shows = held.by_grade(plan.swapaxes(0, 1)[:, :, None] * self.sweep.decks.chances)
+    def update(self, play: Play, team: int) -> None:
+        counter, leader = self.counter, self.counter.teams.leaders[team]
+        plan = own_spots(counter.rules)[leader].plan(play[leader]).take(counter.held.hand, -1)
+        shows = counter.held.by_grade(plan.swapaxes(0, 1)[:, :, None] * self.sweep.decks.chances)
+        compared = _compared(len(shows))
+        passes = shows[compared].reshape(-1, shows.shape[-1]) @ counter.passed
+        for first in counter.lines.starts[np.flatnonzero(np.equal(counter.teams.of, team))]:
+            rows = slice(first, first + len(shows))
             self.mass[rows], self.shows[rows, :, :, 0] = shows.sum(axis=-1), shows
-            # Folded hands are compared only where nobody is in, which is the first row.
-            compared = np.r_[0, len(shows) // 2 : len(shows)]
-            passes = shows[compared].reshape(-1, shows.shape[-1]) @ self.counter.passed
-            self.passes[rows.start + compared] = passes.reshape(-1, *self.passes.shape[1:])
+            self.passes[first + compared] = passes.reshape(-1, *self.passes.shape[1:])
 
 
-def _add(total: Floats, to_rows: Any, by_line: Floats) -> None:
-    total += (to_rows @ by_line.reshape(len(by_line), -1)).reshape(total.shape)
+def _others(view: _Rivals, priced: Floats, rows: _Rows, hidden: Floats) -> tuple[Floats, Floats]:
+    """The chance that all the rivals pass; and the price of their features, as each holds."""
+    passing = hidden[..., None, None]
+    holding = np.zeros_like(passing)
+    by_rival = zip(priced, rows.shows[view.shown_rows], rows.passes[view.shown_rows], strict=False)
+    for place, (price, shows, passes) in enumerate(by_rival):
+        holds = price * shows
+        holds *= passing
+        if place:
+            holding *= passes
+            holds += holding
+        passes *= passing
+        passing, holding = passes, holds
+    return passing, holding
+
+
+def _compared(rows: int) -> Ints:
+    """The rows that are ever shown: those that go in, and the first, where nobody has."""
+    return np.append(0, np.arange(rows // 2, rows))
+
+
+def _by_row(to_rows: Any, by_line: list[Floats]) -> Floats:
+    joined = np.concatenate(by_line)
+    return np.reshape(to_rows @ joined.reshape(len(joined), -1), (-1, *joined.shape[1:]))
 
 
 def _all_but_one(factors: Floats) -> Iterator[Floats]:

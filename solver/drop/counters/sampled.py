@@ -36,7 +36,9 @@ class Sampler:
     Where only those at the top do, `by_top` has the payoffs ready, as [seat, *ending].
     """
 
-    def __init__(self, dealer: Dealer, pay: Pay, by_order: bool, by_top: tuple[Tops, Floats] | None) -> None:
+    def __init__(
+        self, dealer: Dealer, pay: Pay, by_order: bool, by_top: tuple[Tops, Floats] | None
+    ) -> None:
         self.dealer, self.pay, self.by_top = dealer, pay, by_top
         self.rules, self.held = dealer.rules, dealer.held
         size, each = len(self.rules.deck), self.rules.hand_size
@@ -48,14 +50,15 @@ class Sampler:
         """The deals that it takes to try a usual hand once."""
         return 1 / self.free_share if self.tries_all else len(self.held.hands)
 
-    def everywhere(self, seats: list[int], deals: int) -> list[Sums]:
-        """For each of `seats`, in all its spots. Each bin's sums are an estimate of a count's."""
+    def everywhere(self, seats: list[int], deals: int, hands: Bools | None = None) -> list[Sums]:
+        """For each of `seats`, in all its spots; at least for `hands`. Bins estimate a count."""
         size, everyone = len(self.rules.deck), np.arange(len(self.held.hand))
+        tried = everyone if hands is None else everyone[hands[self.held.hand]]
         shuffles = BINS * -(-deals // (BINS * size))
         totals = [self._zeros(seat) for seat in seats]
-        for part in _parts(shuffles, self._at_once(len(everyone)) // size):
+        for part in _parts(shuffles, self._at_once(len(tried)) // size):
             dealt = self.dealer.deal(len(part))
-            batch = _Batch(self, dealt, (part % BINS).repeat(size), 0, everyone)
+            batch = _Batch(self, dealt, (part % BINS).repeat(size), 0, tried)
             for seat, total in zip(seats, totals, strict=True):
                 batch.add(seat, total)
         scale = BINS / (shuffles * size * (self.free_share if self.tries_all else 1))

@@ -43,6 +43,9 @@ def probes(rules: DropRules, held: Holdings, counts: Ints, seed: int) -> Showdow
     keen = held.chances * (0.05 + strength**3)
     holding = rng.choice(len(keen), shape, p=keen / keen.sum())
     holding[:, -1] = rng.choice(len(keen), len(counts), p=held.chances)
+    if len(costs := set(multiples := rankings(rules)[0].multiples[held.levels[0, held.grade]])) > 1:
+        evenly = held.chances / np.bincount(multiples, held.chances)[multiples] / len(costs)
+        holding[::3] = rng.choice(len(keen), holding[::3].shape, p=evenly)  # dear hands are rare
     tying = holding[1::2]
     copied = rng.integers(rng.integers(1, 4, (len(tying), 1)), size=tying.shape) - 1
     tying[...] = np.where(

@@ -1,1 +1,0 @@
-"""Superseded by `solver.drop`."""
