@@ -76,10 +76,6 @@ def make_playbook(solution: Solution) -> Playbook:
     return SOLVERS[solution.rules.family]().playbook(solution)
 
 
-def solver_name(rules: Rules) -> str:
-    return "together" if getattr(rules, "plain_drop", False) else rules.family
-
-
 def _score(rules: Rules, name: str, given: Sequence[int]) -> tuple[int, ...]:
     score = tuple(np.ravel(np.array(given, object)).tolist())
     if score and not getattr(rules, name, 0):

@@ -23,6 +23,7 @@ from solver.solution import Accuracy
 TARGET = 1e-9
 GUESS_STEPS = 12  # of CFR, which leave the threshold within a few hands of its place
 KEPT_PLAYS = 4096
+ANTES_WORK = 2e6
 
 
 class Alike:
@@ -75,24 +76,24 @@ class Alike:
         self, stage: Stage, prices: Floats, plays: list[Floats], target: float | None
     ) -> list[Solved]:
         (onward,), seats = stage.onwards, self.rules.seats
-        later = self.lumps.prices(
-            np.stack([onward.pot, onward.settled.pot], axis=1) / stage.pots[:, None, None]
-        )
-        assert later is not None, "what is left is priced like what it is worth"
+        left = self.lumps.prices(onward.settled.pot / stage.pots[:, None])
+        assert left is not None, "what is left is priced like what it is worth"
+        antes = (onward.pot - onward.settled.pot) / stage.pots[:, None]
+        if antes[:, self.lumps.tops.possible].any():  # they turn on whether the pot is emptied
+            order = max(stage.order_for(ANTES_WORK), 1)
+            antes = antes * stage.ending_chances([np.array(plays)[:, None]], order)[0, :, 0]
+        else:
+            antes = 0 * antes
 
-        def result(prices: Floats, later: Floats, go_in: Floats) -> Solved:
+        def result(prices: Floats, left: Floats, antes: float, go_in: Floats) -> Solved:
             plan = np.array([1 - go_in, go_in]) * self.chances
-            next_pot, left = (
-                float((self.lumps.values(go_in, each) * plan).sum()) for each in later
-            )
+            pot_left = float((self.lumps.values(go_in, left) * plan).sum())
             tables = go_in, self.lumps.values(go_in, prices)[:, None], self.chances, 0 * go_in
             go, values, reach, margin = (each * np.ones((seats, 1)) for each in tables)
-            accuracy = self.accuracy(prices, go_in, target)
-            return Solved(
-                go, values, reach, margin, np.full(seats, 1 / seats), accuracy, next_pot, left
-            )
+            shares, accuracy = np.full(seats, 1 / seats), self.accuracy(prices, go_in, target)
+            return Solved(go, values, reach, margin, shares, accuracy, pot_left + antes, pot_left)
 
-        return list(map(result, prices, later, plays))
+        return list(map(result, prices, left, antes.sum(axis=1).tolist(), plays))
 
     def _as_threshold(self, go_in: Floats) -> Floats:
         """As many hands of each shape as `go_in` plays, but the best ones: quick to count."""

@@ -59,7 +59,8 @@ def full_effort(stage: Stage, settings: Settings) -> Effort:
     each = stage.work(_step_order(stage)) / 2 ** max(rules.seats - USUAL_SEATS, 0) + CALL_WORK
     steps = int(np.clip(SEARCH_WORK / each, FEWEST_STEPS, MOST_STEPS))
     if rules.declare == "together":  # one spot, whose last hand is cheap to settle
-        goal = min(target(stage, order == stage.exact_order) / 10, 1e-5)
+        goal = min(target(stage, order == stage.exact_order) / 5, 5e-5)
+        goal = min(goal, 1e-7) if order == stage.exact_order else goal
         goal, steps = (1e-12 if stage.counter.REMOVES_CARDS else goal), 160
     if settings.target is not None:
         goal, steps = settings.target / (1 if order == stage.exact_order else 10), 4 * MOST_STEPS
@@ -94,8 +95,8 @@ def _step_order(stage: Stage) -> int:
 
 
 def _fine_order(stage: Stage) -> int:
-    """A full deck's values need order 2, and no more than 3. A chart's thresholds need order 1."""
-    if len(stage.pots) > 1:
-        return max(stage.order_for(ROUND_WORK / 4), min(stage.exact_order, 1))
+    """A full deck's play needs order 2, and no more than 3."""
     cheap, needed = stage.order_for(ROUND_WORK), min(stage.order_for(SECOND_ORDER_WORK), 2)
+    if len(stage.pots) > 1:  # a chart wants thresholds, which settle before values do
+        return min(needed, max(stage.order_for(5 * ROUND_WORK), 1))
     return max(needed, cheap if len(stage.rules.deck) < SHORT_DECK else min(cheap, 3))
