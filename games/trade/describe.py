@@ -1,6 +1,6 @@
 """The rules of a trading game in plain words."""
 
-from games.money import dollars
+from games.money import stake
 from games.trade.rules import KING, TradeRules, hands
 
 
@@ -15,7 +15,7 @@ def describe(rules: TradeRules) -> list[str]:
         "Starting on the dealer's left, each player keeps their card or swaps it with the next "
         "player's. The two who swap see both cards; the rest see only that they swapped.",
         *_kings_and_the_draw(rules),
-        f"The cards are turned up. The lowest loses a life, and puts {dollars(rules.ante)} in "
+        f"The cards are turned up. The lowest loses a life, and puts {stake(rules.ante)} in "
         "the pot.",
         _ties(rules),
         "A player with no lives is out. The deal moves clockwise to the next player who is not.",

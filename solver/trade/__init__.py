@@ -1,7 +1,7 @@
-"""Pass the Trash, solved backwards over the lives with exact card removal."""
+"""Pass the Trash. `docs/pass-the-trash.md` explains the method."""
 
-from solver.trade.advice import check_advice, locate
-from solver.trade.playing import playbook
-from solver.trade.solving import solve
+from solver.trade.locating import check_advice, locate
+from solver.trade.trade_playbook import playbook
+from solver.trade.trade_solution import solve
 
 __all__ = ["check_advice", "locate", "playbook", "solve"]

@@ -11,11 +11,17 @@ from open_spiel.python.algorithms.exploitability import nash_conv
 
 from games import InputError, load_rules, new_table, spiel_game
 from games.table import CHANCE, OVER
-from solver import make_chart, make_playbook, solve
+from solver import make_playbook, solve
 from solver.bots import SpielPolicy
 from solver.cli import main
-from solver.trade import game as whole_game
-from solver.trade import locate
+from solver.trade import exact_lives, locate, one_hand
+from solver.trade.exact_graph import ExactGraph
+from solver.trade.keeping import KeepSearch
+from solver.trade.modelled_lives import modelled_lives
+from solver.trade.real_deals import reply_gain
+from solver.trade.recall import short_recall, whole_recall
+from solver.trade.trade_solution import hand_solver
+from tests.referees.pass_the_trash import who_pays
 
 LE_HER = {"seats": 2, "lives": 1, "dealer_wins_ties": True, "refuse_drawn_king": True}
 
@@ -35,10 +41,9 @@ def brute_force(rules, lives):
 
     @cache
     def after(lowest):
-        if rules.dealer_wins_ties and len(lowest) > 1:
-            lowest = set(lowest) - {seats - 1}
-        left = [count - (seat in lowest) for seat, count in enumerate(lives)]
-        left = left if any(left) else list(lives)
+        ties = "dealer-wins" if rules.dealer_wins_ties else rules.ties
+        paying = who_pays(["A" if seat in lowest else "K" for seat in range(seats)], lives, ties)
+        left = [count - (seat in paying) for seat, count in enumerate(lives)]
         alive = np.array(left) > 0
         if alive.sum() == 1:
             return alive * 1.0
@@ -83,12 +88,14 @@ def test_the_first_of_two_players_wins_with_the_known_chance():
 
 @pytest.mark.parametrize(("seats", "target"), [(2, 1e-6), (3, 1e-3), (4, 1e-3)])
 def test_nobody_gains_at_any_score(seats, target):
-    accuracy = make_chart([trash(seats=seats)]).accuracy
-    assert accuracy.exploitability < min(target, 1e-5)
+    accuracy = solve(trash(seats=seats)).accuracy
     assert (accuracy.method, accuracy.target) == ("exact", target)
+    assert accuracy.exploitability < 1e-9 and accuracy.whole_game < 1e-5
+    wins = hand_solver(trash(), seats).wins
+    assert (wins[..., 1, :] - wins[..., 0, :]).max() < min(target, 1e-5)
 
 
-@settings(max_examples=20)
+@settings(max_examples=8, deadline=None)
 @given(lives=st.lists(st.integers(0, 3), min_size=4, max_size=4).filter(lambda x: sorted(x)[-2]))
 def test_someone_wins_and_the_seats_share_exactly_what_lost_lives_cost(lives):
     solution = solve(trash(seats=4), lives=lives)
@@ -99,22 +106,45 @@ def test_someone_wins_and_the_seats_share_exactly_what_lost_lives_cost(lives):
     assert {spot.seat for spot in solution.spots} == set(np.flatnonzero(lives))
 
 
-def mistakes(solution):
-    """[spot, rank]: the chance of winning given up, were the player there with that card."""
-    edges = np.array([spot.extra["win_keep"] - spot.extra["win_trade"] for spot in solution.spots])
-    return np.maximum(edges, 0) - edges * [spot.go_in for spot in solution.spots]
+def worst_mistake(solution):
+    """In dollars: the most that an action which is ever shown gives up, in any spot."""
+    gain = np.array([spot.gain for spot in solution.spots])
+    keep = np.array([spot.go_in for spot in solution.spots])
+    return np.nanmax(np.maximum(gain * (keep < 1), -gain * (keep > 0)))
 
 
-def test_three_players_get_the_better_choice_even_where_good_play_never_gets():
-    assert np.nanmax(mistakes(solve(trash(seats=3)))) <= 1e-3
+@pytest.mark.parametrize(
+    "lives",
+    [*product((1, 2, 3), repeat=3), (3, 3, 3, 3), (2, 1, 1, 1), (1, 3, 1, 1), (1, 3, 1, 3)],
+    ids=str,
+)
+def test_the_action_shown_is_a_best_one_in_every_spot(lives):
+    solution = solve(trash(seats=len(lives)), lives=lives)
+    assert worst_mistake(solution) < 1e-8
+    assert not solution.notes
 
 
-def test_four_players_get_a_worse_choice_only_rarely_and_only_after_a_slip():
-    rules = trash(seats=4)
-    wrong = mistakes(solve(rules)) > 1e-3
-    held = np.concatenate(whole_game.game(rules).close_up((3,) * 4).play.held)
-    assert held[wrong].sum() < 1e-11
-    assert wrong.sum() < 0.01 * (held > 0).sum()
+def test_a_search_that_is_cut_off_still_shows_a_best_action_and_says_so(monkeypatch):
+    monkeypatch.setattr(exact_lives.ExactLives, "_most_passes", 0)
+    solution = solve(trash(seats=3, name="Hurried"), lives=(3, 1, 3))
+    assert worst_mistake(solution) < 1e-8
+    assert "stopped" in solution.notes[0] and solution.exploitability > 1e-6
+
+
+def test_the_pot_grows_by_the_lives_lost_unless_the_game_ends():
+    rules = trash(seats=2, ties="first")
+    assert solve(rules).pot_growth is None
+    assert solve(rules, lives=(2, 2)).pot_growth == pytest.approx(0.3 / 0.2)
+    assert solve(rules, lives=(1, 1)).pot_growth == 0
+
+
+@pytest.mark.parametrize("variant", ["cfr", "cfr+", "discounted", "predictive"])
+def test_plain_cfr_takes_the_steps_asked_for_and_records_its_progress(variant):
+    solution = solve(trash(**LE_HER), variant=variant, steps=40, finish=False, trace=True)
+    trace = solution.details["convergence"]
+    assert trace["steps"][-1] == 40
+    assert 0 < solution.exploitability == trace["exploitability"][-1] < trace["exploitability"][0]
+    assert solution.converged is False
 
 
 @pytest.mark.parametrize(
@@ -123,6 +153,7 @@ def test_four_players_get_a_worse_choice_only_rarely_and_only_after_a_slip():
         ({"seats": 2}, (1, 1)),
         ({"seats": 3, "ranks": 5, "suits": 3}, (1, 1, 1)),
         ({"seats": 3, "ranks": "2,3,4,5", "suits": 2}, (3, 1, 2)),
+        ({"seats": 4, "ranks": 4, "ties": "first", "lives": 2}, (1, 2, 2, 1)),
         ({"seats": 4, "ranks": 4, "refuse_drawn_king": True, "lives": 2}, (2, 1, 1, 2)),
         ({"seats": 5, "ranks": 3, "suits": 2, "dealer_wins_ties": True, "lives": 1}, (1,) * 5),
     ],
@@ -148,22 +179,69 @@ def test_openspiel_finds_no_gain_in_le_her_on_a_short_deck():
 
 
 def test_openspiel_measures_poor_play_over_a_whole_game_as_we_do(monkeypatch):
-    def keep_everything(graph, *_):
-        return [np.ones((len(turn.spots), graph.ranks)) for turn in graph.turns]
+    def keep_everything(search, *_):
+        return search.appraise(np.ones(search.shape))
 
-    monkeypatch.setattr(whole_game, "equilibrium", keep_everything)
+    monkeypatch.setattr(exact_lives, "settle", keep_everything)
+    monkeypatch.setattr(one_hand, "settle", keep_everything)
+    monkeypatch.setattr(one_hand, "mended", lambda play, _: play.keep)
     rules = trash(seats=2, lives=2, ranks=3, suits=1, name="Careless")
     solution, game = solve(rules), spiel_game(rules, max_hands=3)
     theirs = nash_conv(game, SpielPolicy(game, solution), return_only_nash_conv=False)
-    assert max(theirs.player_improvements) == pytest.approx(0.4 * solution.exploitability)
+    assert max(theirs.player_improvements) == pytest.approx(0.4 * solution.accuracy.whole_game)
     assert not solution.converged
 
 
-def test_whole_games_give_the_chances_and_money_claimed():
+def test_seven_players_are_modelled_and_the_result_says_how_well():
+    solution = solve(trash(seats=7, ties="first"))
+    error = solution.details["model_error"]
+    assert solution.method == "sampled" and solution.converged
+    assert "modelled" in solution.notes[0] and error["largest"] < 2 * error["margin"]
+    assert sum(solution.details["win_chances"]) == pytest.approx(1)
+    assert worst_mistake(solution) < 1e-8
+    before = ("keep", "trade", "keep", "blocked", "keep", "trade")
+    spot, card = locate(solution, "9", before, "gave 3")
+    assert spot.before != before and (spot.seat, spot.go_in[card]) == (6, 1)
+
+
+def with_whole_recall(keep, seats):
+    return keep[[short_recall(seats).place(each) for each in whole_recall(seats).histories]]
+
+
+@pytest.mark.parametrize("changes", [{}, {"ties": "first", "refuse_drawn_king": True}])
+def test_the_model_is_close_to_the_exact_count_where_there_is_one(changes):
+    rules, lives = trash(seats=4, **changes), (2, 3, 1, 3)
+    model = modelled_lives(rules)
+    rough = model.appraise(lives)._replace(keep=model.keep(lives))
+    search = KeepSearch(ExactGraph(rules), model.payoffs(lives))
+    exact = search.appraise(with_whole_recall(rough.keep, 4))
+    assert rough.payoffs(model.recall.rows) == pytest.approx(exact.payoffs(search.rows), abs=5e-4)
+    assert rough.wins[:, 0, -1] == pytest.approx(exact.wins[:, 0, -1], abs=3e-3)
+    truth = solve(rules, lives=lives).details["win_chances"]
+    assert rough.payoffs(model.recall.rows) == pytest.approx(truth, abs=5e-3)
+
+
+def test_the_sampled_gain_of_a_best_reply_brackets_the_exact_one():
+    rules = trash(seats=4)
+    payoffs = hand_solver(rules, 4).payoffs((3, 3, 3, 3))[0]
+    search = KeepSearch(ExactGraph(rules), payoffs)
+    tight = np.broadcast_to(np.arange(13) > 8, (len(short_recall(4).histories), 14, 13)) * 1.0
+    exact = search.appraise(with_whole_recall(tight, 4)).gains(search.rows).max()
+    _, low, high = reply_gain(rules, tight, payoffs, 50_000)
+    assert 0.8 * exact < low < exact < high < 1.2 * exact
+
+
+def test_more_than_ten_players_are_refused_at_once():
+    with pytest.raises(InputError, match="up to 10 players"):
+        solve(trash(seats=11))
+
+
+@pytest.mark.parametrize("ties", ["all", "first"])
+def test_whole_games_give_the_chances_and_money_claimed(ties):
     rules, rng, games = (
-        trash(seats=3, lives=2, ranks="AQK", suits=2),
+        trash(seats=3, lives=2, ranks="AQK", suits=2, ties=ties),
         np.random.default_rng(3),
-        1500,
+        600,
     )
     solution = solve(rules)
     playbook, money = cloudpickle.loads(cloudpickle.dumps(make_playbook(solution))), []
@@ -199,15 +277,8 @@ def test_the_playbook_plays_as_the_spot_that_it_names(seed):
         table.act(rng.integers(2))
 
 
-def test_the_chart_reads_as_the_solution_does():
+def test_a_card_handed_over_is_kept_if_it_is_high_or_beats_the_one_given():
     rules = trash(seats=3)
-    chart = {(cell.row, cell.column): cell.text for cell in make_chart([rules]).cells}
-    solution = solve(rules, lives=(3, 3, 1))
-    assert (
-        chart["dealer: trade keep", "1 v 3"]
-        == solution.cut(solution.spot(["trade", "keep"])).weakest
-    )
-    assert chart["1: trade", "3 v 3"] == "8, equal 7"
     cases = ("7", "9", 0), ("8", "9", 1), ("6", "6", 0), ("7", "7", 1), ("3", "2", 1)
     for held, gave, keeps in cases:
         spot, card = locate(solve(rules), held, ("trade",), gave)

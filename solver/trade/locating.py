@@ -8,7 +8,7 @@ from games.errors import InputError
 from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import BLOCKED, TRADE, TradeTable
 from solver.solution import Solution, Spot
-from solver.trade import solving
+from solver.trade import trade_solution
 
 _TRADED = TradeTable.ACTIONS[TRADE]
 
@@ -24,13 +24,14 @@ def locate(
     rules = solution.rules
     assert isinstance(rules, TradeRules)
     check_advice(rules, cards, before, situation)
-    hand, given = hands(rules).parse(cards), solving.situation(_given(rules, situation))
+    hand, given = hands(rules).parse(cards), trade_solution.situation(_given(rules, situation))
     if len(before) >= (left := np.count_nonzero(solution.score)):
         raise InputError(
             f"only {left} players have lives, so at most {left - 1} act before you: list only them"
         )
+    listed = solution.listed(before)
     for spot in solution.spots:
-        if (spot.before, spot.situation) == (before, given) and not np.isnan(spot.value_in[hand]):
+        if (spot.before, spot.situation) == (listed, given) and not np.isnan(spot.value_in[hand]):
             return spot, hand
     raise InputError(
         f"this deck cannot give you {cards.strip()} after {','.join(before)}: check the cards seen"

@@ -1,0 +1,110 @@
+"""The hand at one score, solved in every spot, at a table of any size."""
+
+from abc import ABC, abstractmethod
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from games.arrays import Floats
+from games.trade.rules import TradeRules
+from solver import cache
+from solver.cfr import Settings
+from solver.solution import Accuracy
+from solver.trade.keeping import TIE, Appraisal, KeepSearch, keeping, mended
+from solver.trade.losses import CODE, Lives
+from solver.trade.mixing import settle
+from solver.trade.recall import Recall
+
+_MOST_STEPS = 5000
+_UNSETTLED = (
+    "The search stopped before every close choice had settled. The values are for play that "
+    "differs from what is shown in {count} of them; the accuracy is that of the play shown."
+)
+
+
+class SolvedHand:
+    def __init__(self, values: cache.Values) -> None:
+        self.play = Appraisal(values["keep"], values["held"], values["wins"])
+        self.win_chances: Floats = values["win_chances"]  # [seat]
+        self.endings: Floats = values["endings"]  # [lowest seats]: chances
+        figures = values["accuracy"]
+        self.accuracy = Accuracy(**figures | {"interval": tuple(figures["interval"] or ()) or None})
+        self.notes: tuple[str, ...] = tuple(values["notes"])
+        self.details: dict[str, Any] = values["details"]
+
+
+class HandSolver(ABC):
+    """Solves the hands in which all of the rules' seats are still in."""
+
+    rules: TradeRules
+    recall: Recall
+
+    @abstractmethod
+    def keep(self, lives: Lives) -> Floats:
+        """Good play at this score that is known already: bots use it, and the search."""
+
+    @abstractmethod
+    def _search(self, lives: Lives) -> KeepSearch: ...
+
+    @abstractmethod
+    def _measure(
+        self, lives: Lives, search: KeepSearch, play: Appraisal, target: float
+    ) -> tuple[Accuracy, list[str], dict[str, Any]]:
+        """The accuracy of `play`, with the notes and details that go with it."""
+
+    @abstractmethod
+    def _ending_chances(self, keep: Floats) -> Floats: ...
+
+    @property
+    @abstractmethod
+    def _most_passes(self) -> int:
+        """For the finish of one hand."""
+
+    def solve(self, lives: Lives, settings: Settings) -> SolvedHand:
+        key = ("one hand", self.rules, lives, settings)
+        return SolvedHand(cache.remember(key, lambda: self._solve(lives, settings), CODE))
+
+    def appraise(self, lives: Lives) -> Appraisal:
+        """In one pass: the values against `keep`, and the best play by them."""
+        play = self._search(lives).appraise(self.keep(lives))
+        return play._replace(keep=mended(play, TIE))
+
+    def _solve(self, lives: Lives, settings: Settings) -> cache.Values:
+        search, notes, details = self._search(lives), [], {}
+        target = settings.target or (1e-6 if len(lives) == 2 else 1e-3)
+        start = self.keep(lives)
+        if settings != Settings(target=settings.target):
+            start, trace = _run_cfr(search, settings, target)
+            details = {"convergence": trace} if settings.trace else {}
+        if settings.finish:
+            play = settle(search, start, lambda p: p.mistakes.max() / TIE, self._most_passes)
+        else:
+            play = search.appraise(start)
+        shown = measured = play
+        if settings.finish and (count := np.count_nonzero(play.mistakes > TIE)):
+            shown = play._replace(keep=mended(play, TIE))
+            measured, notes = search.appraise(shown.keep), [_UNSETTLED.format(count=count)]
+        accuracy, more_notes, more = self._measure(lives, search, measured, target)
+        wins = measured.payoffs(search.rows)
+        return shown._asdict() | {
+            "win_chances": wins / wins.sum(),
+            "endings": self._ending_chances(measured.keep),
+            "accuracy": asdict(accuracy),
+            "notes": more_notes + notes,
+            "details": details | more,
+        }
+
+
+def _run_cfr(
+    search: KeepSearch, settings: Settings, target: float
+) -> tuple[Floats, dict[str, Any]]:
+    """CFR's average from even play, and its exploitability on the way."""
+    cfr, last = search.cfr(settings.variant), settings.steps or _MOST_STEPS
+    steps: list[int] = []
+    gains: list[float] = []
+    while cfr.steps < last and (settings.steps or not gains or gains[-1] > target):
+        cfr.run(search.evaluate, min(1 + cfr.steps // 4, last - cfr.steps))
+        steps.append(cfr.steps)
+        gains.append(float(search.appraise(keeping(cfr.average)).gains(search.rows).max()))
+    return keeping(cfr.average), {"steps": steps, "exploitability": gains}
