@@ -37,12 +37,8 @@ class Chromium(Browser):
         for kind in ("console", "pageerror", "dialog"):
             self.page.on(kind, lambda event: self.troubles.append(event))
         self.page.route(lambda url: not url.startswith("file:"), self._refuse)
-        self.run, self.click = self.page.evaluate, self.page.click
+        self.open, self.run, self.click = self.page.goto, self.page.evaluate, self.page.click
         self.reload, self.back = self.page.reload, self.page.go_back
-
-    def open(self, url):
-        self.page.goto("about:blank")
-        self.page.goto(url)
 
     def _refuse(self, route):
         self.troubles.append(route.request.url)
@@ -65,7 +61,6 @@ class WebKit(Browser):
             raise AssertionError(f"{command}: {error.read().decode()}") from None
 
     def open(self, url):
-        self.ask("/url", {"url": "about:blank"})
         self.ask("/url", {"url": url})
 
     def run(self, function, argument=None):

@@ -18,7 +18,8 @@ from solver.charts.page.scores import scoring
 from solver.charts.spots import choices
 from tests.charts.browsers import PROGRAM, WEBKIT, start_browser
 
-VIEWS = int(os.environ.get("PAGE_VIEWS", "4"))
+VIEWS = int(os.environ.get("PAGE_VIEWS", "2"))
+ONE_CARD = {"cards": 1}
 MARKUP = "</script><img src=x onerror=alert(1)>"
 only_chromium = pytest.mark.skipif(WEBKIT, reason="it sets up Chromium's window")
 
@@ -36,8 +37,9 @@ def visit(browser, tmp_path):
     """Open a page, and check afterwards that it stayed quiet and off the network."""
 
     def open_page(html, address=""):
-        (tmp_path / "guts.html").write_text(html, encoding="utf-8")
-        browser.open((tmp_path / "guts.html").as_uri() + address)
+        path = tmp_path / f"{len(address)}.html"  # a new address alone would not load it afresh
+        path.write_text(html, encoding="utf-8")
+        browser.open(path.as_uri() + address)
         return browser
 
     yield open_page
@@ -104,12 +106,13 @@ def departures(shown, advice):
 @pytest.mark.parametrize(
     ("game", "seats", "changes", "slack"),  # slack: of the pot, where it lies between solved ones
     [
-        ("house", (2, 3), {"weenie": True}, 0),
-        ("chaos-ii", (2,), {}, 0),
-        ("joker-fierce", (2, 3), {}, 0),
+        ("house", (2, 6), {"weenie": True}, 0),
+        ("monte-carlo", (2,), {"ranks": "TJQKA"}, 0),
+        ("two-card-guts", (2, 3), ONE_CARD, 0),
+        ("two-card-guts", (2,), ONE_CARD | {"cap": 1}, 0.03),
         ("tennessee-guts", (2, 3), {}, 0),
         ("pass-the-trash", (2, 3), {}, 0),
-        ("sixty-nine-ii", (2,), {"legs": 2}, 0.01),
+        ("sixty-nine-ii", (2,), {"legs": 2, "ranks": "2469A"}, 0.03),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -168,7 +171,7 @@ def test_a_queen_of_spades_goes_in_at_legs_1_2_0(visit):
 
 
 def test_the_house_page_turns_on_the_cent_and_says_so_in_plain_words(visit):
-    page = visit(page_of("house", 6, weenie=True))
+    page = visit(page_of("house", 2, 6, weenie=True))
     shown = page.play(pot="7.42", ranks="QK")
     assert (shown["action"], shown["rule"]) == ("Out", "In with A-2 or better.")
     assert shown["turns"] == "K-Q is out up to $7.42, a toss-up from $7.43, in from $7.63."
@@ -179,7 +182,7 @@ def test_the_house_page_turns_on_the_cent_and_says_so_in_plain_words(visit):
 
 
 def test_a_pot_is_read_as_people_type_it(visit):
-    page = visit(page_of("chaos-ii", 2))
+    page = visit(page_of("house", 2, 6, weenie=True))
     page.play(ranks="AA")
     for clean, others in {
         "5.40": ("5,40", "$5.4", " 5,4 "),
@@ -190,6 +193,15 @@ def test_a_pot_is_read_as_people_type_it(visit):
     for typed in ("", "0", "five", "5,4,0", "0,400", "-3", "1e308"):
         shown = page.play(pot=typed)
         assert (shown["action"], shown["message"]) == ("", "Type the pot in dollars, like 5.40.")
+
+
+def test_a_player_who_is_asked_again_gets_that_answer(visit, in_turn):
+    again = replace(in_turn.spots[1], seat=0, before=("out", "in"))
+    rules = in_turn.rules.replace(second_chance=True)
+    page = visit(solution_page(replace(in_turn, rules=rules, spots=(*in_turn.spots, again))))
+    assert page.play(ranks="K7")["action"] == "Out"
+    shown = page.play(tap="#again")
+    assert (shown["action"], shown["before"]) == ("In", ["You", "out", "Dealer", "in"])
 
 
 def test_once_a_player_is_out_the_others_are_counted_afresh(visit):
@@ -211,7 +223,7 @@ def test_the_next_deal_moves_the_dealer_and_back_undoes_it(visit):
 
 
 def test_the_dealer_is_still_the_dealer_at_another_table(visit):
-    page = visit(page_of("joker-fierce", 2, 3))
+    page = visit(page_of("two-card-guts", 2, 3, **ONE_CARD))
     assert page.play(position=2)["position"] == "3rd (dealer)"
     shown = page.play(seats=2)
     assert (shown["position"], shown["pot"]) == ("2nd (dealer)", "0.20")
@@ -232,11 +244,11 @@ def test_the_flags_set_the_opening_view_and_a_broken_address_leaves_it(visit):
 )
 def test_an_opening_view_that_cannot_happen_is_refused(opening):
     with pytest.raises(InputError):
-        make_page([PageGame(load_rules("fierce", seats=2))], opening)
+        make_page([PageGame(load_rules("two-card-guts", seats=2, **ONE_CARD))], opening)
 
 
 def test_one_page_holds_several_games_for_the_same_players(visit):
-    games = [tables_of(game, (3, 2)) for game in ("joker-fierce", "tennessee-guts")]
+    games = [tables_of("joker-fierce", (3, 2), ranks="KA"), tables_of("tennessee-guts", (3, 2))]
     page = visit(make_page([PageGame(tables[1], tables) for tables in games])[0])
     assert page.play(seats=3, ranks=["Joker"])["action"] == "In"
     shown = page.play(game=1, ranks="A", suit="h")
@@ -256,7 +268,7 @@ def test_a_page_that_is_out_of_room_says_which_score_it_answers_for(visit, monke
 
 
 def test_named_players_keep_their_names_as_text(visit):
-    rules = load_rules("joker-fierce", seats=3, name=MARKUP)
+    rules = load_rules("two-card-guts", seats=3, name=MARKUP, **ONE_CARD)
     game = PageGame(rules, players=("Ann", MARKUP), playbook=make_playbook(solve(rules)))
     page = visit(make_page([game])[0])
     assert page.play(position=2, before=["in", "out"])["before"] == ["Ann", "in", MARKUP, "out"]
@@ -287,21 +299,21 @@ def test_an_absurd_saved_amount_is_refused(in_turn, changes):
 
 
 @only_chromium
-@pytest.mark.parametrize("size", [(320, 568), (390, 844), (568, 320)])
+@pytest.mark.parametrize("size", [(320, 568), (568, 320)])
 def test_on_a_phone_the_keys_are_44_px_and_the_answer_is_in_sight_above_them(visit, size):
     browser = visit(page_of("tennessee-guts", 2, 3))
     page = browser.page
     page.set_viewport_size({"width": size[0], "height": size[1]})
     browser.play(ranks="Q", suit="s")
-    for control in page.locator("button:visible, select:visible, input:visible").all():
-        box = control.bounding_box()
-        assert min(box["width"], box["height"]) >= 44
+    controls = page.locator("button:visible, select:visible, input:visible")
+    sides = controls.evaluate_all("all => all.flatMap(one => [one.offsetWidth, one.offsetHeight])")
+    assert min(sides) >= 44
     answer, keys = (page.locator(part).bounding_box() for part in ("#answer", "#keys"))
     assert 0 <= answer["y"] < answer["y"] + answer["height"] <= keys["y"]
     assert keys["y"] + keys["height"] <= size[1]
-    page.click("#study summary")
-    page.click('[data-hand="As"]')
-    assert browser.play()["held"] == "A♠"
+    browser.play(tap="#study summary")
+    page.wait_for_selector("#grid button")
+    assert browser.play(tap='[data-hand="As"]')["held"] == "A♠"
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
 
 

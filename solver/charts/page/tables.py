@@ -29,6 +29,7 @@ Pots = Literal[
 
 MOST_STATES = 1200  # each takes a call to the solver
 MOST_ROUNDS_STATES = 250  # each takes a sample of play
+MOST_RACE_SPOTS = 12_000  # over all states; each takes about 3 ms to value
 MOST_FIGURES = 12_000_000  # a phone unpacks a whole table at once
 MOST_ROUGH_POTS = 40
 
@@ -44,12 +45,13 @@ def pack_table(playbook: Playbook, room: int, up_to: float | None, named: bool) 
     """The playbook's own pot and score come first. `named` is for play against given players."""
     first = playbook.solution
     pots = _pots(first.rules, named)
+    most = _most_states(first)
     packer, figures = Packer(any_pot=pots == "any"), 0
     top = max(up_to or top_pot(first.rules), first.pot)
     for count, (key, state) in enumerate(_states(playbook, pots, top, named), start=1):
         packer.add(key, state)
         figures += 2 * state.figures[0].size
-        if packer.size >= room or figures > MOST_FIGURES or count == _most_states(first.rules):
+        if packer.size >= room or figures > MOST_FIGURES or count == most:
             break
     return _finished(packer, first, pots)
 
@@ -65,8 +67,12 @@ def pack_solution(solution: Solution) -> PackedTable:
     return _finished(packer, solution, pots if pots in ("none", "any") else "one")
 
 
-def _most_states(rules: Rules) -> int:
-    return MOST_ROUNDS_STATES if isinstance(rules, RoundsRules) else MOST_STATES
+def _most_states(first: Solution) -> int:
+    if isinstance(first.rules, RoundsRules):
+        return MOST_ROUNDS_STATES
+    if isinstance(first.rules, DropRules) and first.rules.legs:
+        return min(MOST_STATES, max(MOST_RACE_SPOTS // len(first.spots), MOST_ROUGH_POTS))
+    return MOST_STATES
 
 
 def _most_pots(rules: Rules, scores: int) -> int:
@@ -98,7 +104,7 @@ def _states(
         score = key + (0,) * (rules.seats - len(key)) if race else ()  # those who are out sit last
 
         def solve_at(pot: float, score: Score = score) -> Solution:
-            return playbook.at(pot, score)
+            return playbook.valued_at(pot, score)
 
         if pots == "rough":
             most = _most_pots(rules, len(keys))
