@@ -1,0 +1,268 @@
+"""The whole game of a team: its play at each seating and pot, and what later hands are worth.
+
+Play and worth are improved in turn. The first rounds ignore card removal, which makes them quick.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.declaring import declaring
+from games.drop import DropRules
+from solver.collusion.agreed import Agreed
+from solver.collusion.defence import Defence, Mix, Team
+from solver.collusion.sides import Sides
+from solver.collusion.signals import Signals, team_deals
+from solver.collusion.tally import Facing, Tally, to_points, to_ties
+from solver.drop.course import Course, Seating, pots_play_alike
+from solver.drop.future import ENDLESS, Future
+from solver.drop.plan import EndlessError
+from solver.methods import make_playbook, solve
+from solver.progress import track
+
+MEMBER = 0  # the team's kind in a seating
+
+_MORE_POTS = (1, 2, 3, 4, 5, 6)  # times the first: a match leaves a multiple of the pot
+_MORE_CAPS = (2.5, 5)
+_MOST_ROUNDS = 12
+_SETTLED = 1e-7  # of the pot
+_ROUGHLY = 1e-4
+_FEW_DECKS = 20
+_DEFENCE_GOAL = 1e-5
+_DEFENCE_STEPS = 30
+_SPARE_PLANS = 10
+_RUNAWAY = 50  # pots; a team that is worth so many has found a way never to stop
+
+
+@dataclass(eq=False)
+class State:
+    """How one seating plays one pot."""
+
+    place: int  # of the pot
+    honest: Floats  # [spot, hand]: the equilibrium
+    others: Floats  # the same, or with the defender's play
+    mix: Mix
+    spare: list[Any] = field(default_factory=list)
+    gap: float = 0.0
+
+
+class TeamSeating:
+    """One place of the deal, at every pot."""
+
+    def __init__(self, future: Future, seating: Seating, signals: bool) -> None:
+        self.future, self.seating, self.signals = future, seating, signals
+        self.members = [seat for seat, kind in enumerate(seating.kinds) if kind == MEMBER]
+        self.sides = Sides(future.rules, self.members)
+        endings = self.sides.endings(self.members)
+        self.onward = future.onward(
+            seating, endings.settle(future.rules, future.pots, np.array(seating.legs))
+        )
+        self.states: list[State] = []
+        self.count_to(0)
+
+    def count_to(self, order: int) -> None:
+        self.tally = Tally(self.sides, order)
+        self.team: Team = Agreed(self.tally)
+        if self.signals:
+            self.team = Signals(self.tally, team_deals(self.sides.rules, len(self.members)))
+
+    def facings(self) -> Iterator[tuple[State, Facing]]:
+        paid = (self.onward.settled.cash + self.future.worth(self.onward))[..., self.members]
+        for state, pot, payoffs in zip(self.states, self.future.pots, paid.sum(-1), strict=True):
+            shaped = payoffs.reshape(self.sides.shape(self.members)) / pot
+            yield state, Facing(self.tally, state.others, shaped)
+
+    def doubts(self) -> Floats:
+        """[pot]: what sampling and an unfinished defence leave open, in dollars a member."""
+        if not isinstance(self.team, Signals):
+            return np.zeros(len(self.states))
+        open_ = [s.gap + 1.96 * self.team.sampling_error(facing) for s, facing in self.facings()]
+        return np.asarray(self.future.pots * open_ / len(self.members))
+
+    def polynomials(self, state: State) -> Floats:
+        """The team's, by move."""
+        return np.asarray(sum(often * self.team.polynomials(plan) for often, plan in state.mix))
+
+    def chances(self, state: State, polynomials: Floats) -> Floats:
+        """Of the endings, shaped as `Sides.shape`."""
+        others = self.tally.group(self.sides.others, state.others, self.tally.other_ties)
+        return self.tally.ending_chances(polynomials[self.sides.move_of], others)
+
+    def cash_apart(self, state: State, seat: int, polynomials: Floats) -> float:
+        """What one of the others expects from this hand, in dollars."""
+        sides, tally = self.sides, self.tally
+        ties, pot = sides.ties(sides.but([seat])), self.future.pots[[state.place]]
+        team = to_points(tally.team_ties, ties) @ to_ties(tally.team_ties) @ polynomials
+        rest = tally.group(sides.but([seat, *self.members]), state.others, ties)
+        chances = tally.ending_chances(
+            tally.group([seat], state.others, 2), rest * team[sides.move_of]
+        )
+        settled = sides.endings([seat]).settle(sides.rules, pot, np.array(self.seating.legs))
+        return float(chances.ravel() @ settled.cash[0, :, seat])
+
+
+class TeamGame:
+    """Players are numbered clockwise. Each of the others is a kind of its own where seats matter."""
+
+    def __init__(
+        self, rules: DropRules, members: Sequence[int], pot: float, signals: bool, defended: bool
+    ) -> None:
+        self.rules, self.pot, self.signals, self.defended = rules, pot, signals, defended
+        self.future = Future(team_course(rules, members, pot))
+        (self.circle,) = self.future.course.rounds
+        self.seatings = [TeamSeating(self.future, seating, signals) for seating in self.circle]
+        playbook, spots = make_playbook(solve(rules, pot)), declaring(rules).spots
+        self.equilibrium = playbook.solution
+        for place, known in enumerate(self.future.pots.tolist()):
+            solution = playbook.at(known)
+            honest = np.array([solution.listed_spot(s.words, s.seat).go_in for s in spots])
+            for seating in self.seatings:
+                mix = [] if signals else [(1.0, honest)]
+                seating.states.append(State(place, honest, honest, mix))
+        self.moved = np.inf  # how far the last round changed any worth, as a share of its pot
+
+    def solve(self, order: int) -> None:
+        for each in sorted({0, min(order, 1), order}):
+            self.count_to(each)
+            few_decks = len(self.seatings[0].tally.weights) <= _FEW_DECKS
+            searches = 2 if not each else int(few_decks and not self.defended)
+            self._rounds(searches, _SETTLED if each == order else _ROUGHLY)
+        polynomials = self._polynomials()
+        if self.defended:
+            self._defend(polynomials)
+        chances = self.refit(polynomials, apart=True)[1]
+        doubts = np.array([seating.doubts() for seating in self.seatings])
+        self.future.close(self.circle, self._onwards, chances, doubts)
+        if self.future.carried >= ENDLESS:
+            raise self._endless()
+
+    def count_to(self, order: int) -> None:
+        for seating in self.seatings:
+            seating.count_to(order)
+
+    def edges(self) -> Floats:
+        """[seating, seat] at the first pot, in dollars."""
+        return np.array([self.future.edges_at(seating, self.pot) for seating in self.circle])
+
+    def gain(self) -> float:
+        """The team's, in dollars, over the places that the deal may start in."""
+        seated = zip(self.edges(), self.seatings, strict=True)
+        return float(np.mean([edges[seating.members].sum() for edges, seating in seated]))
+
+    def gain_to(self, order: int) -> float:
+        """What the same play would seem to gain, with card removal counted only so far."""
+        known, usual = dict(self.future.known), self.seatings[0].tally.order
+        self.count_to(order)
+        self.refit()
+        gain, self.future.known = self.gain(), known
+        self.count_to(usual)
+        return gain
+
+    def doubt(self) -> float:
+        """About how far `gain` may be off, card removal aside."""
+        place = self.nearest(np.array(self.pot))
+        each = np.mean([self.future.outlook(seating).doubt[place] for seating in self.circle])
+        return float(each * len(self.seatings[0].members) * self.pot / self.future.pots[place])
+
+    @property
+    def unsettled(self) -> float:
+        return max(self.moved, *(state.gap for each in self.seatings for state in each.states))
+
+    def nearest(self, pots: Floats) -> Ints:
+        """The solved pots whose play stands for these."""
+        return np.asarray(abs(np.log(pots[..., None] / self.future.pots)).argmin(axis=-1))
+
+    def refit(
+        self, polynomials: list[list[Floats]] | None = None, apart: bool = False
+    ) -> tuple[float, Floats]:
+        """Make the future agree with the play. Gives how far it moved, and the endings' chances.
+
+        The others share their loss evenly, unless they are to be told `apart`.
+        """
+        old, chances, gaps = self._all_edges(), [], []
+        for seating, by_state in zip(
+            self.seatings, polynomials or self._polynomials(), strict=True
+        ):
+            found = [seating.chances(*each) for each in zip(seating.states, by_state, strict=True)]
+            chances.append(np.reshape(found, (len(found), 1, -1)))
+            cash = (chances[-1] @ seating.onward.settled.cash)[:, 0]
+            for side in (seating.members, list(seating.sides.others)):
+                cash[:, side] = cash[:, side].mean(axis=1, keepdims=True)
+            if apart and self.future.course.turns and len(seating.sides.others) > 1:
+                for state, team in zip(seating.states, by_state, strict=True):
+                    for seat in seating.sides.others:
+                        cash[state.place, seat] = seating.cash_apart(state, seat, team)
+            gaps.append(cash + (chances[-1] @ self.future.worth(seating.onward))[:, 0])
+        gap = np.array(gaps) - self.future.pots[:, None] / self.rules.seats - old
+        leaders = self.future.course.teams(self.circle[0]).leaders
+        self.future.refit(self.circle, self._onwards, np.array(chances), gap[..., leaders])
+        moved = abs(self._all_edges() - old) / self.future.pots[:, None]
+        return float(moved.max()), np.array(chances)
+
+    def _rounds(self, searches: int, goal: float) -> None:
+        """The first rounds are `searches` from fresh starts; the rest refine what was found."""
+        if self.defended:
+            goal = max(goal, _DEFENCE_GOAL * (10 if self.signals else 1))
+        for done in track(range(_MOST_ROUNDS), "Planning"):
+            for seating in self.seatings:
+                self._improve(seating, done < searches, goal)
+            self.moved = self.refit()[0]
+            if abs(self.edges()).max() > _RUNAWAY * self.pot and done > 2:
+                raise self._endless()
+            if self.moved <= 3 * goal and done + 1 >= searches:
+                return
+
+    def _improve(self, seating: TeamSeating, afresh: bool, goal: float) -> None:
+        """Each pot also tries the plans of the pot below, and honest play."""
+        below: list[Any] = []
+        for state, facing in seating.facings():
+            known = [plan for _, plan in state.mix]
+            honest = [] if self.signals else [state.honest]
+            if self.defended:
+                plans = known + state.spare + below * afresh + honest
+                found = Defence(seating.team, facing).solve(plans, afresh, goal, _DEFENCE_STEPS)
+                state.mix, state.others, state.gap = found[:3]
+                state.spare = found.spare[-_SPARE_PLANS:]
+            else:
+                _, best = seating.team.replies(facing, honest + known + below * afresh, afresh)[0]
+                state.mix = [(1.0, best)]
+            below = [plan for _, plan in state.mix[:3]]
+
+    def _defend(self, polynomials: list[list[Floats]]) -> None:
+        """The defender's best reply over the whole game, so that the team is sure of its worth."""
+        for _ in range(_MOST_ROUNDS):
+            for seating, by_state in zip(self.seatings, polynomials, strict=True):
+                for (state, facing), team in zip(seating.facings(), by_state, strict=True):
+                    state.others = Defence(seating.team, facing).best(team)
+            if self.refit(polynomials)[0] <= _SETTLED:
+                return
+
+    def _polynomials(self) -> list[list[Floats]]:
+        return [[each.polynomials(state) for state in each.states] for each in self.seatings]
+
+    def _all_edges(self) -> Floats:
+        return np.array([self.future.outlook(seating).edges for seating in self.circle])
+
+    @property
+    def _onwards(self) -> list[Any]:
+        return [seating.onward for seating in self.seatings]
+
+    def _endless(self) -> EndlessError:
+        cure = "set a cap" if self.rules.cap is None else "take a smaller team"
+        return EndlessError(
+            f"this team can keep a game going for ever, so its gain has no limit: {cure}"
+        )
+
+
+def team_course(rules: DropRules, members: Sequence[int], pot: float) -> Course:
+    turns = rules.declare == "in-turn"
+    kinds = [MEMBER if p in members else 1 + p * turns for p in range(rules.seats)]
+    course = Course(rules, tuple(kinds), turns)
+    if pots_play_alike(rules):
+        return course
+    small = [pot * times for times in _MORE_POTS if pot * times < 2 * (rules.cap or np.inf)]
+    large = [rules.cap * times for times in _MORE_CAPS] if rules.cap else []
+    return replace(course, more_pots=(pot, *small, *large))

@@ -1,0 +1,79 @@
+"""A table split into a team and the others: how the declaring can go, and how a hand can end."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from games.arrays import Bools, Floats, Ints
+from games.declaring import declaring
+from games.drop import DropRules
+from solver.drop.counters.counter import Teams
+from solver.drop.counters.holdings import holdings
+from solver.drop.counters.lines import lines, own_spots
+from solver.drop.counters.showdowns import Showdowns
+from solver.drop.counters.tops import Tops
+
+Said = tuple[int, ...]  # declarations, in the order made
+
+
+class Sides:
+    """Declared together, the team takes the first seats, and the others all play alike.
+
+    A *move* is the team's part in a line: what was said up to its last word. The line with nobody
+    in is a move of its own, since folded hands are shown there to find the weenie.
+    """
+
+    def __init__(self, rules: DropRules, team: Sequence[int]) -> None:
+        self.rules, self.team, self.held = rules, tuple(team), holdings(rules)
+        self.others = tuple(seat for seat in range(rules.seats) if seat not in team)
+        self.own, self.tops = own_spots(rules), Tops(rules, self.held.most_tied)
+        last_kind = rules.seats if rules.declare == "in-turn" else len(team)
+        found = lines(rules, Teams(tuple(min(seat, last_kind) for seat in range(rules.seats))))
+        self.went_in, self.ways = found.went_in, found.ways
+        nobody_in = ~self.went_in.any(axis=1, keepdims=True)
+        self.shown: Bools = self.went_in | nobody_in
+        # [line, seat]: a row of the seat's plan, or one past them for a hand that may be the weenie
+        self.rows: Ints = np.where(nobody_in, np.diff(found.starts), found.rows - found.starts[:-1])
+
+        self.said = declaring(rules).lines or tuple(map(tuple, self.went_in.astype(int).tolist()))
+        moves = [(said[: self.team_turns(said)[-1] + 1], any(said)) for said in self.said]
+        numbers = {move: number for number, move in enumerate(dict.fromkeys(moves))}
+        self.moves = [said for said, _ in numbers]
+        self.move_of: Ints = np.array([numbers[move] for move in moves])
+        self.a_line: Ints = np.unique(self.move_of, return_index=True)[1]  # [move]
+
+    def team_turns(self, said: Said) -> list[int]:
+        """The places in `said` where a member speaks."""
+        return [turn for turn in range(len(said)) if turn % self.rules.seats in self.team]
+
+    def but(self, seats: Sequence[int]) -> list[int]:
+        return [seat for seat in range(self.rules.seats) if seat not in seats]
+
+    def ties(self, seats: Sequence[int]) -> int:
+        """How many counts there are of these seats on top, from none."""
+        return min(len(seats), self.held.most_tied) + 1
+
+    @cached_property
+    def settings(self) -> Floats:
+        """[dummy on top, cost of the top level, grade]: 1 where the grade has that cost."""
+        cost_of = self.tops.cost_of[self.held.levels[0]]
+        by_cost = np.arange(self.tops.shape[-1])[:, None] == cost_of
+        return np.array([by_cost] * (1 + (self.rules.dummy != "none")), float)
+
+    def shape(self, seats: Sequence[int]) -> tuple[int, ...]:
+        """Of the endings: [line, dummy on top, cost, `seats` on top, the rest on top]."""
+        ties = self.ties(seats), self.ties(self.but(seats))
+        return len(self.went_in), *self.settings.shape[:2], *ties
+
+    def endings(self, seats: Sequence[int]) -> Showdowns:
+        """A showdown for each of `shape`. The first to show on each side are the ones on top."""
+        line, dummy_on_top, cost, *tied = np.indices(self.shape(seats)).reshape(5, -1, 1)
+        on_top = np.zeros((len(line), self.rules.seats), bool)
+        for side, count in zip((list(seats), self.but(seats)), tied, strict=True):
+            shown = self.shown[line, side]
+            on_top[:, side] = shown & (shown.cumsum(axis=1) <= count)
+        best_at_cost = np.zeros(self.tops.shape[-1], int)
+        np.maximum.at(best_at_cost, self.tops.cost_of, np.arange(len(self.tops.cost_of)))
+        levels = np.hstack([on_top, dummy_on_top]) * best_at_cost[cost]
+        return Showdowns(self.went_in[line[:, 0]], self.tops.ranking.examples[levels])

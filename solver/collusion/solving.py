@@ -1,0 +1,164 @@
+"""The way in: a team's gain, how it was found, and what three house rules do to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats
+from games.drop import DropRules
+from games.errors import InputError
+from games.money import parse_dollars
+from games.rules import Rules
+from games.table import whole_number
+from solver.collusion import limits
+from solver.collusion.game import MEMBER, TeamGame
+from solver.collusion.habits import Plan, members_in, plans_at
+from solver.collusion.signals import can_list
+from solver.drop.counters.signed_decks import exact_order
+from solver.drop.plan import EndlessError
+from solver.drop.stage import count_doubt
+
+TARGET = 1e-3  # of the pot
+TRIAL_CAP = 30  # antes, as in the house game
+
+Method = Literal["exact", "approximate", "sampled", "lower-bound"]
+
+
+@dataclass(frozen=True, eq=False)
+class Collusion:
+    """Money is in dollars a game, net of antes, and averaged over who deals first."""
+
+    rules: DropRules
+    pot: float
+    members: tuple[int, ...]  # players, numbered clockwise
+    signals: bool
+    defended: bool
+    losses: dict[int, float]  # by each other player
+    method: Method
+    margin: float  # about how far `team_share` may be off; 95%, where deals were sampled
+    unsettled: float  # of the pot: what the search had left to gain in a hand when it stopped
+    cards_counted: int  # about how many cards of a deal have their removal counted together
+    game: TeamGame = field(repr=False)
+
+    @property
+    def gain(self) -> float:
+        return sum(self.losses.values())
+
+    @property
+    def honest_share(self) -> float:
+        return len(self.members) / self.rules.seats
+
+    @property
+    def team_share(self) -> float:
+        """The team's part of the pot's worth."""
+        return self.honest_share + self.gain / self.pot
+
+    @property
+    def converged(self) -> bool | None:
+        """None for a lower bound whose search came to rest: a better plan may exist."""
+        if self.unsettled > TARGET or self.game.equilibrium.accuracy.missed:
+            return False
+        return None if self.method == "lower-bound" else True
+
+    def plans(self, pot: float | None = None) -> list[Plan]:
+        """How the team plays the solved pot nearest to this one, for each place of the deal."""
+        return plans_at(self.game, self.pot if pot is None else parse_dollars(pot, "pot"))
+
+    def members_in(self, honest: bool = False) -> Floats:
+        """[count]: how often so many members go in at the first pot."""
+        return members_in(self.game, honest)
+
+
+class RuleEffect(NamedTuple):
+    """The same team with one rule changed."""
+
+    rule: str
+    value: Any
+    found: Collusion | None
+    refusal: InputError | None = None
+
+    @property
+    def endless(self) -> bool:
+        return isinstance(self.refusal, EndlessError)
+
+
+def collude(
+    rules: Rules,
+    team: int | Sequence[int] = 2,
+    *,
+    signals: bool = False,
+    defended: bool = False,
+    pot: float | None = None,
+    work: float = limits.USUAL_WORK,
+) -> Collusion:
+    """`team` is how many sit side by side, or else their places, numbered clockwise from 0."""
+    drop = limits.checked_rules(rules)
+    size = len(team) if isinstance(team, Sequence) else whole_number(team, "the team", 0)
+    limits.check_size(size, drop.seats)
+    members = tuple(sorted(team if isinstance(team, Sequence) else range(size)))
+    limits.check_team(drop, members, signals, defended)
+    pot = drop.first_pot if pot is None else parse_dollars(pot, "pot")
+
+    game = TeamGame(drop, members, pot, signals, defended)
+    order = limits.order_for(game.future.course, size, signals, defended, work)
+    game.solve(order)
+    whole = order == exact_order(drop)
+    shares = [np.array(game.gain_to(each) / pot) for each in range(order * (not whole))]
+    removal = count_doubt([*shares, np.array(game.gain() / pot)], whole, 0.1)
+    if not order and not whole:
+        removal = np.array(1 / len(drop.deck))
+    return Collusion(
+        rules=drop,
+        pot=pot,
+        members=members,
+        signals=signals,
+        defended=defended,
+        losses=_losses(game),
+        method=_method(game, size, whole),
+        margin=float(removal) + game.doubt() / pot,
+        unsettled=game.unsettled,
+        cards_counted=drop.cards_needed if whole else 2 * order + 1,
+        game=game,
+    )
+
+
+def rule_effects(found: Collusion) -> list[RuleEffect]:
+    """With the weenie rule, the dummy and the cap each in turn switched."""
+    rules = found.rules
+    switched = {
+        "weenie": not rules.weenie,
+        "dummy": "lone" if rules.dummy == "none" else "none",
+        "cap": round(TRIAL_CAP * rules.ante, 8) if rules.cap is None else None,
+    }
+    return [_effect(found, rule, value) for rule, value in switched.items()]
+
+
+def _effect(found: Collusion, rule: str, value: Any) -> RuleEffect:
+    try:
+        changed = collude(
+            found.rules.replace(**{rule: value}),
+            found.members,
+            signals=found.signals,
+            defended=found.defended,
+            pot=found.pot,
+            work=limits.USUAL_WORK / 4,
+        )
+    except InputError as refusal:
+        return RuleEffect(rule, value, None, refusal)
+    return RuleEffect(rule, value, changed)
+
+
+def _losses(game: TeamGame) -> dict[int, float]:
+    kinds, edges = np.array([seating.kinds for seating in game.circle]), game.edges()
+    by_player = enumerate(game.future.course.kinds)
+    return {p: -float(edges[kinds == kind].mean()) for p, kind in by_player if kind != MEMBER}
+
+
+def _method(game: TeamGame, size: int, whole: bool) -> Method:
+    if not game.signals or game.rules.passes:  # no plan that passes cards is tried
+        return "lower-bound"
+    if not can_list(game.rules, size):
+        return "sampled"
+    return "exact" if whole and len(game.future.pots) == 1 and not game.defended else "approximate"
