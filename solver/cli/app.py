@@ -16,7 +16,7 @@ from solver.cli.results import complain, protect_inputs
 
 COMMANDS = (
     *("chart", "solve", "advise", "games", "rules"),
-    *("exploit", "match", "simulate", "play", "drill", "read", "cache"),
+    *("exploit", "match", "simulate", "play", "drill", "read", "collude", "cache"),
 )
 OUTPUTS = ("output", "convergence")  # the parameters that name a file to write
 BAD_INPUT = 2

@@ -28,7 +28,7 @@ _RARE = 1e-9
 class Standoff(NamedTuple):
     mix: Mix
     defence: Floats  # [spot, hand]
-    gap: float  # in pots: what the best reply found gains on that defence, over what the mix is sure of
+    gap: float  # in pots: the best reply found to that defence, less what the mix is sure of
     spare: list[Any]  # plans that are not in the mix, but may be next time
 
 

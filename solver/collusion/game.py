@@ -18,7 +18,7 @@ from solver.collusion.sides import Sides
 from solver.collusion.signals import Signals, team_deals
 from solver.collusion.tally import Facing, Tally, to_points, to_ties
 from solver.drop.course import Course, Seating, pots_play_alike
-from solver.drop.future import ENDLESS, Future
+from solver.drop.future import ENDLESS, Future, Onward
 from solver.drop.plan import EndlessError
 from solver.methods import make_playbook, solve
 from solver.progress import track
@@ -105,7 +105,7 @@ class TeamSeating:
 
 
 class TeamGame:
-    """Players are numbered clockwise. Each of the others is a kind of its own where seats matter."""
+    """Players are numbered clockwise. In turn, each of the others is a kind of its own."""
 
     def __init__(
         self, rules: DropRules, members: Sequence[int], pot: float, signals: bool, defended: bool
@@ -126,10 +126,14 @@ class TeamGame:
 
     def solve(self, order: int) -> None:
         for each in sorted({0, min(order, 1), order}):
+            if self.gain() > self.pot:  # a rough count may see a way to go on for ever
+                self.future.known.clear()
             self.count_to(each)
             few_decks = len(self.seatings[0].tally.weights) <= _FEW_DECKS
             searches = 2 if not each else int(few_decks and not self.defended)
             self._rounds(searches, _SETTLED if each == order else _ROUGHLY)
+        if self._runs_away:
+            raise self._endless()
         polynomials = self._polynomials()
         if self.defended:
             self._defend(polynomials)
@@ -210,8 +214,8 @@ class TeamGame:
             for seating in self.seatings:
                 self._improve(seating, done < searches, goal)
             self.moved = self.refit()[0]
-            if abs(self.edges()).max() > _RUNAWAY * self.pot and done > 2:
-                raise self._endless()
+            if self._runs_away and done > 2:
+                return
             if self.moved <= 3 * goal and done + 1 >= searches:
                 return
 
@@ -247,7 +251,11 @@ class TeamGame:
         return np.array([self.future.outlook(seating).edges for seating in self.circle])
 
     @property
-    def _onwards(self) -> list[Any]:
+    def _runs_away(self) -> bool:
+        return self.gain() > _RUNAWAY * self.pot
+
+    @property
+    def _onwards(self) -> list[Onward]:
         return [seating.onward for seating in self.seatings]
 
     def _endless(self) -> EndlessError:

@@ -7,6 +7,7 @@ they are few, and else sampled.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,11 +58,7 @@ class Signals:
         self.choices = sorted({before for path in paths for before, _ in path}, key=len)
         number = {before: place for place, before in enumerate(self.choices)}
         self.paths = [[(number[before], action) for before, action in path] for path in paths]
-        self.leads_to = {
-            later[0]: step
-            for path in self.paths
-            for step, later in zip(path, path[1:], strict=False)
-        }
+        self.leads_to = {later[0]: step for path in self.paths for step, later in pairwise(path)}
 
     def polynomials(self, plan: Signalled) -> Floats:
         """[move, deck, point, grade]."""
