@@ -1,4 +1,4 @@
-"""Measure the races for legs and lives on the real deck: the figures in their pages of the docs."""
+"""Measure the races for legs on the real deck: the figures in their page of the docs."""
 
 import argparse
 
@@ -25,7 +25,7 @@ def report(what: str, claimed: Floats, samples: Floats) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("game", choices=["tennessee-guts", "arkansas-guts", "pass-the-trash"])
+    parser.add_argument("game", choices=["tennessee-guts", "arkansas-guts"])
     parser.add_argument("seats", type=int, nargs="+")
     parser.add_argument("--games", type=int, default=5000, help="whole games to play out")
     asked = parser.parse_args()
@@ -36,11 +36,8 @@ def main() -> None:
         print(f"{seats} seats: exploitability at most {worst.exploitability:.1e} at every score")
         money = played_out(solution, asked.games)
         report("money", np.array(solution.seat_values) - solution.pot / seats, money)
-        if "win_chances" in solution.details:
-            report("wins", np.array(solution.details["win_chances"]), (money > 0).astype(float))
-        else:
-            final = solution.details["final_pot"] / solution.pot
-            print(f"  next pot {solution.pot_growth:.3f} and final pot {final:.2f} first pots")
+        final = solution.details["final_pot"] / solution.pot
+        print(f"  next pot {solution.pot_growth:.3f} and final pot {final:.2f} first pots")
 
 
 if __name__ == "__main__":

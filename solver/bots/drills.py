@@ -1,88 +1,121 @@
-"""Practice: close decisions, as they come up when everyone plays well."""
+"""Practice: close decisions, as they come up in games at several tables and pots."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
 
-from games.arrays import Floats
+from games.drop import DropRules
 from games.envs import SeededGame
 from games.errors import InputError
-from games.table import OUT, OVER, Kind, View
+from games.rules import Rules
+from games.table import OVER, Kind, View
+from solver.bots.bot import Bot
+from solver.bots.coaching import Lesson, lesson
 from solver.bots.narration import Narrator
+from solver.bots.playing import USUAL_MAX_HANDS
 from solver.bots.sparring import PlaybookBot
 from solver.playbook import Playbook
 
-CLOSE_SHARE = 1 / 8  # of a spot's hands, nearest the threshold
-FEWEST_CLOSE = 4
-SURE = 0.95  # a hand that takes no action this often is mixing, and has no wrong answer
 PATIENCE = 2000  # decisions in a row that are not close
+TRIES_A_GAME = 12
+POTS_IN_CAPS = (1.5, 2, 3, 4, 6)  # below the cap, all pots play much alike
 
 
 @dataclass(frozen=True)
 class Question:
     story: tuple[str, ...]  # the deal so far, and then the position
-    actions: tuple[str, ...]
-    losses: tuple[float, ...]  # by action: dollars given up against the best
+    gist: str  # the same in a few words, for the review
+    lesson: Lesson
+
+
+def table_sizes(rules: Rules) -> list[Rules]:
+    """These rules at nearby seat counts: fewer where a solve is slow, and none if it trains."""
+    if not isinstance(rules, DropRules):
+        return [rules]
+    quick = rules.declare == "together" and not rules.legs
+    tables = [rules]
+    for change in (-2, 2, -1, 1, -3) if quick else (-2, -1):
+        with suppress(InputError):
+            tables.append(rules.replace(seats=rules.seats + change))
+    return tables
+
+
+def mixed(drills: Sequence[Callable[[], Iterator[Question]]]) -> Iterator[Question]:
+    """A question from each drill in turn. Each starts when its turn first comes."""
+    going = []
+    for start in drills:
+        going.append(start())
+        yield from _one_from(going[-1], going)
+    while going:
+        for drill in list(going):
+            yield from _one_from(drill, going)
+    raise InputError(
+        "good play at this table hardly ever depends on the cards, so there is no "
+        "threshold to practise: try more seats"
+    )
+
+
+def _one_from(drill: Iterator[Question], going: list[Iterator[Question]]) -> Iterator[Question]:
+    if question := next(drill, None):
+        yield question
+    else:
+        going.remove(drill)
 
 
 def questions(
-    playbook: Playbook, seed: int, pot: float | None = None, max_hands: int = 100
+    playbook: Playbook,
+    seed: int,
+    pot: float | None = None,
+    others: Sequence[Bot] = (),
+    names: Sequence[str] = (),
 ) -> Iterator[Question]:
-    """Endless, and at most one from each game, so that no answer gives away the next."""
-    bot, rng, barren = PlaybookBot(playbook), np.random.default_rng(seed), 0
-    for number in count():
-        game, close = SeededGame(playbook.rules, seed, number, pot, max_hands), []
-        while game.table.turn != OVER:
-            view = game.table.view(game.table.turn)
+    """At most one from each game, so that no answer gives away the next.
+
+    They end only if hardly any decision is close. `others` sit clockwise from the player; without
+    them, all play by the playbook.
+    """
+    rules, own = playbook.rules, PlaybookBot(playbook)
+    rng, barren = np.random.default_rng([seed, rules.seats]), 0
+    bots = [own, *(others or [own] * (rules.seats - 1))]
+    for number in count(rules.seats * 10**6):
+        first_pot, hands = _terms(rules, pot, rng)
+        game, you = SeededGame(rules, seed, number, first_pot, hands), number % rules.seats
+        views = []
+        while (turn := game.table.turn) != OVER:
+            view = game.table.view(turn)
+            if turn == you or not others:
+                views.append(view)
+            game.act(bots[(turn - you) % rules.seats].act(view, rng))
+        for place in rng.permutation(len(views))[:TRIES_A_GAME]:
             barren += 1
-            if _is_close(playbook, view):
-                close.append(view)
+            if (taught := lesson(playbook, views[place])) and taught.close:
+                yield _question(
+                    Narrator(game.table, views[place].player, names), views[place], taught
+                )
                 barren = 0
-            game.act(bot.act(view, rng))
+                break
         if barren > PATIENCE:
-            raise InputError(
-                "good play at this table hardly ever depends on the cards, so there is no "
-                "threshold to practise: try more seats"
-            )
-        if close:
-            yield _question(playbook, game, close[rng.integers(len(close))])
+            return
 
 
-def _values(playbook: Playbook, view: View) -> tuple[Floats, int]:
-    """[legal action, hand] in dollars, and the player's own hand."""
-    spot, hand = playbook.decision(view)
-    ways_in = [spot.extra[key] for key in ("value_high", "value_low") if key in spot.extra]
-    values = np.array([spot.value_out, *(ways_in or [spot.value_in])])[list(view.legal)]
-    solved_at = playbook.at(view.pot, view.score).pot  # another pot that plays alike, perhaps
-    return values * (view.pot / solved_at if solved_at else 1), hand
+def _terms(rules: Rules, pot: float | None, rng: np.random.Generator) -> tuple[float | None, int]:
+    """A game's first pot and its most hands. Few games reach the pots at which a cap matters."""
+    if pot:
+        return pot, 1
+    if isinstance(rules, DropRules) and rules.cap and rng.random() < 0.7:
+        caps = POTS_IN_CAPS[rng.integers(len(POTS_IN_CAPS))]
+        return round(caps * rules.cap, 2), USUAL_MAX_HANDS if rules.legs else 1
+    return None, USUAL_MAX_HANDS
 
 
-def _is_close(playbook: Playbook, view: View) -> bool:
-    """Whether the hand has one right play, and is among the nearest to having another."""
-    chances = playbook.chances(view)
-    if OUT not in view.legal or len(view.legal) < 2 or chances.max() < SURE:
-        return False
-    values, hand = _values(playbook, view)
-    second, best = np.sort(values, axis=0)[-2:]
-    held = np.isfinite(values).all(axis=0)
-    if len(set(values.argmax(axis=0)[held])) < 2 or not best[hand] > second[hand]:
-        return False
-    if values[:, hand].argmax() != chances.argmax():
-        return False  # too close for this solution to call
-    nearer = (best - second)[held] < (best - second)[hand]
-    return bool(nearer.sum() < max(FEWEST_CLOSE, CLOSE_SHARE * held.sum()))
-
-
-def _question(playbook: Playbook, game: SeededGame, view: View) -> Question:
-    narrator = Narrator(game.table, view.player)
+def _question(narrator: Narrator, view: View, taught: Lesson) -> Question:
     shuffle = max(place for place, event in enumerate(view.log) if event.kind == Kind.NEW_HAND)
-    this_deal = replace(view, log=view.log[shuffle + 1 :])
-    story = tuple(narrator.news(this_deal))[1:]  # the first line is the cards, given again below
-    values, hand = _values(playbook, view)
-    return Question(
-        story=(*story, narrator.situation(view)),
-        actions=tuple(narrator.actions[action] for action in view.legal),
-        losses=tuple((values[:, hand].max() - values[:, hand]).tolist()),
-    )
+    story = narrator.news(replace(view, log=view.log[shuffle + 1 :]))
+    *_, position = situation = narrator.situation(view)
+    playing = sum(map(bool, view.score)) if narrator.trading else narrator.rules.seats
+    before = ", ".join(narrator.actions[action] for action in view.before)
+    gist = f"{playing} players{f', after {before}' * bool(before)}. {position}"
+    return Question((f"{playing} players.", *story, *situation), gist, taught)

@@ -1,48 +1,95 @@
 """`guts drill`"""
 
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-from solver.bots.drills import questions
-from solver.bots.playing import USUAL_MAX_HANDS
-from solver.charts.text import paragraphs
+from games import Rules
+from solver.bots.drills import Question, mixed, questions, table_sizes
 from solver.charts.words import rules_line
-from solver.cli.options import RuleFlags
-from solver.cli.results import emit
-from solver.cli.seating import AnySeed, any_seed, ask, unconverged_lines
+from solver.cli.options import TableFlags
+from solver.cli.prompts import ADVICE, ask, rule_line, say, small_money, worth_line
+from solver.cli.seating import AnySeed, any_seed, home_lines, unconverged_lines
 from solver.methods import make_playbook, solve
+
+COMES_BACK_AFTER = 4  # hands
+MOST_REVIEWED = 5
 
 
 def command(
-    flags: RuleFlags,
+    flags: TableFlags,
     hands: Annotated[int, Option(min=1, max=10**6, metavar="N", help="Hands to ask about.")] = 20,
     seed: AnySeed = None,
 ) -> None:
-    """Practise hands near the threshold, scored in money lost. --pot keeps to one pot."""
-    rules, pot, seed = flags.rules(), flags.dollars(), any_seed(seed)
-    solution = solve(rules, pot)
-    drill = questions(make_playbook(solution), seed, pot, 1 if pot else USUAL_MAX_HANDS)
-    table = f"Everyone else plays the equilibrium. Seed {seed}."
-    emit(paragraphs([rules_line(rules), table, *unconverged_lines(solution.accuracy)]))
-    losses: list[float] = []
-    for number, question in enumerate(islice(drill, hands), start=1):
-        emit("\n".join([f"\nHand {number} of {hands}", *question.story]))
-        choice = ask(question.actions)
-        if choice is None:
+    """Practise hands near the threshold, scored in money lost.
+
+    A miss is explained, and comes back. --seats and --pot keep to one table and one pot.
+    """
+    fresh = _questions(flags, any_seed(seed))
+    due: dict[int, Question] = {}  # the misses, by the hand at which each comes back
+    answers: list[tuple[Question, float]] = []  # each with what it lost
+    for number in range(1, hands + 1):
+        question = due.get(number) or next(fresh)
+        say("", f"Hand {number} of {hands}{', again' * (number in due)}: {question.story[0]}")
+        say(*question.story[1:])
+        if (choice := ask(question.lesson.actions)) is None:
             break
-        losses.append(question.losses[question.actions.index(choice)])
-        (_, best), (margin, second), *_ = sorted(
-            zip(question.losses, question.actions, strict=True)
-        )
-        if losses[-1]:
-            emit(f"No: {best} is better, by {_fine(losses[-1])}.")
-        else:
-            emit(f"Right: {second} would lose {_fine(margin)}.")
-    emit(f"\n{losses.count(0)} of {len(losses)} right. Money lost: {_fine(sum(losses))}.")
+        if choice != ADVICE:
+            answers.append((question, question.lesson.loss(choice)))
+        if not _mark(question, choice):
+            due[number + COMES_BACK_AFTER] = question
+    _review(answers)
 
 
-def _fine(amount: float) -> str:
-    """Close decisions turn on parts of a cent."""
-    return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
+def _questions(flags: TableFlags, seed: int) -> Iterator[Question]:
+    """Says what is to be drilled, and gives its questions."""
+    pot, home = flags.dollars(), flags.home
+    if home and home.rules.family == "drop" and (reply := flags.reply()):
+        say(rules_line(reply.rules), *home_lines(home))
+        say(f"The right answer is the best play against them. Seed {seed}.")
+        return mixed([partial(questions, reply, seed, pot, home.bots(), home.names)])
+
+    def drill(rules: Rules) -> Iterator[Question]:
+        solution = solve(rules, pot)
+        say(*unconverged_lines(solution.accuracy))
+        return questions(make_playbook(solution), seed, pot, names=home.names if home else ())
+
+    rules = flags.rules()
+    tables = [rules] if home or "seats" in flags.changes() else table_sizes(rules)
+    say(rules_line(rules, ["seats"] if tables[1:] else []))
+    say(f"Everyone else plays well. Type ? to be told the answer. Seed {seed}.")
+    return mixed([partial(drill, table) for table in tables])
+
+
+def _mark(question: Question, choice: str) -> bool:
+    """Say how good the choice was, and give whether it was right."""
+    lesson = question.lesson
+    if choice == ADVICE:
+        say(worth_line(lesson), rule_line(lesson))
+        return False
+    if loss := lesson.loss(choice):
+        say(f"No: {lesson.best} is better, by {small_money(loss)}.", rule_line(lesson))
+        return False
+    second = min((action for action in lesson.actions if action != choice), key=lesson.loss)
+    say(f"Right: {second} would lose {small_money(lesson.loss(second))}.")
+    return True
+
+
+def _review(answers: Sequence[tuple[Question, float]]) -> None:
+    lost: dict[Question, float] = {}
+    for question, loss in answers:
+        lost[question] = lost.get(question, 0) + loss
+    missed = sorted(filter(lost.__getitem__, lost), key=lost.__getitem__, reverse=True)
+    latest = dict(answers)
+    if missed:
+        say("", "Review, costliest first:")
+    for question in missed[:MOST_REVIEWED]:
+        since = "" if latest[question] else " You got it right later."
+        cost = f"It cost {small_money(lost[question])}.{since}"
+        say(f"- {question.gist} {rule_line(question.lesson)} {cost}")
+    if missed[MOST_REVIEWED:]:
+        say(f"And {len(missed) - MOST_REVIEWED} that cost less.")
+    right = sum(not loss for _, loss in answers)
+    say("", f"{right} of {len(answers)} right. Money lost: {small_money(sum(lost.values()))}.")

@@ -1,7 +1,7 @@
 """`guts play`"""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import count, islice
 from typing import Annotated
 
@@ -12,85 +12,159 @@ from games import InputError
 from games.envs import SeededGame
 from games.table import OVER, View
 from solver.bots.bot import Bot, worst_accuracy
-from solver.bots.making import make_bot, make_bots
-from solver.bots.narration import Narrator, signed
+from solver.bots.coaching import Lesson, lesson
+from solver.bots.making import make_bots
+from solver.bots.narration import Narrator, with_sign
 from solver.bots.playing import USUAL_MAX_HANDS, check_terms
-from solver.charts.text import paragraphs
-from solver.charts.words import rules_line
-from solver.cli.options import RuleFlags
-from solver.cli.results import emit
-from solver.cli.seating import Against, AnySeed, Bots, MaxHands, any_seed, ask, unconverged_lines
+from solver.charts.words import money, rules_line
+from solver.cli.options import TableFlags
+from solver.cli.prompts import ADVICE, ask, rule_line, say, worth_line
+from solver.cli.seating import (
+    Against,
+    AnySeed,
+    Bots,
+    MaxHands,
+    any_seed,
+    home_lines,
+    range_lines,
+    short_name,
+    unconverged_lines,
+)
+from solver.methods import make_playbook, solve
+from solver.playbook import Playbook
 
-HINT = "advice"
+COSTLY = 0.05  # of the pot, or of an ante if that is more
 
 
 def command(
-    flags: RuleFlags,
+    flags: TableFlags,
     bots: Bots = None,
     against: Against = "equilibrium",
     games: Annotated[int | None, Option(min=1, metavar="N", help="Stop after so many.")] = None,
     seed: AnySeed = None,
     max_hands: MaxHands = USUAL_MAX_HANDS,
 ) -> None:
-    """Play whole games against bots."""
-    rules, named, seed = flags.rules(), bots or [], any_seed(seed)
+    """Play whole games against bots, with advice when you ask and a word after a costly mistake."""
+    rules, seed = flags.rules(), any_seed(seed)
     pot = check_terms(rules, None, seed, flags.dollars(), max_hands, jobs=1)
-    if len(named) >= rules.seats:
-        raise InputError(f"you and {len(named)} bots cannot sit in {rules.seats} seats: add seats")
-    players = [*named, *[against] * (rules.seats - 1 - len(named))]
-    others = [bot.fresh() for bot in make_bots(players, rules)]
-    sound = next((bot for bot in others if bot.name == "equilibrium"), "equilibrium")
-    adviser = cache(lambda: make_bot(sound, rules))
-    rng, total, finished = np.random.default_rng(seed), 0.0, 0
+    others, introductions = _opponents(flags, bots or [], against)
+    names = flags.home.names if flags.home else ()
+    coach, rng, total, finished = _Coach(flags), np.random.default_rng(seed), 0.0, 0
 
-    names = ", ".join(bot.name for bot in others)
-    table = f"Seed {seed}. From your left, players 1 on: {names}."
-    emit(paragraphs([rules_line(rules), table, *unconverged_lines(worst_accuracy(others))]))
+    say(rules_line(rules), *introductions, *unconverged_lines(worst_accuracy(others)))
+    say(f"Type ? for advice. Seed {seed}.")
     for number in islice(count(), games):
-        emit(f"\nGame {number + 1}")
+        say("", f"Game {number + 1}")
         game = SeededGame(rules, seed, number, pot, max_hands)
         you = -number % rules.seats  # the first deal moves on with each game
-        ended = _play(game, you, others, adviser, rng)
-        total += game.table.money[you]
+        ended = _play(game, Narrator(game.table, you, names), others, coach, rng)
+        won = game.table.money[you]
+        total += won
         if not ended:
             break
         finished += 1
         ending = "was cut short, and its pot shared" if game.table.cut_short else "is over"
-        emit(f"The game {ending}. You: {signed(game.table.money[you])}; in all {signed(total)}.")
-    emit(f"\nYou leave with {signed(total)}. Games finished: {finished}.")
+        say(f"The game {ending}. You: {with_sign(won)}; in all {with_sign(total)}.")
+    say("", *coach.summary(), f"You leave with {with_sign(total)}. Games finished: {finished}.")
+
+
+def _opponents(flags: TableFlags, named: list[str], against: str) -> tuple[list[Bot], list[str]]:
+    """The others, clockwise, and sentences that introduce them."""
+    rules = flags.rules()
+    if flags.home:
+        if named or against != "equilibrium":
+            raise InputError("the table names the others: leave out --bot and --against")
+        return flags.home.bots(), home_lines(flags.home)
+    if len(named) >= rules.seats:
+        raise InputError(f"you and {len(named)} bots cannot sit in {rules.seats} seats: add seats")
+    players = [*named, *[against] * (rules.seats - 1 - len(named))]
+    others = [bot.fresh() for bot in make_bots(players, rules)]
+    kinds = [short_name(bot.name) for bot in others]
+    listed = ", ".join(kinds) if len(set(kinds)) > 1 else f"all {kinds[0]}"
+    return others, [f"Players are numbered from your left: {listed}.", *range_lines(players, rules)]
+
+
+class _Coach:
+    """Advises, and keeps count of costly mistakes. A table that cannot be solved still plays."""
+
+    def __init__(self, flags: TableFlags) -> None:
+        self.flags, self.rules = flags, flags.rules()
+        self.replying = flags.home is not None and self.rules.family == "drop"
+        self.against = "against this table" if self.replying else "against good play"
+        self.losses: list[float] = []
+
+    @cached_property
+    def playbook(self) -> Playbook | None:
+        try:
+            reply = self.flags.reply() if self.replying else None
+            return reply or make_playbook(solve(self.rules, self.flags.dollars()))
+        except InputError as error:
+            say(f"There is no advice at this table: {error}.")
+            return None
+
+    def advise(self, view: View) -> None:
+        if taught := self._lesson(view, careful=True):
+            say(f"Advice, {self.against}: {taught.best}. {worth_line(taught)}", rule_line(taught))
+        else:
+            say("There is no advice for this choice.")
+
+    def judge(self, view: View, choice: str) -> None:
+        """A quick look first, and a careful one before finding fault."""
+        costly = COSTLY * max(view.pot, self.rules.ante)
+        for careful in (False, True):
+            taught = self._lesson(view, careful)
+            if not (taught and taught.loss(choice) > costly):
+                return
+        assert taught
+        self.losses.append(taught.loss(choice))
+        better = f"{taught.best} was better by {money(self.losses[-1])}, {self.against}"
+        say(f"A costly mistake: {better}.", rule_line(taught))
+
+    def summary(self) -> list[str]:
+        if not self.losses:
+            return []
+        return [f"Costly mistakes: {len(self.losses)}, worth {money(sum(self.losses))} in all."]
+
+    def _lesson(self, view: View, careful: bool) -> Lesson | None:
+        return lesson(self.playbook, view, careful) if self.playbook else None
 
 
 def _play(
     game: SeededGame,
-    you: int,
+    narrator: Narrator,
     others: Sequence[Bot],
-    adviser: Callable[[], Bot],
+    coach: _Coach,
     rng: np.random.Generator,
 ) -> bool:
     """Whether the game was played to its end."""
-    table, narrator = game.table, Narrator(game.table, you)
+    table, you = game.table, narrator.player
     bots = {(you + 1 + place) % table.rules.seats: bot for place, bot in enumerate(others)}
     while table.turn != OVER:
         view = table.view(table.turn)
         action = (
-            _choose(view, narrator, adviser)
-            if table.turn == you
-            else bots[table.turn].act(view, rng)
+            _choose(view, narrator, coach) if table.turn == you else bots[table.turn].act(view, rng)
         )
         if action is None:
             return False
         game.act(action)
-    for line in narrator.news(table.view(you)):
-        emit(line)
+    _tell(narrator, table.view(you))
     for player, bot in bots.items():
         bot.game_over(table.view(player))
     return True
 
 
-def _choose(view: View, narrator: Narrator, adviser: Callable[[], Bot]) -> int | None:
-    emit("\n".join([*narrator.news(view), narrator.situation(view)]))
+def _tell(narrator: Narrator, view: View) -> None:
+    for line in narrator.news(view):
+        say(*[""] * line.startswith("Hand "), line)
+
+
+def _choose(view: View, narrator: Narrator, coach: _Coach) -> int | None:
+    _tell(narrator, view)
+    say(*narrator.situation(view))
     names = [narrator.actions[action] for action in view.legal]
-    while (choice := ask([*names, HINT])) == HINT:
-        chances = zip(names, adviser().chances(view), strict=True)
-        emit("Equilibrium: " + ", ".join(f"{name} {chance:.0%}" for name, chance in chances))
-    return None if choice is None else view.legal[names.index(choice)]
+    while (choice := ask(names)) == ADVICE:
+        coach.advise(view)
+    if choice is None:
+        return None
+    coach.judge(view, choice)
+    return view.legal[names.index(choice)]

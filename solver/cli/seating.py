@@ -1,7 +1,6 @@
 """The flags, prompts and sentences that the commands with bots share."""
 
 import secrets
-import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +13,7 @@ from games.table import POT_LIMIT
 from solver.bots.making import Player, read_back
 from solver.charts.words import accuracy_line
 from solver.cli.options import TableFlags
-from solver.cli.results import emit, printable
+from solver.cli.results import printable
 from solver.solution import Accuracy
 
 if TYPE_CHECKING:
@@ -107,22 +106,3 @@ def unconverged_lines(accuracy: Accuracy | None) -> list[str]:
     if accuracy is None or not accuracy.missed:
         return []
     return [f"The solution in play falls short. {accuracy_line(accuracy)}"]
-
-
-def ask(choices: Sequence[str]) -> str | None:
-    """One of `choices`, typed in full or in part. None means quit, or that the input ended."""
-    known = [*choices, "quit"]
-    while True:
-        print(f"{' / '.join(known)}? ", end="", flush=True)
-        line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
-        if not (line and sys.stdin.isatty()):  # nothing echoed the end of the line
-            print(flush=True)
-        typed = " ".join(line.lower().split()) if line else "quit"
-        meant = [word for word in known if _abbreviates(typed, word)]
-        if len(meant) == 1:
-            return None if meant == ["quit"] else meant[0]
-        emit(f"Type {', '.join(known[:-1])} or quit, or enough letters to tell which.")
-
-
-def _abbreviates(typed: str, choice: str) -> bool:
-    return bool(typed) and any(each.startswith(typed) for each in (choice, *choice.split()))

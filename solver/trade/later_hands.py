@@ -22,7 +22,7 @@ from solver.trade.mixing import settle
 from solver.trade.real_deals import ending_chances
 from solver.trade.rough_graph import RoughGraph
 
-_DEALS = 400_000  # to find who loses under the usual play
+_DEALS = 200_000  # to find who loses under the usual play
 _TOLERANCE, _MOST_PASSES = 1e-4, 100  # for the usual play; the first is in lives a hand
 
 

@@ -35,9 +35,13 @@ class _Hand:
 
     def deal(self, count: int) -> _Deals:
         deck = np.arange(self.ranks, dtype=np.int8).repeat(self.rules.suits)
-        cards = self.rng.permuted(np.tile(deck, (count, 1)), axis=1)[:, : self.rules.seats + 1]
+        decks, starts, cards = np.tile(deck, count), len(deck) * np.arange(count), []
+        for left in range(len(deck), len(deck) - self.rules.seats - 1, -1):
+            picked = starts + self.rng.integers(left, size=count)
+            cards.append(decks[picked])
+            decks[picked] = decks[starts + left - 1]  # the last card left fills the gap
         start = np.zeros(count, int)
-        return _Deals(tuple(cards.T.copy()), start, start, start + self.ranks)
+        return _Deals(tuple(cards), start, start, start + self.ranks)
 
     def often(self, seat: int, at: _Deals) -> Floats:
         return self.keep.take(self.entry(at.history, seat, at))

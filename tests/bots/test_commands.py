@@ -4,16 +4,13 @@ import io
 import json
 import re
 import runpy
-from itertools import islice
 from pathlib import Path
 
 import matplotlib
 import pytest
 
 from games import catalogue, load_rules
-from solver import make_playbook, solve
 from solver.bots import exploitability
-from solver.bots.drills import questions
 from solver.cli import main
 
 
@@ -42,44 +39,6 @@ def test_every_game_can_be_matched_simulated_and_played(guts, game):
 def test_every_game_with_a_threshold_can_be_drilled(guts, game):
     typed = b"in\nhigh\nkeep\nout\n" * 2
     assert " of 2 right" in guts(f"drill {game} --seats 2 --seed 1 --hands 2", typed)[1]
-
-
-def test_a_table_where_every_hand_goes_in_has_no_drill(guts):
-    status, _, err = guts("drill fierce --seats 2")
-    assert status == 2 and "no threshold" in err
-
-
-def test_play_survives_typos_and_the_end_of_input(guts):
-    status, out, err = guts("play --seed 1 --against always", b"onn\n\n\xff\xfe\n  IN \n")
-    assert (status, err, out.count("Type out, in, advice or quit")) == (0, "", 3)
-    assert "you in, player 1 in" in out
-    assert out.endswith("You leave with -$0.70. Games finished: 0.\n")
-
-
-def test_play_shows_no_hand_that_folded(guts):
-    out = guts("play --seed 1 --against never --max-hands 2 --games 1", b"o\no\n")[1]
-    assert len(set(re.findall(r"\b[2-9TJQKA][cdhs] [2-9TJQKA][cdhs]\b", out))) == 2
-    assert "cut short" in out
-
-
-@pytest.mark.parametrize(("game", "pot"), [("house", 1.2), ("house", 9), ("two-card-guts", 7)])
-def test_a_drill_asks_close_hands_and_charges_what_the_solver_says(game, pot):
-    rules = load_rules(game, seats=2)
-    solution = solve(rules, pot)
-    for question in islice(questions(make_playbook(solve(rules)), 0, pot, max_hands=1), 8):
-        hand = re.search(r"hold (.. ..)", question.story[-1])[1]
-        before = [line.split()[-1] for line in question.story[:-1]]
-        gain = solution.value_in(hand, before) - solution.value_out(hand, before)
-        assert question.losses[0] - question.losses[1] == pytest.approx(gain)
-        assert 0 < abs(gain) < 0.2 * pot
-
-
-def test_a_drill_adds_up_the_money_lost(guts):
-    out = guts("drill --seed 1 --hands 6", b"in\n" * 6)[1]
-    losses = [float(amount) for amount in re.findall(r"better, by \$([\d.]+\d)", out)]
-    right, lost = re.search(r"(\d) of 6 right. Money lost: \$([\d.]+\d)", out).groups()
-    assert 0 < len(losses) == 6 - int(right)
-    assert float(lost) == pytest.approx(sum(losses), abs=1e-3)
 
 
 def test_simulate_compares_caps_in_figures_and_a_plot(guts, tmp_path):

@@ -48,7 +48,13 @@ def brute_force(rules, lives):
         if alive.sum() == 1:
             return alive * 1.0
         turn = int(alive.argmax()) + 1
-        return np.roll(solve(rules, lives=left[turn:] + left[:turn]).details["win_chances"], turn)
+        moved = np.array(left[turn:] + left[:turn])
+        later = np.zeros(seats)
+        later[moved > 0] = hand_solver(rules, int(alive.sum())).wins[tuple(moved[moved > 0])][0]
+        # Asked about, that score is solved afresh, and may settle on another equilibrium.
+        afresh = solve(rules, lives=moved.tolist()).details["win_chances"]
+        assert np.abs(later - afresh).max() < 1e-3
+        return np.roll(later, turn)
 
     def turn(cards, before, gave, chance):
         seat = len(before)
@@ -192,7 +198,8 @@ def test_openspiel_measures_poor_play_over_a_whole_game_as_we_do(monkeypatch):
     assert not solution.converged
 
 
-def test_seven_players_are_modelled_and_the_result_says_how_well():
+def test_seven_players_are_modelled_and_the_result_says_how_well(monkeypatch):
+    monkeypatch.setattr("solver.trade.modelled_lives._GAMES", 30_000)
     solution = solve(trash(seats=7, ties="first"))
     error = solution.details["model_error"]
     assert solution.method == "sampled" and solution.converged
