@@ -8,8 +8,7 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 
 MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
-# At four seats of three rounds, with one pot.
-SELF_PLAY_STEPS, REPLY_STEPS, DUEL_STEPS = 6000, 2500, 350
+SELF_PLAY_STEPS, REPLY_STEPS, DUEL_STEPS = 4200, 1800, 300  # at four seats and the usual effort
 
 
 class Plan(NamedTuple):
@@ -36,10 +35,12 @@ def read_effort(effort: float | None = None) -> float:
 
 
 def plan_for(rules: RoundsRules, effort: float) -> Plan:
-    """Larger games get fewer steps, for they are slower."""
-    share = effort / USUAL_EFFORT * (4 / rules.seats) ** 0.9
+    """A larger table gets fewer steps, which are slower there and each teach more."""
+    share, size = effort / USUAL_EFFORT, rules.seats / 4
+    # Games for two pots are short, and seats that play alike pool their scores.
+    games = rules.pots * (0.4 if rules.declare == "together" else 1)
     return Plan(
-        math.ceil(share * SELF_PLAY_STEPS),
-        math.ceil(share * REPLY_STEPS),
-        math.ceil(share * DUEL_STEPS),
+        self_play=math.ceil(share * SELF_PLAY_STEPS / size ** (1.25 if size < 1 else 0.25)),
+        reply=math.ceil(share * REPLY_STEPS),
+        duel=math.ceil(share * DUEL_STEPS * games / size**0.7),
     )

@@ -34,8 +34,9 @@ RIVAL_SEAT = _rows(MAX_SEATS, STATUSES, MAX_LEGS)
 POT = _rows(MAX_POTS, 3)  # taken; its share of all the money; how fresh it is
 OWN_TELL = _rows(EARLIER, TELLS)
 RIVAL_TELL = _rows(EARLIER, STATUSES, 2, TELLS)  # the 2 is whether they have met since
-CHANCE = _rows(MAX_POTS, 4, 1 + KNOTS)  # against a stranger, those waiting, one in, several in
-SHOWN = _rows(MAX_POTS, 3, EARLIER, 6)  # the 3 is waiting, in this pot, or neither
+# In the next two, the 2 is whether the other pot is taken.
+CHANCE = _rows(MAX_POTS, 2, 4, 1 + KNOTS)  # against a stranger, those waiting, one in, several in
+SHOWN = _rows(MAX_POTS, 2, 3, EARLIER, 6)  # the 3 is waiting, in this pot, or neither
 PROSPECT = _rows(MAX_POTS)
 STRATEGY_ROWS = _blocks[-1]
 # Only the reply has these.
@@ -49,7 +50,7 @@ REPLY_ROWS = _blocks[-1]
 @inner
 def read_standing(game: Record, table: Record, seat: int, work: Record) -> None:
     """Start the inputs afresh with the pots, the score and this round's declarations."""
-    work.count, in_turn = 0, 1 - game.together
+    work.count, work.head, in_turn = 0, 0, 1 - game.together
     feed(work, OWN_LEGS + table.legs[seat], 1.0)
     feed(work, OWN_SEAT + seat * in_turn * MAX_LEGS + table.legs[seat], 1.0)
     for other in range(game.seats):
@@ -72,6 +73,7 @@ def read_turn(game: Record, table: Record, work: Record) -> None:
     """Start the inputs afresh with all that the strategy is told."""
     seat, now = table.seat, table.round
     read_standing(game, table, seat, work)
+    work.head = _kind_of_turn(game, table)
     for then in range(now):
         ago = now - 1 - then
         for other in range(game.seats):
@@ -91,6 +93,7 @@ def read_turn(game: Record, table: Record, work: Record) -> None:
 def read_more(game: Record, table: Record, work: Record, reply: Record) -> None:
     """After `read_turn`, give the `reply` those inputs, the very ranks, and finer chances."""
     seat, now, reply.count = table.seat, table.round, 0
+    reply.head = work.head
     for place in range(work.count):
         feed(reply, work.rows[place], work.values[place])
     for other in range(game.seats):
@@ -107,12 +110,28 @@ def read_more(game: Record, table: Record, work: Record, reply: Record) -> None:
             _feed_curve(reply, FINE_CHANCE + spot * (1 + FINE_KNOTS), FINE_KNOTS, chance)
 
 
+@inlined
+def _kind_of_turn(game: Record, table: Record) -> int:
+    """One of three states of the stakes, by one of three of the declaring."""
+    someone_in, rival_near = False, False
+    for other in range(game.seats):
+        someone_in |= 0 < _status(game, table, other) < WAITING
+        rival_near |= table.legs[other] == game.legs - 1
+    if game.pots == 1:  # whether anyone, and then whether the player, needs just one more leg
+        stakes = rival_near + (table.legs[table.seat] == game.legs - 1)
+    else:
+        stakes = (table.pots[0] == 0) + 2 * (table.pots[1] == 0)
+    last = table.seat == game.seats - 1 and not game.together
+    return int(3 * stakes + (1 if someone_in else 2 * last))
+
+
 @inner
 def _read_hand(game: Record, table: Record, pot: int, work: Record) -> None:
     seat, now = table.seat, table.round
     stranger = _chance(
         game, now, pot, table.levels[now, pot, seat], 0, game.flushes[now, pot, 0, 0]
     )
+    contest = 2 * pot + (table.pots[1 - pot] == 0)
     against_waiting, against_in, declarers = 1.0, 1.0, 0
     for other in range(game.seats):
         if other == seat:
@@ -121,7 +140,7 @@ def _read_hand(game: Record, table: Record, pot: int, work: Record) -> None:
         if table.met[seat, other]:
             relation = 0 if status == WAITING else 1 if status == pot + 1 else 2
             then = table.met[seat, other] - 1
-            first = SHOWN + ((pot * 3 + relation) * EARLIER + now - 1 - then) * 6
+            first = SHOWN + ((contest * 3 + relation) * EARLIER + now - 1 - then) * 6
             chance, theirs = _compare(game, table, now, pot, then, other)
             surprise, image = _compare(game, table, now, pot, then, seat)  # they saw as many
             feed(work, first, 2 * chance - 1)
@@ -135,7 +154,7 @@ def _read_hand(game: Record, table: Record, pot: int, work: Record) -> None:
         elif status == pot + 1:
             against_in, declarers = against_in * chance, declarers + 1
     work.notes[pot, 0], work.notes[pot, 1] = min(declarers, 2), against_waiting * against_in
-    first = CHANCE + pot * 4 * (1 + KNOTS)
+    first = CHANCE + contest * 4 * (1 + KNOTS)
     _feed_curve(work, first, KNOTS, stranger)
     if game.together or seat < game.seats - 1:
         _feed_curve(work, first + 1 + KNOTS, KNOTS, against_waiting)

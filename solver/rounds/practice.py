@@ -19,7 +19,7 @@ from solver.rounds.network import OUTPUTS, backward
 
 ODD_STARTS = 0.1  # the share of games that start at some other pot and score
 LEAST_POT, MOST_POT = 0.2, 50.0  # of those, in first pots
-SLIPS = 0.15  # the share of deals with one random declaration, to learn what good play avoids
+SLIPS = 0.25  # the share of deals with one random declaration, to learn what good play avoids
 SLIP_WEIGHT = 0.1  # what another player's sample counts for after one
 WATCHED = 0.5  # the share of the other deals that the outlook learns from
 OUT_WEIGHT = 0.02  # play does not depend on the value of going out, so it must not crowd the rest
@@ -37,8 +37,6 @@ DESK = np.dtype(
         ("tried", "u1", (_TURNS, OUTPUTS)),
         ("close", "f8"),  # an action this many pots behind the best is tried half the time
         ("rarely", "f8"),  # and any action, at least this often
-        ("slips", "f8"),
-        ("slip_weight", "f8"),
         ("replying", "?"),  # whether the reply learns, and not the strategy
     ],
     align=True,
@@ -62,7 +60,7 @@ def practise(
         desk.start = table
         deal(game, table)
         slip = NOBODY
-        if uniform(table) < desk.slips:  # early slips lead to most new spots
+        if uniform(table) < SLIPS:  # early slips lead to most new spots
             slip = int(uniform(table) ** 1.5 * game.rounds) * game.seats
             slip += int(uniform(table) * game.seats)
         for trial in range(_play(game, strategy, reply, desk, trials, table, slip)):
@@ -104,14 +102,20 @@ def _play(
             action *= mind.gains[action] > ILLEGAL
         learner = table.hero in (NOBODY, player_at(game, table, table.seat))
         if learner and turn >= slip and _choose(game, desk, count, action, uniform(table)):
-            # As in CFR, a player's own slip takes nothing from the weight of what follows it.
-            own = slip == NOBODY or slip % game.seats == table.seat
-            desk.weights[count] = 1.0 if own else desk.slip_weight
+            desk.weights[count] = _weight(game, table, slip)
             trials[count] = table
             count += 1
         declare(game, table, action)
         turn += 1
     return count
+
+
+@inner
+def _weight(game: Record, table: Record, slip: int) -> float:
+    """A slip would mislead a player about its maker's hand, unless that is its own or was shown."""
+    round_, seat = divmod(slip, game.seats)
+    harmless = slip == NOBODY or seat == table.seat or table.met[table.seat, seat] > round_
+    return 1.0 if harmless else SLIP_WEIGHT
 
 
 @inner

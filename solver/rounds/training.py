@@ -23,7 +23,7 @@ from solver.rounds.duel import duel
 from solver.rounds.effort import Plan
 from solver.rounds.inputs import REPLY_ROWS, STRATEGY_ROWS
 from solver.rounds.lookups import compile_game
-from solver.rounds.network import descend, new_networks
+from solver.rounds.network import AVERAGE, LATEST, descend, new_networks
 from solver.rounds.practice import DESK, practise
 from solver.rounds.strategy import TEMPERATURE
 
@@ -31,7 +31,7 @@ SHARDS = 4
 SECONDS_BETWEEN_SAVES = 10.0
 CODE = ("games/cards.py", "games/ranking.py", "games/rounds/*.py", "solver/rounds/*.py")
 MEMORY = 500  # steps over which the size of a weight's slopes is judged
-MARGIN = 0.01  # the scored reply departs from the strategy only for this much of the pot
+MARGIN = 0.005  # the scored reply departs from the strategy only for this much of the pot
 DUEL_GAMES = 250  # in a shard
 
 
@@ -46,10 +46,24 @@ class Course(NamedTuple):
     averaged: float  # the result is the mean of the weights over this last share of the steps
 
 
+# A mean of weights plays like the mean of their play only while they wander by less than the
+# temperature. So self-play ends at a steady temperature, with very small steps.
 SELF_PLAY = Course(
-    128, (3e-3, 1.5e-3, 2e-4), (0.1, 0.025, TEMPERATURE), (0.5, 0.15, 0.15), 0.03, 0.25
+    tables=128,
+    rate=(3e-3, 1.5e-3, 8e-4, 3e-4, 6e-5),
+    temperature=(0.08, 0.02, 0.012, TEMPERATURE, TEMPERATURE),
+    close=(0.4, 0.15, 0.1, 0.1),
+    rarely=0.03,
+    averaged=0.15,
 )
-REPLY = Course(256, (2e-3, 1e-3, 2e-4), (TEMPERATURE,), (0.2,), 0.05, 0.4)
+REPLY = Course(
+    tables=256,
+    rate=(6e-3, 4e-3, 1e-3),
+    temperature=(TEMPERATURE,),
+    close=(0.2, 0.1),
+    rarely=0.03,
+    averaged=0.3,
+)
 
 
 class Trained(NamedTuple):
@@ -110,7 +124,9 @@ class _Job:
         self.trials = np.zeros((SHARDS, MAX_ROUNDS * MAX_SEATS), TABLE)
 
     def result(self) -> Trained:
-        return Trained(self.state["strategy"][-1], self.state["reply"][-1], self.state["moments"])
+        return Trained(
+            self.state["strategy"][AVERAGE], self.state["reply"][AVERAGE], self.state["moments"]
+        )
 
     def step(self, step: int) -> None:
         if step < self.plan.self_play:
@@ -123,15 +139,20 @@ class _Job:
     def _practise(self, name: str, course: Course, step: int, steps: int) -> None:
         networks, slopes, desks = self.state[name], self.slopes[name], self.desks
         desks["replying"], desks["rarely"] = name == "reply", course.rarely
-        desks["slips"], desks["slip_weight"] = 0.15, 0.1
         desks["close"] = _along(course.close, step / steps)
         desks["mind"]["temperature"] = _along(course.temperature, step / steps)
-        strategy = self.result().strategy if name == "reply" else networks[0]
+        strategy = self.result().strategy if name == "reply" else networks[LATEST]
         tables = self.state[f"{name} tables"].reshape(SHARDS, -1)
 
         def shard(n: int) -> None:
             practise(
-                self.game, strategy, networks[0], desks[n], self.trials[n], tables[n], slopes[n]
+                self.game,
+                strategy,
+                networks[LATEST],
+                desks[n],
+                self.trials[n],
+                tables[n],
+                slopes[n],
             )
 
         list(self.spread(shard, range(SHARDS)))
