@@ -25,7 +25,7 @@ from solver.cli.spots import (
     saved_file,
     solve_as_asked,
 )
-from solver.cli.verdicts import Verdict, worth_line
+from solver.cli.verdicts import Verdict, played_line
 from solver.files import load_solution
 from solver.playbook import Playbook
 from solver.solution import Solution, Spot
@@ -158,7 +158,7 @@ def _looked_up(
     """The hand's row of a solution, which is an `equilibrium` or a reply to known players."""
     rules, (spot, hand) = solution.rules, _locate(asked, solution)
     options = choices(solution, spot)
-    lines = [worth_line(options.names, options.value[:, hand])]
+    lines = [played_line(options.names, options.frequency[:, hand], options.value[:, hand])]
     if breaks:
         lines.append(f"By pot: {turns_text(breaks, hand, solution.pot)}.")
     elif equilibrium and scales_with_pot(rules):

@@ -32,6 +32,17 @@ class Verdict(NamedTuple):
         return json_text(head | self.keys | accuracy_keys(self.accuracy) | rules_keys(self.rules))
 
 
+def played_line(names: Sequence[str], frequency: Floats, values: Floats) -> str:
+    """As `worth_line`, unless the values differ only by a solver's error in a near tie."""
+    close = (frequency > 0) | (values == np.nanmax(values))
+    if close.sum() == 1 or np.ptp(values[close]) < HALF_CENT:
+        return worth_line(names, values)
+    listed = " and ".join(name for name, each in zip(names, close, strict=True) if each)
+    worth = dollars(float(frequency[close] @ values[close]))
+    doubt = "" if (frequency[close] > 0).all() else ", and too close to call"
+    return f"{listed.capitalize()} are worth about the same{doubt}: {worth}."
+
+
 def worth_line(
     names: Sequence[str], values: Floats, margins: Floats | None = None, lead_margin: float = 0.0
 ) -> str:

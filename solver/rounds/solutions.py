@@ -52,7 +52,7 @@ class Solved(NamedTuple):
     def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         """From the start of a deal."""
         rules, strategy, score = self.rules, self.strategy, read_score(self.rules, score)
-        deals = ceil(self._turns() / (rules.seats * len(rules.rounds)))
+        deals = ceil(self.surveyed_turns() / (rules.seats * len(rules.rounds)))
         tables = new_tables(rules, seeds(deals, 4), pot, score)
         alike = rules.declare == "together" and len(set(score)) <= 1
         spots = common_spots(rules, self_play(strategy, tables, deals=1), deals, alike)
@@ -70,7 +70,7 @@ class Solved(NamedTuple):
             details=self.details | {"seat_value_margins": margins.tolist()},
         )
 
-    def _turns(self) -> int:
+    def surveyed_turns(self) -> int:
         """A rough solve is surveyed roughly."""
         effort = self.details.get("effort")
         share = np.clip(effort / USUAL_EFFORT, 0.01, 1) if isinstance(effort, float) else 1
@@ -84,7 +84,7 @@ class Solved(NamedTuple):
         if alike:
             return np.full(rules.seats, pot / rules.seats), np.zeros(rules.seats)
         won, turns = np.zeros((0, rules.seats)), 0
-        while turns < self._turns():
+        while turns < self.surveyed_turns():
             tables = new_tables(rules, seeds(BATCH // 2, 5, len(won)), pot, score)
             turns += play_out(rules, tables, self.strategy.chances)
             won = np.vstack([won, winnings(rules, tables)])

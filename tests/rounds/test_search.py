@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from games import InputError, load_rules, new_table
 from games.table import CHANCE, OVER
 from solver import files, make_playbook
+from solver.cli.verdicts import played_line
 from solver.rounds import advise
 from solver.rounds.knowledge import read_view, table_of
 from solver.rounds.questions import read_question
@@ -91,6 +92,23 @@ def test_the_command_gives_the_pot_as_it_stands_and_the_best_of_its_values(guts,
     assert (advice["pot"], advice["score"], advice["play"][best]) == (40, [2, 0, 1], 1)
     low, high = advice["value_intervals"][best]
     assert low <= advice["values"][best] <= high
+
+
+def test_no_hand_calls_that_shown_cards_already_beat(solved):
+    strategy = make_playbook(solved("guts-high-low")).strategy
+    for cards, shown, way in [
+        ("Ks Kd Kc 9h 9s 2d 3d", "As Ad Ac 7h 7d 2c", "high"),
+        ("As 2d 3c 4h 7s Kd Kc", "Ad 2c 3h 5s 6d Qs", "low"),
+    ]:
+        known = read_question(strategy.rules, cards, [way, "out"], f"seat 0 showed {shown}")
+        assert strategy.rules.actions[search(strategy, known).best] != way
+
+
+def test_a_mixed_hand_is_never_said_to_gain():
+    names, values = ("out", "in"), np.array([0.10, 0.12])
+    assert played_line(names, np.array([0.5, 0.5]), values).endswith("about the same: $0.11.")
+    assert "too close to call" in played_line(names, np.array([1.0, 0.0]), values)
+    assert played_line(names, np.array([0.0, 1.0]), values).endswith("in gains $0.02.")
 
 
 def test_a_taken_pot_has_no_value(solved):
