@@ -77,8 +77,8 @@ USUAL = Settings()
 class Cfr:
     """Regrets, and the strategies that follow from them. Run it for as long as it takes.
 
-    The average gives every entry the same weight, which is right where a player's own earlier
-    choices do not affect which entries it reaches.
+    Where a player's own earlier choices affect which entries it reaches, `own_reach` must say how
+    often it does, to weigh the average.
     """
 
     def __init__(
@@ -86,36 +86,42 @@ class Cfr:
         shapes: Sequence[tuple[int, ...]],
         variant: str | None = None,
         start: Sequence[Floats] | None = None,
+        own_reach: Callable[[int, Floats], Floats] | None = None,
     ) -> None:
         """The first step plays `start`, or every action evenly."""
         self._variant = VARIANTS[variant or "discounted"]
-        self.regrets = [np.zeros(shape) for shape in shapes]
+        self._regrets = [np.zeros(shape) for shape in shapes]
         if start is not None:
-            self.regrets = [_FAINT * np.array(strategy, float) for strategy in start]
-        self.average_weight = 0.0
+            self._regrets = [_FAINT * np.array(strategy, float) for strategy in start]
+        self._own_reach = own_reach or (lambda player, strategy: np.ones(1))
+        self.restart_average()
         self.steps = 0
-        self.current = [match_regrets(regrets) for regrets in self.regrets]
+        self.current = [match_regrets(regrets) for regrets in self._regrets]
         self.average = [strategy.copy() for strategy in self.current]
 
     def run(self, evaluate: Evaluator, steps: int) -> None:
         for _ in range(steps):
             self.steps += 1
             weight = self.steps**self._variant.average_power
-            self.average_weight += weight
-            share = weight / self.average_weight
             for player in range(len(self.current)):
                 self._update(player, evaluate(player, self.current))
-                self.average[player] += share * (self.current[player] - self.average[player])
+                self._add_to_average(player, weight)
 
     def restart_average(self) -> None:
         """Forget the steps so far, as when the evaluator has been corrected."""
-        self.average_weight = 0.0
+        self._weights = [np.zeros(1) for _ in self._regrets]
+
+    def _add_to_average(self, player: int, step_weight: int) -> None:
+        latest = self.current[player]
+        weight = step_weight * self._own_reach(player, latest)
+        self._weights[player] = self._weights[player] + weight
+        self.average[player] += weight / self._weights[player] * (latest - self.average[player])
 
     def _update(self, player: int, values: Floats) -> None:
         power, loss_kept, _, predicts = self._variant
         gain_kept = 1.0 if power is None else self.steps**power / (self.steps**power + 1)
         latest = values - (values * self.current[player]).sum(axis=0)
-        regrets = self.regrets[player]
+        regrets = self._regrets[player]
         regrets += latest
         regrets *= np.where(regrets > 0, gain_kept, loss_kept)
         self.current[player] = match_regrets(regrets + latest if predicts else regrets)

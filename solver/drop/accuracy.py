@@ -8,52 +8,76 @@ from solver.drop.counters.lines import OwnSpots
 from solver.drop.counters.sampled import BINS
 from solver.drop.margins import Spots
 from solver.drop.sampling import Deals
+from solver.drop.stage import Count
 from solver.solution import Accuracy
 
 RESAMPLES = 200
 FIRST_SAMPLES = 2000  # of each hand
 BEYOND_DOUBT = 0.1  # of the pot: a hand whose action leads by this much is not sampled
 MOST_WORK = 2.5e9  # deals, times the seats and the hands that each is tried with
+_LEAST_DEALS = 20_000  # what any batch is taken to cost
 _RESAMPLED_AT_ONCE = 4_000_000
 
 
 def sampled_accuracy(
-    spots: Spots, counted: float, doubt: float, target: float, samples: int = FIRST_SAMPLES
+    spots: Spots, count: Count, doubt: float, target: float, samples: int = FIRST_SAMPLES
 ) -> Accuracy:
-    """The figure is the `counted` one, kept within the interval.
+    """The figure is the counted one, kept within the interval.
 
     A best reply fitted to a sample gains too much on it, so it gives the top of the interval. The
     counted reply, chosen beforehand, gains too little, and gives the bottom. Both allow for later
     hands being off by `doubt`. A seat is dealt to until it is clear of the target.
     """
-    stage, seats, unsure = spots.stage, spots.stage.teams.leaders, _in_doubt(spots)
-    sampler, rng = (
-        Deals(stage, spots.state, spots.go_in).payoffs(spots.misfit),
-        np.random.default_rng(0),
-    )
-    hands = [unsure[own.numbers].any(axis=0) for own in stage.own]
-    tried = int(np.any(hands, axis=0)[stage.counter.held.hand].sum())
-    each_deal = (tried * sampler.tries_all + 100) * (1 if sampler.by_top else 8)
-    open_teams, ends = list(range(len(seats))), np.zeros((len(seats), 2))
-    totals, dealt, work = dict[int, Floats](), 0, 0.0
-    more = int(min(samples * sampler.deals_a_sample, MOST_WORK / 10 / each_deal))
-    while open_teams and work < MOST_WORK / 2:
-        wanted = np.any([hands[team] for team in open_teams], axis=0)
-        found = sampler.everywhere([seats[team] for team in open_teams], more, wanted)
-        for team, sums in zip(open_teams, found, strict=True):
-            own = stage.own[team]
-            totals[team] = (
-                totals.get(team, 0) + more * (sums.values * unsure[own.numbers])[..., hands[team]]
-            )
-            ends[team] = _interval(
-                spots, own, hands[team], totals[team] / (dealt + more), doubt, rng
-            )
-        dealt, work = dealt + more, work + more * each_deal * len(open_teams)
-        open_teams = [team for team in open_teams if ends[team, 1] > target >= ends[:, 0].max()]
+    sample, rng = _Sample(spots, count), np.random.default_rng(0)
+    open_teams = list(range(len(spots.stage.own)))
+    ends, deals = np.zeros((len(open_teams), 3)), sample.first_deals(samples)
+    while open_teams and sample.work < MOST_WORK / 2:
+        sample.deal(open_teams, deals)
+        for team in open_teams:
+            own, hands = spots.stage.own[team], sample.hands[team]
+            ends[team] = _interval(spots, own, hands, sample.bins(team), doubt, rng)
+        hopeless = max(ends[:, 0].max(), ends[:, 2].max()) > target
+        open_teams = [team for team in open_teams if ends[team, 1] > target and not hopeless]
         # Noise adds to the top about as the square root of the deals falls.
-        more = int(dealt * np.clip((ends[open_teams, 1].min(initial=np.inf) / target) ** 1.5, 1, 7))
-    low, high = max(float(ends[:, 0].max()), 0.0), max(float(ends[:, 1].max()), 0.0)
+        over = ends[open_teams, 1].min(initial=np.inf) / target
+        deals = int(sample.dealt * np.clip(over**1.5, 1, 7))
+    low, high, _ = ends.max(axis=0).clip(0).tolist()
+    counted = float(count.gains[spots.state].max())
     return Accuracy(min(max(counted, low), high), "sampled", target, (low, high))
+
+
+class _Sample:
+    """Values of the hands in doubt. Where the count is whole, only what it leaves out is dealt."""
+
+    def __init__(self, spots: Spots, count: Count) -> None:
+        self.stage, self.unsure = spots.stage, _in_doubt(spots)
+        deals = Deals(self.stage, spots.state, spots.go_in)
+        self.sampler = (deals.remainders if count.whole else deals.payoffs)(spots.misfit)
+        self.counted = [sums.values[:, spots.state, None] * count.whole for sums in count.sums]
+        self.hands = [self.unsure[own.numbers].any(axis=0) for own in self.stage.own]
+        self.share = min(100 * spots.misfit, 1) ** 2 if count.whole else 1  # of the usual deals
+        tried = np.any(self.hands, axis=0)[self.stage.counter.held.hand].sum()
+        self.each_deal = (tried * self.sampler.tries_all + 100) * (1 if self.sampler.by_top else 8)
+        self.totals: dict[int, Floats] = {}
+        self.dealt, self.work = 0, 0.0
+
+    def first_deals(self, samples: int) -> int:
+        wanted = samples * self.share * self.sampler.deals_a_sample
+        return 1 + int(min(wanted, MOST_WORK / 10 / self.each_deal))
+
+    def deal(self, teams: list[int], deals: int) -> None:
+        """More for `teams`, which must have had all the earlier deals."""
+        seats = [self.stage.teams.leaders[team] for team in teams]
+        hands = np.any([self.hands[team] for team in teams], axis=0)
+        for team, sums in zip(teams, self.sampler.everywhere(seats, deals, hands), strict=True):
+            values = (sums.values + self.counted[team]) * self.unsure[self.stage.own[team].numbers]
+            self.totals[team] = self.totals.get(team, 0) + deals * values[..., self.hands[team]]
+        self.dealt += deals
+        self.work += max(deals, _LEAST_DEALS) * self.each_deal * len(teams)
+
+    def bins(self, team: int) -> Floats:
+        """[action, bin, spot, hand]."""
+        return self.totals[team] / self.dealt
 
 
 def _in_doubt(spots: Spots) -> Bools:
@@ -69,8 +93,8 @@ def _in_doubt(spots: Spots) -> Bools:
 
 def _interval(
     spots: Spots, own: OwnSpots, hands: Bools, bins: Floats, doubt: float, rng: np.random.Generator
-) -> tuple[float, float]:
-    """For one seat, from its values [action, bin, spot, hand]."""
+) -> tuple[float, float, float]:
+    """For one seat, from its values [action, bin, spot, hand]; and the top with no noise."""
     cells = np.ix_(own.numbers, np.flatnonzero(hands))
     go_in, reach = spots.go_in[cells], spots.reach[cells]
     gain = (spots.values[IN] - spots.values[OUT])[cells]
@@ -96,4 +120,5 @@ def _interval(
     return (
         float(np.quantile(chosen, 0.025)) + lost(-doubt) - lost(0),
         float(np.quantile(fitted, 0.975)) + lost(doubt) - lost(0),
+        lost(doubt) - lost(0),
     )

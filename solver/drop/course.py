@@ -150,8 +150,11 @@ def _grid(rules: DropRules) -> Floats:
     first, cap = rules.first_pot, rules.cap
     if cap is None:
         return np.array([first * times for times in _IN_FIRST_POTS])
-    doublings = np.arange(-1, np.log2(0.7 * cap / first))
+    doublings = np.arange(rules.legs_hold_pot - 1, np.log2(0.7 * cap / first))
     if len(doublings) > _MOST_UNDER_CAP:
-        doublings = np.append([-1, 0], np.geomspace(1, doublings[-1], _MOST_UNDER_CAP - 2).round())
+        doublings = np.append(
+            doublings[: 2 - rules.legs_hold_pot],
+            np.geomspace(1, doublings[-1], _MOST_UNDER_CAP - 2).round(),
+        )
     above = [times * first for times in (4, 16) if times * first > 2 * cap * _IN_CAPS[-1]]
     return np.array([*(first * 2.0**doublings), *(cap * np.array(_IN_CAPS)), first, *above])

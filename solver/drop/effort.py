@@ -15,7 +15,7 @@ STEP_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
 FEWEST_STEPS, MOST_STEPS = 100, 6400
 USUAL_SEATS = 6  # a larger table takes as many steps as this one would
 CALL_WORK = 1e4  # what a step costs however small it is
-PLAN_GOAL = 2e-4  # the exploitability that later hands are solved to
+PLAN_GOAL = 5e-4  # the exploitability that later hands are solved to
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Effort:
 def target(stage: Stage, exact: bool) -> float:
     """The exploitability that a solve must reach."""
     rules = stage.rules
+    if rules.second_chance:  # nearly every hand is indifferent to lying in wait, which slows CFR
+        return 1e-4 if exact and rules.seats == 2 else 1e-3
     if exact and rules.seats == 2:
         return 1e-6
     if exact:
@@ -56,8 +58,10 @@ def full_effort(stage: Stage, settings: Settings) -> Effort:
     ):
         order = stage.exact_order
     goal = {2: 1e-7, 3: 5e-6}.get(rules.seats, 1e-5)
+    goal = max(goal, target(stage, True) / 20) if rules.second_chance else goal
     each = stage.work(_step_order(stage)) / 2 ** max(rules.seats - USUAL_SEATS, 0) + CALL_WORK
-    steps = int(np.clip(SEARCH_WORK / each, FEWEST_STEPS, MOST_STEPS))
+    fewest = 8 * FEWEST_STEPS if _step_order(stage) else FEWEST_STEPS
+    steps = int(np.clip(SEARCH_WORK / each, fewest, MOST_STEPS))
     if rules.declare == "together":  # one spot, whose last hand is cheap to settle
         goal = min(target(stage, order == stage.exact_order) / 5, 5e-5)
         goal = min(goal, 1e-7) if order == stage.exact_order else goal
@@ -91,7 +95,12 @@ def _effort(stage: Stage, goal: float, steps: int, order: int) -> Effort:
 
 
 def _step_order(stage: Stage) -> int:
-    return stage.order_for(STEP_WORK) if len(stage.rules.deck) < SHORT_DECK else 0
+    """Where blockers decide much of the play, or the target is fine, they are felt at once."""
+    rules = stage.rules
+    if len(rules.deck) < SHORT_DECK:
+        return stage.order_for(STEP_WORK)
+    keen = rules.second_chance or (rules.seats == 2 and rules.declare == "in-turn")
+    return min(stage.order_for(3 * STEP_WORK), 1) if keen and len(stage.pots) == 1 else 0
 
 
 def _fine_order(stage: Stage) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from games.arrays import Floats
 from games.table import OUT
 from solver.drop import effort as efforts
-from solver.drop.accuracy import sampled_accuracy
+from solver.drop.accuracy import FIRST_SAMPLES, sampled_accuracy
 from solver.drop.margins import Spots
 from solver.drop.passing import pass_values
 from solver.drop.plan import Plan
@@ -33,35 +33,29 @@ class Measured:
 
     def results(self, target: float | None, finish: bool) -> Iterator[Solved]:
         """One for each state. Unless it is to `finish` the play, that is left just as it is."""
-        stage, order = self.stage, efforts.final_order(self.stage)
+        stage, play, order = self.stage, self.counts[0].play, efforts.final_order(self.stage)
         if order >= len(self.counts):
-            self.counts = stage.counts(self.counts[0].play, order)
+            self.counts = stage.counts(play, order)
         if len(stage.pots) == 1 and self._cheaper_to_count_on():
-            self.counts = stage.counts(self.counts[0].play, len(self.counts))
-        count, target = self.counts[-1], target or efforts.target(stage, self.exact)
+            self.counts = stage.counts(play, len(self.counts))
         later = self._later()
         for spots in self._spots():
-            state, gain = spots.state, float(count.gains[spots.state].max())
-            worth, before = count.worth[state], spots.go_in.copy()
             sure = spots.make_sure(finish)
+            count, figures = self._count_of(spots), {k: v[spots.state] for k, v in later.items()}
+            worth = count.worth[spots.state]
             if self.misfit:
-                worth = worth + Deals(stage, state, spots.go_in).mean_remainders(self.misfit)
-            if self.exact:
-                accuracy = Accuracy(self._gain_after(spots, before, gain), "exact", target)
-            else:
-                accuracy = sampled_accuracy(spots, gain, later["doubt"][state], target)
+                worth = (
+                    worth + Deals(stage, spots.state, spots.go_in).mean_remainders(self.misfit)[0]
+                )
+            accuracy = self._accuracy(spots, count, figures["doubt"], target, FIRST_SAMPLES)
             if stage.rules.passes and finish:
                 spots.values[OUT, stage.own[-1].numbers[0]] = pass_values(spots)
-            figures = {name: each[state] for name, each in later.items()}
             yield replace(self._solved(spots, worth, accuracy, figures), unsure=~sure)
 
     def accuracy(self, samples: int) -> Accuracy:
         """The first state's alone."""
-        gain, target = float(self.counts[-1].gains[0].max()), efforts.target(self.stage, self.exact)
-        if self.exact:
-            return Accuracy(gain, "exact", target)
         doubt = self._later(counted=True)["doubt"][0]
-        return sampled_accuracy(next(self._spots()), gain, doubt, target, samples)
+        return self._accuracy(next(self._spots()), self.counts[-1], doubt, None, samples)
 
     def estimates(self) -> Iterator[Solved]:
         """The same from the count alone, at once. It claims no more than it can be sure of."""
@@ -84,7 +78,7 @@ class Measured:
         for spots in self._spots():
             common = spots.reach.sum(axis=1) >= COMMON
             unsure += int((common & (spots.margin.max(axis=1) > WIDEST_MARGIN)).sum())
-        each = SPOT_WORK[stage.counter.tops is not None]
+        each = SPOT_WORK[stage.counter.tops is not None or stage.rules.second_chance]
         return stage.order_for(unsure * each) >= len(self.counts)
 
     def _spots(self) -> Iterator[Spots]:
@@ -103,14 +97,22 @@ class Measured:
                 self.misfit,
             )
 
-    def _gain_after(self, spots: Spots, before: Floats, gain: float) -> float:
-        """Exploitability, counted again if the play has changed where it is ever reached."""
-        if (spots.reach * abs(spots.go_in - before)).sum() < 1e-12 + gain / 1000:
-            return gain
-        table = self.stage.table(self.counts[0].play)
+    def _accuracy(
+        self, spots: Spots, count: Count, doubt: float, target: float | None, samples: int
+    ) -> Accuracy:
+        target = target or efforts.target(self.stage, self.exact)
+        if self.exact:
+            return Accuracy(float(count.gains[spots.state].max()), "exact", target)
+        return sampled_accuracy(spots, count, doubt, target, samples)
+
+    def _count_of(self, spots: Spots) -> Count:
+        """A whole count is made again if the play has changed where it is ever reached."""
+        count, table = self.counts[-1], self.stage.table(self.counts[0].play)
+        changed = (spots.reach * abs(spots.go_in - table[spots.state])).sum()
+        if not count.whole or changed < 1e-12 + count.gains[spots.state].max() / 1000:
+            return count
         table[spots.state] = spots.go_in
-        count = self.stage.counts(self.stage.by_team(table), len(self.counts) - 1)[-1]
-        return float(count.gains[spots.state].max())
+        return self.stage.counts(self.stage.by_team(table), len(self.counts) - 1)[-1]
 
     def _later(self, counted: bool = False) -> dict[str, Floats]:
         """By state, in pots: the means of what follows the hand."""

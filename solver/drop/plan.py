@@ -27,8 +27,8 @@ from solver.progress import track
 MAX_STATES = 20_000
 MAX_WORK = 1.5e8  # for one pass over all the states that are solved: about ten minutes in all
 PLAN_WORK = 3e7  # for one count of them all
-_DEALS_A_STATE = 2000  # for the mean of what a counter leaves out
-_NEXT_ORDER = 0.03  # of one order's change to a seat's worth, about what further orders add
+_DEALS_A_STATE = 1500  # for the mean of what a counter leaves out
+_NEXT_ORDER = 0.02  # of one order's change to a seat's worth, about what further orders add
 _NEGLIGIBLE = 1e-7
 
 
@@ -173,8 +173,10 @@ def _worth(plan: Plan, stage: Stage, counts: list[Count]) -> tuple[Floats, Float
     )
     if misfit and len(counts) > 1 - stage.counter.REMOVES_CARDS:
         for state, go_in in enumerate(stage.table(counts[0].play)):
-            worth[state] += Deals(stage, state, go_in).mean_remainders(misfit, _DEALS_A_STATE)
-        doubts = doubts + min(misfit / np.sqrt(_DEALS_A_STATE), misfit)
+            mean, error = Deals(stage, state, go_in).mean_remainders(misfit, _DEALS_A_STATE)
+            worth[state] += mean
+            # Each hand of a game has its own sample, so their errors add as squares.
+            doubts[state] += error.max() / np.sqrt(1 + 2 * stage.rules.legs)
     plan.exact &= not misfit
     return worth, np.reshape(doubts * stage.state_pots, (len(stage.seatings), -1))
 

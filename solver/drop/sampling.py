@@ -11,6 +11,7 @@ from solver.drop.counters.counter import Play
 from solver.drop.counters.dealing import Dealer
 from solver.drop.counters.sampled import Sampler
 from solver.drop.counters.showdowns import Showdowns
+from solver.drop.counters.tops import Tops
 from solver.drop.future import Onward
 from solver.drop.stage import ROUNDING, Stage, trials
 
@@ -29,9 +30,8 @@ class Deals:
         self.dealer = Dealer(stage.rules, stage.counter.held, stage.slipping(go_in), rng)
 
     def payoffs(self, misfit: float) -> Sampler:
-        stage, tops = self.stage, self.stage.counter.tops
-        by_top = (tops, stage.prices[self.state]) if tops and not misfit else None
-        return Sampler(self.dealer, partial(stage.pay, self.state), self._by_order(misfit), by_top)
+        pay = partial(self.stage.pay, self.state)
+        return Sampler(self.dealer, pay, self._by_order(misfit), self._by_top())
 
     def remainders(self, misfit: float) -> Sampler:
         pay = partial(self.stage.remainder, self.state)
@@ -42,10 +42,26 @@ class Deals:
         return dealt.showdowns(self.dealer.walk(dealt)[1])
 
     def mean_remainders(self, misfit: float, most: int = _MOST_REMAINDER_SAMPLES) -> Floats:
-        """[team]."""
+        """[the mean or its standard error, team]."""
         some = self.showdowns(samples_for(misfit, most))
         seats = self.stage.teams.leaders
-        return np.array([self.stage.remainder(self.state, seat, some).mean() for seat in seats])
+        found = np.array([self.stage.remainder(self.state, seat, some) for seat in seats])
+        return np.array([found.mean(axis=1), found.std(axis=1) / np.sqrt(found.shape[1])])
+
+    def _by_top(self) -> tuple[Tops, Floats] | None:
+        """The payoffs by what is on top of a showdown, if nothing else bears on them."""
+        stage, some = self.stage, trials(self.stage.rules)
+        if not stage.counter.understands(stage.rules) or len(rankings(stage.rules)) > 1:
+            return None
+        tops = stage.counter.tops or Tops(stage.rules, stage.counter.held.most_tied)
+        onward = stage.onward_from(self.state, tops.endings)
+        payoffs = tops.payoffs(onward.settled.cash, stage.future.worth(onward))[0]
+        payoffs /= stage.state_pots[self.state]
+        for seat in {stage.teams.leaders[0], stage.teams.leaders[-1]}:
+            reckoned = payoffs[seat].ravel()[tops.of(some, seat)]
+            if abs(reckoned - stage.pay(self.state, seat, some)).max() > ROUNDING:
+                return None
+        return tops, payoffs
 
     def _by_order(self, misfit: float) -> bool:
         """Whether any other hand that compares alike with the rest is paid the same."""

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from games.arrays import Floats
+from games.drop import DropRules
 from games.table import IN, OUT
 from solver.cfr import Cfr, Settings
 from solver.drop import thresholds
@@ -17,7 +18,7 @@ from solver.drop.counters.counter import Play, Sums, Sweep
 from solver.drop.effort import Effort
 from solver.drop.replays import Replayed
 from solver.drop.sampling import remainders_by_spot
-from solver.drop.stage import Count, Stage
+from solver.drop.stage import SLIP, Count, Stage
 from solver.drop.tracing import logit_path
 from solver.progress import track
 
@@ -29,6 +30,11 @@ EDGE_FELT = 0.2  # about how much of an error in the next pot's worth shows as e
 MOST_WEIGHT = 2  # of a step in a spot, over the usual
 TRACE_SPACING = 1.4
 LEFT_OVER = 2e-3  # a frequency this near to never or always is left over from early steps
+
+
+def usual_variant(rules: DropRules) -> str:
+    """Predicting settles bluffs and calls sooner, and gains nothing in the other games."""
+    return "discounted" if rules.declare == "together" or rules.second_chance else "predictive"
 
 
 class Search:
@@ -44,8 +50,9 @@ class Search:
             start = [rng.random(shape) for shape in stage.shapes]
         self.cfr = Cfr(
             [(2, *shape) for shape in stage.shapes],
-            settings.variant or ("discounted" if self.together else "predictive"),
+            settings.variant or usual_variant(stage.rules),
             start and [np.array([1 - go_in, go_in]) for go_in in start],
+            self._own_reach if stage.rules.second_chance else None,
         )
         self.corrections = [np.zeros((2, *shape)) for shape in stage.shapes]  # to the model
         self.usual_reach = [np.zeros(shape) for shape in stage.shapes]
@@ -93,6 +100,9 @@ class Search:
         values = self.stage.own[team].completed(sums.values, go_in)
         values += self.corrections[team] * sums.reach
         return np.asarray(values / np.maximum(sums.reach / MOST_WEIGHT, self.usual_reach[team]))
+
+    def _own_reach(self, team: int, strategy: Floats) -> Floats:
+        return self.stage.own[team].own_reach(strategy[IN]) + SLIP
 
     def _round(self) -> Iterator[Play]:
         """Take some steps, and offer the plays that they suggest."""

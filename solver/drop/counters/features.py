@@ -42,7 +42,7 @@ class Tests:
         tests += [(way > 0) + point * (way == 0) for way in lead for point in self.tie_points]
         tests += [tests[0] * (self.band[rival[0]] < band) for band in range(1, self.bands)]
         if len(lead) > 1:
-            tests += [(lead >= 0).all(axis=0), *[(lead > 0).all(axis=0)] * self.rules.legs_hold_pot]
+            tests += [(lead >= 0).all(axis=0), *[(lead > 0).all(axis=0)] * bool(self.rules.legs)]
         if self.rules.losers == "worst":
             tests += [lead[0] <= 0, lead[0] == 0]
         return np.array(tests, float)
@@ -55,6 +55,10 @@ class Tests:
         shape = (3,) * len(holder) + (self.bands,) * 2
         parts = *(np.sign(holder - dummy) + 1), self.band[dummy[0]] + 0 * own, own
         return np.asarray(np.ravel_multi_index(parts, shape))
+
+    def of_dummy(self, levels: Ints, count: int) -> Floats:
+        """[showdown, test]: the dummy's own tests, where the first `count` seats show."""
+        return np.asarray(self.passed(levels[..., :count], levels[..., -1:]).prod(axis=-1).T)
 
     def of_shown(self, levels: Ints, shown: int) -> tuple[Floats, Ints]:
         """[showdown, holder, test] and [showdown, holder], where the first seats are shown."""
@@ -69,15 +73,25 @@ class Tests:
 class Features:
     tests: Tests
     weights: tuple[Floats, ...]  # with none, one and more in: [standing, test, feature]
+    scoop: Floats | None  # [test]: the dummy's feature, that it leaves every player without a leg
+
+    @property
+    def shared(self) -> int:
+        """How many features belong to no player: a constant, and any of the dummy's."""
+        return 1 + (self.scoop is not None)
 
     def at(self, count: int) -> Floats:
         return self.weights[min(count, 2)]
 
     def of(self, levels: Ints, count: int) -> Floats:
-        """[showdown, 1 + holder * feature], where the first `count` seats are in."""
-        products, standing = self.tests.of_shown(levels, shown(self.tests.rules, count))
+        """[showdown, shared + holder * feature], where the first `count` seats are in."""
+        hands = shown(self.tests.rules, count)
+        products, standing = self.tests.of_shown(levels, hands)
         features = np.einsum("sht,shtf->shf", products, self.at(count)[standing])
-        return np.column_stack([np.ones(len(features)), features.reshape(len(features), -1)])
+        dummy = [] if self.scoop is None else [self.tests.of_dummy(levels, hands) @ self.scoop]
+        return np.column_stack(
+            [np.ones(len(features)), *dummy, features.reshape(len(features), -1)]
+        )
 
 
 def shown(rules: DropRules, count: int) -> int:
@@ -88,9 +102,15 @@ def shown(rules: DropRules, count: int) -> int:
 @lru_cache(maxsize=16)
 def fit_features(rules: DropRules, held: Holdings) -> Features:
     tests, several = Tests(rules, held.most_tied), range(2, min(rules.seats, 7) + 1)
-    return Features(
-        tests, tuple(_fit(rules, held, tests, counts) for counts in ([0], [1], several))
+    weights = tuple(_fit(rules, held, tests, counts) for counts in ([0], [1], several))
+    if not (rules.legs and rules.dummy == "always" and len(rankings(rules)) > 1):
+        return Features(tests, weights, None)
+    some = probes(rules, held, np.full(_PROBES // 4, 2), seed=0)
+    unscored = ~some.settle(rules, np.ones(1), np.zeros(rules.seats, int)).legs[0].any(axis=1)
+    scoop = np.linalg.lstsq(
+        tests.of_dummy(some.levels(rules), 2), 1.0 * unscored, rcond=_NEGLIGIBLE
     )
+    return Features(tests, weights, np.asarray(scoop[0], float))
 
 
 def results(rules: DropRules, showdowns: Showdowns) -> Floats:

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
@@ -22,6 +23,7 @@ from solver.drop.counters.showdowns import Showdowns, probes
 from solver.drop.counters.signed_decks import SignedDecks
 
 MOST_GRADES = 800
+_TINY = 1e-200
 _PROBES = 1500
 _ENDINGS_A_HAND = 10  # that is shown
 
@@ -30,7 +32,7 @@ class _Fit(NamedTuple):
     """For showdowns with so many in: some endings, and how their payoffs give prices."""
 
     cards: Ints  # [ending, shown hands first, card]
-    to_prices: Floats  # [1 + holder * feature, ending]
+    to_prices: Floats  # [shared + holder * feature, ending]
 
 
 class _Group(NamedTuple):
@@ -90,7 +92,7 @@ class Pairwise(Counter):
         self.work = len(teams.leaders) * int(counts.sum()) * self.passed.shape[1] // 3
 
     def prices(self, cash: Floats, later: Floats) -> list[Floats]:
-        """By group, [team, line, state, 1 + holder * feature]."""
+        """By group, [team, line, state, shared + holder * feature]."""
         payoffs = (cash + later)[..., self.teams.leaders].transpose(2, 0, 1)
         return [
             np.swapaxes(by_line @ group.fit.to_prices.T, 1, 2)
@@ -101,7 +103,8 @@ class Pairwise(Counter):
         ]
 
     def sweep(self, prices: list[Floats], decks: SignedDecks, care: Care) -> Sweep:
-        return _LineSweep(self, prices, decks)
+        passed = self.passed.astype(np.float32) if care == "rough" else self.passed
+        return _LineSweep(self, prices, decks, passed)
 
     def reckons(self, prices: list[Floats], state: int, team: int, showdowns: Showdowns) -> Floats:
         went_in, levels = self._as_lines(showdowns)
@@ -198,7 +201,10 @@ def _fit(rules: DropRules, features: Features, held: Holdings, count: int) -> _F
 
 
 class _LineSweep(Sweep):
-    def __init__(self, counter: Pairwise, prices: list[Floats], decks: SignedDecks) -> None:
+    def __init__(
+        self, counter: Pairwise, prices: list[Floats], decks: SignedDecks, passed: NDArray[Any]
+    ) -> None:
+        self.passed = passed  # its precision is that of the largest products
         self.counter, self.held, self.prices, self.decks = counter, counter.held, prices, decks
         self.dealt = decks.weights[:, None] * decks.chances
         self.grades = self.held.levels.shape[1]
@@ -207,6 +213,8 @@ class _LineSweep(Sweep):
         known, against = counter.against_dummy
         dummy = self.held.by_grade(decks.chances if has_dummy else self.held.chances[None])
         standings = (dummy @ against).reshape(len(dummy), -1, self.grades)
+        scoop = counter.features.scoop  # then by [deck, test, grade]
+        self.scoop = None if scoop is None else scoop[:, None] * dummy[:, None]
         # With none, one and more in: [deck, feature, test * grade], over the dummy's hands
         self.features = [
             (weights[known].T.reshape(-1, len(known)) @ standings).reshape(
@@ -230,6 +238,9 @@ class _LineSweep(Sweep):
             weight = rows.mass[by_slot[count:]].prod(axis=0) * self.decks.weights
             weight *= counter.lines.ways[group.lines, None, None]
             means = [rows.mass[by_slot[:count]].prod(axis=0)[..., None] * self.unseen[:, None]]
+            if self.scoop is not None:
+                passing = rows.passes[by_slot[:count]].prod(axis=0)
+                means.append((passing * self.scoop).sum(axis=(-2, -1))[..., None])
             features = self.features[min(group.players_in, 2)].swapaxes(1, 2)
             for slot, others in enumerate(_all_but_one(rows.passes[by_slot[:count]])):
                 holds = others * rows.shows[by_slot[slot]]
@@ -248,6 +259,8 @@ class _LineSweep(Sweep):
             price = self.prices[view.group][team, view.places]
             priced = self._priced(view, price)
             passing, holding = _others(view, priced, rows, hidden)
+            if self.scoop is not None:
+                holding = holding + passing * (price[..., 1, None, None, None] * self.scoop)
             paid.append(chances[-1] * price[..., :1])
             if not view.shows:
                 paid[-1] += holding.sum(axis=(-2, -1))
@@ -257,8 +270,10 @@ class _LineSweep(Sweep):
         reach, by_test = _by_row(seen.to_rows, chances), _by_row(seen.shown_to_rows, as_rival)
         own = _by_row(seen.shown_to_rows, as_holder) + _by_row(seen.to_rows, paid)[..., None]
         compared = _compared(len(own))
-        passed = by_test[compared].reshape(-1, self.counter.passed.shape[1]) @ self.counter.passed.T
-        own[compared] += passed.reshape(-1, *own.shape[1:])
+        scale = abs(reach[compared, ..., None]) + _TINY  # keeps rare spots within single precision
+        by_test = (by_test[compared] / scale[..., None]).astype(self.passed.dtype)
+        passed = by_test.reshape(-1, self.passed.shape[1]) @ self.passed.T
+        own[compared] += passed.reshape(-1, *own.shape[1:]) * scale
         values = np.einsum("rpdh,dh->prh", own.take(self.held.grade, -1), self.dealt)
         spots = len(own) // 2
         values = self.held.by_hand(values).reshape(len(values), 2, spots, -1).swapaxes(0, 1)
@@ -267,7 +282,9 @@ class _LineSweep(Sweep):
     def _priced(self, view: _Rivals, price: Floats) -> Floats:
         """[shown hand, ...]: what each is worth to the seat, by its tests and grade."""
         features = self.features[min(self.counter.groups[view.group].players_in, 2)]
-        by_slot = price[..., 1:].reshape(*price.shape[:2], -1, features.shape[1])
+        by_slot = price[..., self.counter.features.shared :].reshape(
+            *price.shape[:2], -1, features.shape[1]
+        )
         own = by_slot[np.arange(len(price)), :, view.slots]  # [shown hand, line, state, feature]
         worth = own.reshape(-1, own.shape[-1]) @ features.swapaxes(0, 1).reshape(own.shape[-1], -1)
         return np.reshape(worth, (*own.shape[:3], len(features), -1, self.grades))
@@ -289,7 +306,8 @@ class _Rows:
         plan = own_spots(counter.rules)[leader].plan(play[leader]).take(counter.held.hand, -1)
         shows = counter.held.by_grade(plan.swapaxes(0, 1)[:, :, None] * self.sweep.decks.chances)
         compared = _compared(len(shows))
-        passes = shows[compared].reshape(-1, shows.shape[-1]) @ counter.passed
+        passed = self.sweep.passed
+        passes = shows[compared].reshape(-1, shows.shape[-1]).astype(passed.dtype) @ passed
         for first in counter.lines.starts[np.flatnonzero(np.equal(counter.teams.of, team))]:
             rows = slice(first, first + len(shows))
             self.mass[rows], self.shows[rows, :, :, 0] = shows.sum(axis=-1), shows
