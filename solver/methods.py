@@ -66,8 +66,6 @@ def solve(
     score = _score(rules, "legs", legs) + _score(rules, "lives", lives)
     amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
     settings = Settings(variant, steps, target, bool(finish), bool(trace), seed)
-    if settings == Settings():
-        return SOLVERS[rules.family]().solve(rules, amount, score)
     return SOLVERS[rules.family]().solve(rules, amount, score, settings)
 
 
