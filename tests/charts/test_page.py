@@ -16,6 +16,7 @@ from solver.charts.making import make_chart
 from solver.charts.page import Opening, PageGame, assembly, make_page, solution_page
 from solver.charts.page.scores import scoring
 from solver.charts.spots import choices
+from solver.rounds.standing_score import at_standing_score
 from tests.charts.browsers import PROGRAM, WEBKIT, start_browser
 
 VIEWS = int(os.environ.get("PAGE_VIEWS", "2"))
@@ -140,9 +141,9 @@ def test_the_page_agrees_with_advise_before_and_after_a_reload(
 
 def test_in_a_game_of_rounds_the_page_gives_the_solved_figures_by_name(visit, guts):
     rules, rng = load_rules("napalm", seats=2), random.Random(0)
-    page, playbook = visit(page_of("napalm", 2)), make_playbook(solve(rules))
+    page, opening = visit(page_of("napalm", 2)), solve(rules)
     for _ in range(VIEWS):
-        solution = playbook.at(rng.choice([0.2, 0.8]), (rng.randrange(3), rng.randrange(3)))
+        solution = at_standing_score(opening, rng.choice([0.2, 0.8]), rng.choice([(2, 2), (0, 1)]))
         options = choices(solution, spot := rng.choice(solution.spots))
         hand, score = rng.choice(np.flatnonzero(options.held)), solution.score
         place = {"position": spot.seat, "round": spot.situation, "before": spot.before}
@@ -153,13 +154,11 @@ def test_in_a_game_of_rounds_the_page_gives_the_solved_figures_by_name(visit, gu
         assert values_shown(shown) == pytest.approx(values, abs=0.01)
         page.reload()
         assert page.play() == shown
-    page.play(tap="#restart")
-    for cards in ("AA", "32"):
-        asked = guts(f"advise {cards} napalm --seats 2 --before in --format json")
-        advice = json.loads(asked.out)
-        round_ = solution.spots[0].situation
-        shown = page.play(position=1, round=round_, before=["in"], named=advice["hand"])
-        assert advice["play"][shown["action"].lower()] == 1
+    flags = "--seats 2 --legs 2,2 --before in --format json"
+    advice = json.loads(guts(f"advise A2346 napalm {flags}").out)
+    place = {"position": 1, "round": advice["situation"], "before": ["in"]}
+    shown = page.play(**place, score=[2, 2], pot="0.20", named=advice["hand"])
+    assert advice["play"][shown["action"].lower()] == 1
 
 
 def test_a_queen_of_spades_goes_in_at_legs_1_2_0(visit):

@@ -112,7 +112,7 @@ def packed_json(data: Any) -> str:
 def _whole_figures(state: State, step: float) -> Ints:
     """A mixed hand is never rounded to always or never."""
     often, value = state.figures
-    largest = max(np.nanmax(np.abs(value), initial=0), *map(abs, state.solution.seat_values))
+    largest = np.nanmax(np.abs(np.append(value, state.solution.seat_values)))
     if state.pot > MAX_DOLLARS or not largest < LARGEST_FIGURE * step:
         limit = dollars(MAX_DOLLARS, short=True)
         raise InputError(f"a page shows pots of up to {limit}, and values to match: solve again")

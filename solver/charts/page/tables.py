@@ -104,7 +104,7 @@ def _states(
         score = key + (0,) * (rules.seats - len(key)) if race else ()  # those who are out sit last
 
         def solve_at(pot: float, score: Score = score) -> Solution:
-            return playbook.valued_at(pot, score)
+            return _solution_at(playbook, pot, score)
 
         if pots == "rough":
             most = _most_pots(rules, len(keys))
@@ -114,6 +114,14 @@ def _states(
         else:
             solution = solve_at(0.0)
             yield key, State(solution.pot, solution)
+
+
+def _solution_at(playbook: Playbook, pot: float, score: Score) -> Solution:
+    if isinstance(playbook.rules, RoundsRules):
+        from solver.rounds.standing_score import at_standing_score
+
+        return at_standing_score(playbook.solution, pot, score)
+    return playbook.valued_at(pot, score)
 
 
 def _in_order_of_legs(solution: Solution) -> Solution:
