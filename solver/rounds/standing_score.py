@@ -20,7 +20,7 @@ def at_standing_score(solution: Solution, pot: float, score: tuple[int, ...]) ->
     """`pot` is the deal's first. It has no seat values, and its spots' reach is only relative."""
     solved = Solved.of(solution)
     rules = solved.rules
-    deals = ceil(solved._turns() / (rules.seats * len(rules.rounds)))
+    deals = ceil(solved.surveyed_turns() / (rules.seats * len(rules.rounds)))
     tables = new_tables(rules, seeds(deals, 8), pot)
     if score:
         tables["legs"][:, : rules.seats] = _scores_at_the_deal(score, len(rules.rounds), deals)

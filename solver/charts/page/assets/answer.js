@@ -55,9 +55,14 @@ function showFooter(here) {
     rough: "Between the pots that were solved, the figures are estimates.",
   };
   say("rules", `${capital(table.rules)}. ${pots[table.pots] ?? ""}`);
-  // A note that names dollars is true only of the pot and score that it was written for.
+  // Dollars in a note are for its own pot and score, bar what a reply earns over a whole game.
   const { pot, score } = table.notesAt;
   const atFirst = pot === now.view.pot && score.join() === now.view.score.join();
-  say("notes", table.notes.filter((note) => atFirst || !note.includes("$")).join(" "));
+  say(
+    "notes",
+    table.notes
+      .filter((note) => atFirst || now.game.players.length || !note.includes("$"))
+      .join(" "),
+  );
   $("accuracy").textContent = table.accuracy;
 }

@@ -14,7 +14,7 @@ function showTable(here) {
   fillMenu($("position"), [...left.keys()], left.indexOf(view.seat), (position) =>
     positionText(game, position, left.length),
   );
-  $("pot-title").textContent = game.family === "rounds" ? "Pot at deal" : "Pot ($)";
+  $("pot-title").textContent = game.family === "rounds" ? "Start pot" : "Pot ($)";
   $("pot-field").hidden = table.pots === "none";
   if (now.typed && typedDollars($("pot").value) !== view.pot) $("pot").value = potText(view.pot);
   const counts = distinct(game.tables.map(({ seats }) => seats)).sort((a, b) => a - b);
@@ -70,6 +70,9 @@ function showEarlierActions({ spots, spot }) {
 
 function showSituation({ spots, spot }) {
   const situations = spot ? situationsOf(spots, spot) : [];
+  // A round is known before the declarations, and a card handed over only after them.
+  const next = $(now.game.family === "rounds" ? "before-field" : "score-field");
+  if ($("situation-field").nextElementSibling !== next) next.before($("situation-field"));
   $("situation-field").hidden = situations.length < 2;
   $("situation-title").textContent = SITUATION_TITLES[now.game.family] ?? "Situation";
   fillMenu($("situation"), situations, spot?.situation, (text) => text || "nothing more");

@@ -40,7 +40,7 @@ function runTiles(game, plays, choose) {
   return runsOf(plays, ({ actions }) => actionText(actions))
     .reverse()
     .map((run) => {
-      const title = distinct([run[0], run.at(-1)]).map(({ hand }) => game.hands[hand]);
+      const title = distinct([run[0], run.at(-1)]).map(({ hand }) => handWords(game, hand));
       return tile(game, run[0], title.join(" to "), actionText(run[0].actions), choose);
     });
 }

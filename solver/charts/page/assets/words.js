@@ -82,8 +82,10 @@ function ruleText(game, plays) {
   return sentences.filter(Boolean).join(" ");
 }
 
+const handWords = (game, hand) => game.words?.[hand] ?? handText(game, game.hands[hand]);
+
 function runsText(game, runs, strongest) {
-  const name = ({ hand }) => game.words?.[hand] ?? handText(game, game.hands[hand]);
+  const name = ({ hand }) => handWords(game, hand);
   const span = (run) => {
     if (run.length === 1) return name(run[0]);
     return `${name(run[0])} ${run.at(-1) === strongest ? "or better" : `to ${name(run.at(-1))}`}`;
