@@ -18,7 +18,8 @@ from games.drop.ranking import hands
 from games.envs import SeededGame
 from games.table import IN, OVER, Event, Kind
 from solver.bots import Bot, make_bot
-from solver.exploit import best_reply, price
+from solver.bots.making import Player
+from solver.exploit.reply import SOLVE, Reply, play_out
 from solver.opponents import Habits, HomeTable, read_notebook, read_table
 from solver.opponents.habits import threshold_share
 from solver.opponents.yardstick import Yardstick, share_at
@@ -109,17 +110,22 @@ def read_dealt(truth: HomeTable, rows: int, seed: int) -> HomeTable:
         return read_table(read_notebook(path, truth.rules))
 
 
+def against(table: HomeTable, play: Player) -> Reply:
+    """Counted as `guts exploit --table` counts it."""
+    return play_out(table.rules, [play, *table.bots()], rough=True)
+
+
 def check(rules: DropRules, kind: str, sizes: Sequence[int], notebooks: int) -> None:
     truths = [known_table(rules, TABLES[kind], seed) for seed in range(notebooks)]
-    best = np.mean([best_reply(rules, truth.bots()).earnings for truth in truths])
-    sound = np.array([price(rules, "equilibrium", truth.bots()).earnings for truth in truths])
+    best = np.mean([against(truth, SOLVE).earnings for truth in truths])
+    sound = np.array([against(truth, "equilibrium").earnings for truth in truths])
     print(f"{kind}: the full best reply earns {best:+.4f} a game, good play {sound.mean():+.4f}")
     for rows in sizes:
         covered, earned = [], []
         for seed, truth in enumerate(truths):
             read = read_dealt(truth, rows, seed + rows)
             covered += [covers(read, truth, name) for name in truth.names]
-            earned.append(price(rules, best_reply(rules, read.bots()).bot, truth.bots()).earnings)
+            earned.append(against(truth, against(read, SOLVE).bot).earnings)
         error = np.std(earned - sound) / notebooks**0.5  # of its lead over good play
         print(
             f"  {rows:>5} hands: {sum(covered)} of {len(covered)} ranges cover the truth; "

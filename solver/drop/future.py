@@ -44,6 +44,7 @@ class Future:
         self.course, self.rules, self.pots = course, course.rules, course.pots
         self.known: dict[Seating, Outlook] = {}
         self.carried = 0.0  # the most of its stakes that any score hands on to itself
+        self.runs_away = False  # whether the play last fitted has no finite value
 
     def outlook(self, seating: Seating) -> Outlook:
         none = np.zeros((len(self.pots), self.rules.seats))
@@ -119,6 +120,7 @@ class Future:
         teams = self.course.teams(circle[0])
         moves = self._moves(circle, onwards, chances, teams.leaders, np.array(teams.of))
         carried = _growth(self._plain_moves(circle, onwards, chances))
+        self.runs_away = self.must_end and carried >= ENDLESS
         if self.must_end:  # play that is still being improved may never end, so it is made to
             moves *= ENDLESS / max(carried, ENDLESS)
         centre = np.kron(

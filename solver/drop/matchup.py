@@ -13,7 +13,7 @@ from games.drop.ranking import hands
 from solver.cfr import USUAL
 from solver.drop.counters.lines import own_spots
 from solver.drop.course import Course, Seating, pots_play_alike
-from solver.drop.effort import quick_effort
+from solver.drop.effort import ROUND_WORK, quick_effort
 from solver.drop.measure import Measured
 from solver.drop.plan import kept_plan, make_plan, stopped_plan
 from solver.drop.search import Search
@@ -31,7 +31,8 @@ class Matchup:
     """`players` go clockwise from player 0. None is one to solve; the same policy is one kind.
 
     A `key` that tells these players from all others lets the cache keep the plan. A game that is
-    `stopped` after each hand has an answer even where the pot would grow for ever.
+    `stopped` after each hand has an answer even where the pot would grow for ever. A `rough`
+    plan counts less card removal in later hands, which will do where the players are estimates.
     """
 
     def __init__(
@@ -41,14 +42,15 @@ class Matchup:
         pot: float,
         key: object = None,
         stopped: bool = False,
+        rough: bool = False,
     ) -> None:
         check_solvable(rules)
         self.rules, self.pot = rules, pot
         kinds = list(dict.fromkeys(players))
         self.locks = {kind: policy for kind, policy in enumerate(kinds) if policy is not None}
         self.course = self._course(tuple(map(kinds.index, players)))
-        make = partial(stopped_plan if stopped else make_plan, self.course, self.locks)
-        whole_key = "best reply", rules, pot, stopped, key
+        make = partial(stopped_plan if stopped else make_plan, self.course, self.locks, rough=rough)
+        whole_key = "best reply", rules, pot, stopped, rough, key
         self.plan = make() if key is None else kept_plan(whole_key, self.course, make)
         self._solved_at: dict[tuple[Seating, float], Solved] = {}
 
@@ -103,7 +105,8 @@ class Matchup:
     def _solved(self, seating: Seating, pot: float) -> Solved:
         if (seating, pot) not in self._solved_at:
             stage = Stage(self.plan.future, [seating], np.array([pot]), self.locks)
-            counts = Search(stage, USUAL, False, None).run(quick_effort(stage, self.plan.order))
+            order = max(self.plan.order, min(stage.order_for(ROUND_WORK), 2))
+            counts = Search(stage, USUAL, False, None).run(quick_effort(stage, order))
             self._solved_at[seating, pot] = next(Measured(stage, counts, self.plan).estimates())
         return self._solved_at[seating, pot]
 

@@ -68,12 +68,12 @@ def kept_plan(key: object, course: Course, make: Callable[[], Plan]) -> Plan:
     return _unpacked(course, cache.remember(key, lambda: _packed(make())))
 
 
-def stopped_plan(course: Course, locks: Mapping[int, Policy]) -> Plan:
+def stopped_plan(course: Course, locks: Mapping[int, Policy], rough: bool = False) -> Plan:
     """Each hand as if it were the last, and what it leaves were shared evenly."""
     plan = Plan(Future(course), exact=False)
     for circle in course.rounds:
         stage = Stage(plan.future, circle, course.pots, locks)
-        plan.order = _order(stage, len(course.rounds), locked=True)
+        plan.order = _order(stage, len(course.rounds), locked=not rough)
         plan.whole = plan.order == stage.exact_order
         search = Search(stage, Settings(), refits=False, start=None)
         _keep(
@@ -82,7 +82,9 @@ def stopped_plan(course: Course, locks: Mapping[int, Policy]) -> Plan:
     return plan
 
 
-def make_plan(course: Course, locks: Mapping[int, Policy], seed: int | None = None) -> Plan:
+def make_plan(
+    course: Course, locks: Mapping[int, Policy], seed: int | None = None, rough: bool = False
+) -> Plan:
     if course.size > MAX_STATES:
         raise too_large(course)
     plan, settings = Plan(Future(course)), Settings(seed=seed)
@@ -91,7 +93,7 @@ def make_plan(course: Course, locks: Mapping[int, Policy], seed: int | None = No
     stages = 1 if shared else course.size / len(opening.state_pots)
     if stages * opening.work(0) > MAX_WORK:
         raise too_large(course)
-    plan.order = _order(opening, stages, bool(locks))
+    plan.order = _order(opening, stages, bool(locks) and not rough)
     plan.whole = plan.order == opening.exact_order
     if shared:
         _solve_shared(plan, opening, settings)

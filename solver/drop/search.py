@@ -71,7 +71,8 @@ class Search:
                 self._judge(play)
                 if self._settled:
                     break
-            if self._settled or self.cfr.steps >= effort.steps:
+            hopeless = self.refits and self._replies_alone and self.stage.future.runs_away
+            if self._settled or hopeless or self.cfr.steps >= effort.steps:
                 break
         if self.replays and self.settings.finish and self.error > effort.goal:
             self._judge(self._by_tracing())

@@ -14,7 +14,7 @@ def reply_and_risk(rules: Rules, others: Sequence[Player], pot: float | None, ke
     """`key` tells these players from any others, so that the cache can keep the work."""
     own_key = "risk of a reply", rules, pot, key
     if kept := cache.fetch(own_key):
-        reply = play_out(rules, [SOLVE, *others], pot, key, kept["stopped"])
+        reply = play_out(rules, [SOLVE, *others], pot, key, kept["stopped"], rough=True)
     else:
         reply = _reply(rules, others, pot, key)
         kept = {"stopped": reply.standing.stopped, "against_good": against_good_play(reply)}
@@ -27,13 +27,14 @@ def against_good_play(reply: Reply) -> float | None:
     """What the reply earns if the others play the equilibrium; None if that has no finite value."""
     players = [reply.bot, *["equilibrium"] * len(reply.players)]
     try:
-        return play_out(reply.rules, players, reply.pot, stopped=reply.standing.stopped).earnings
+        stopped, in_turn = reply.standing.stopped, reply.rules.declare == "in-turn"
+        return play_out(reply.rules, players, reply.pot, stopped=stopped, rough=in_turn).earnings
     except EndlessError:
         return None
 
 
 def _reply(rules: Rules, others: Sequence[Player], pot: float | None, key: object) -> Reply:
     try:
-        return play_out(rules, [SOLVE, *others], pot, key)
+        return play_out(rules, [SOLVE, *others], pot, key, rough=True)
     except EndlessError:  # real tables are often this loose, and their players still need a card
-        return play_out(rules, [SOLVE, *others], pot, key, stopped=True)
+        return play_out(rules, [SOLVE, *others], pot, key, stopped=True, rough=True)

@@ -48,7 +48,8 @@ def test_names_stay_text_on_the_page(guts, table):
 
 
 def test_a_table_whose_pot_grows_for_ever_still_gets_its_play(guts):
-    Path("t.toml").write_text('cap = "none"\nranks = "TJQKA"\n[players]\nA = "always"\nB = "always"\nC = "always"')
+    players = "".join(f'{name} = "always"\n' for name in "ABC")
+    Path("t.toml").write_text(f'cap = "none"\nranks = "TJQKA"\n[players]\n{players}')
     said = guts("advise AA --table t.toml").said
     assert said.startswith("AA: in.") and "no finite value" in said
     assert guts("advise JT --table t.toml").said.startswith("JT: out.")
