@@ -8,6 +8,7 @@ from games.arrays import Floats
 from games.table import OUT, View
 from solver.charts.spots import choices, play_text
 from solver.playbook import Playbook
+from solver.solution import Solution, Spot
 
 CLOSE_SHARE = 1 / 8  # of a spot's hands, nearest the threshold
 FEWEST_CLOSE = 4
@@ -47,9 +48,16 @@ def lesson(playbook: Playbook, view: View, careful: bool = False) -> Lesson | No
     return Lesson(
         actions=tuple(options.names[action] for action in legal),
         values=tuple(own.tolist()),
-        rule=play_text(playbook.solution, spot, percents=False),
+        rule=_rule(playbook.solution, spot),
         close=len(legal) > 1 and _is_close(values, hand, playbook.chances(view)),
     )
+
+
+def _rule(solution: Solution, spot: Spot) -> str:
+    text = play_text(solution, spot, percents=False)
+    if solution.rules.family == "trade" and text.startswith("keep with"):
+        return f"keep{text.removeprefix('keep with')}, and trade anything else"
+    return text
 
 
 def _is_close(values: Floats, hand: int, chances: Floats) -> bool:

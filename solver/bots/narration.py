@@ -85,6 +85,12 @@ class Narrator:
             return f"{self.score_word} now: " + self._counts((e.player, e.amount) for e in events)
         if kind == Kind.DEALT and not self._showdown.declared:
             return ""  # the situation gives the player's own cards
+        if kind == Kind.PASSES and self.trading:
+            (gave,), (got,) = (
+                [e for e in events if (e.player == self.player) == own] for own in (1, 0)
+            )
+            cards = self.deck.show(gave.cards), self.name(got.player), self.deck.show(got.cards)
+            return "You give {} to {}, and get {}.".format(*cards)
         label = {Kind.DEALT: "Dealt", Kind.SHOWS: "Shown", Kind.PASSES: "Handed over"}[kind]
         by_player = groupby(events, key=lambda event: event.player)
         return f"{label}: " + self._list(

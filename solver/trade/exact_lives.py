@@ -28,8 +28,9 @@ from solver.trade.one_hand import HandSolver
 from solver.trade.recall import whole_recall
 
 # The most that one seat may gain in one hand, by the number of players left.
-_TOLERANCES = {2: 1e-7, 3: 1e-6, 4: 1e-6, 5: 2e-5}
+_TOLERANCES = {2: 1e-7, 3: 1e-6, 4: 1e-6}
 _LOOSEST = 1e-4
+_MOST_CLOSE_UP_PASSES = {2: 2000, 3: 2000, 4: 2000, 5: 1000}  # a pass costs more with each player
 _MOST_PASSES, _MOST_REPLAYS, _SCORES_AT_ONCE = 300, 200, 500
 
 
@@ -60,7 +61,7 @@ class ExactLives(HandSolver):
 
     @property
     def _most_passes(self) -> int:
-        return 250 if self.rules.seats > 5 else 2000
+        return _MOST_CLOSE_UP_PASSES.get(self.rules.seats, 250)
 
     def _ending_chances(self, keep: Floats) -> Floats:
         *_, endings = self.graph.reaches(np.stack([1 - keep, keep]))

@@ -15,6 +15,7 @@ from solver.trade.keeping import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
 _FIRST_STEPS, _MORE_STEPS = 3, 8
 _MOST_REPLIES, _NEWTON_STEPS, _MOST_IN_DOUBT = 6, 12, 80
+_MOST_BRANCHES = 2000
 _NEAR = 3e-3  # a choice stays in doubt while its actions are this close
 _SETTLED = 1e-5  # once the spots that play reaches are this right, the others join in
 _SUDDEN = 10.0  # a steeper slope is a belief that jumps as a slip becomes a real play
@@ -105,7 +106,8 @@ def _linear_equilibrium(often: Floats, edge: Floats, slope: Floats) -> Floats:
     ]
     cost = np.concatenate([0 * often, 0.5 - often, often - 0.5])
     whole = np.repeat([0, 1, 1], len(often))
-    found = milp(cost, constraints=constraints, integrality=whole, bounds=Bounds(0, 1)).x
+    limits = {"bounds": Bounds(0, 1), "options": {"node_limit": _MOST_BRANCHES}}
+    found = milp(cost, constraints=constraints, integrality=whole, **limits).x
     if found is None:
         return often
     _, always, never = found.reshape(3, -1).round().astype(bool)

@@ -16,7 +16,7 @@ from solver.trade.one_hand import HandSolver
 from solver.trade.real_deals import Z95, ending_chances, reply_gain, share_of_wins
 from solver.trade.recall import short_recall
 
-_DEALS, _GAMES = 100_000, 200_000
+_DEALS, _MOST_DEALS, _GAMES = 100_000, 1_000_000, 200_000
 _RARE_ENDING = 1e-6  # the weight in a fit of an ending that was never dealt
 _NOTE = (
     "With {seats} players, later hands are modelled, and so is part of the card removal. Players "
@@ -78,7 +78,10 @@ class ModelledLives(HandSolver):
     def _measure(
         self, lives: Lives, search: KeepSearch, play: Appraisal, target: float
     ) -> tuple[Accuracy, list[str], dict[str, Any]]:
-        gain, low, high = reply_gain(self.rules, play.keep, self.payoffs(lives), _DEALS)
+        for deals in (_DEALS, _MOST_DEALS):
+            gain, low, high = reply_gain(self.rules, play.keep, self.payoffs(lives), deals)
+            if not low < target < high:
+                break
         note = _NOTE.format(seats=len(lives), **self._model_error)
         details = {"model_error": self._model_error, "same_as": self.recall.same_as()}
         return Accuracy(gain, "sampled", target, (low, high)), [note], details
