@@ -36,7 +36,7 @@ def table_sizes(rules: Rules) -> list[Rules]:
     if not isinstance(rules, DropRules):
         return [rules]
     quick = rules.declare == "together" and not rules.legs
-    tables = [rules]
+    tables: list[Rules] = [rules]
     for change in (-2, 2, -1, 1, -3) if quick else (-2, -1):
         with suppress(InputError):
             tables.append(rules.replace(seats=rules.seats + change))

@@ -57,7 +57,7 @@ class ExactLives(HandSolver):
 
     def payoffs(self, lives: Lives) -> Floats:
         """[own play or best reply, lowest seats, seat]: the chances of winning after this hand."""
-        return _payoffs(self.rules, self._after, np.array([lives]))[0]
+        return np.asarray(_payoffs(self.rules, self._after, np.array([lives]))[0])
 
     @property
     def _most_passes(self) -> int:
@@ -179,4 +179,5 @@ class _Induction:
 def _payoffs(rules: TradeRules, after: Floats, scores: Ints) -> Floats:
     """[score, own play or best reply, lowest seats, seat]."""
     losses = np.array([lost_lives(rules, max(lives) == 1) for lives in scores.tolist()])
-    return np.moveaxis(after[tuple(np.moveaxis(scores[:, None] - losses, -1, 0))], 2, 1)
+    left = np.moveaxis(scores[:, None] - losses, -1, 0)  # [seat, score, lowest seats]
+    return np.asarray(np.moveaxis(after[tuple(left)], 2, 1))

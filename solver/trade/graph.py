@@ -59,7 +59,7 @@ class Choice:
 
     def by_action(self, figures: Floats) -> Floats:
         """[action, state], from [action and position]."""
-        return figures.take(self.links.indices).reshape(-1, 2).T
+        return np.asarray(figures.take(self.links.indices)).reshape(-1, 2).T
 
     def total(self, figures: Floats) -> Floats:
         """[history, gave, rank], from [state]."""

@@ -86,7 +86,7 @@ class KeepSearch:
         return _joined(keep, self._values(self.with_slips(keep), payoffs))
 
     def with_slips(self, keep: Floats) -> Floats:
-        return _both(keep) + self._slips
+        return np.asarray(_both(keep) + self._slips)
 
     def replies(self, keep: Floats, pinned: Bools) -> tuple[Floats, Appraisal | None]:
         """Each seat in order mends its mistakes, bar at `pinned` entries.

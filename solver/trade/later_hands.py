@@ -54,7 +54,7 @@ class LaterHands:
     def _against(self, others: Sequence[int]) -> Floats:
         """[own lives, seat]: the chance of winning."""
         if not others:
-            return np.minimum(np.arange(self.rules.lives + 1.0), 1)[:, None]
+            return np.array([[0.0]] + [[1.0]] * self.rules.lives)
         table = self.smaller.get(len(others) + 1, self)
         return np.asarray(table._wins[table._places[tuple(sorted(others))]])
 

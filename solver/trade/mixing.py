@@ -66,14 +66,13 @@ def _newton(search: KeepSearch, play: Appraisal, last: int) -> Iterator[Appraisa
         if (play.mistakes * reached).max() > _SETTLED:  # replies will do for the rest, for now
             mixed, wrong = mixed & reached, wrong & reached
         doubt = mixed | wrong | doubt & (np.abs(play.edge) < _NEAR)
+        entries = np.flatnonzero(doubt).tolist()
         stalled, worst = play.mistakes.max() > worst / 10, play.mistakes.max()
-        wanted = [
-            e for e in np.flatnonzero(doubt) if e not in columns or (stalled and mixed.flat[e])
-        ]
+        wanted = [e for e in entries if e not in columns or (stalled and mixed.flat[e])]
         if not doubt.any() or len(wanted) > min(_MOST_IN_DOUBT, last - search.passes):
             return
         columns |= {entry: _slopes(search, play, entry) for entry in wanted}
-        slope = np.transpose([columns[entry][doubt] for entry in np.flatnonzero(doubt)])
+        slope = np.transpose([columns[entry][doubt] for entry in entries])
         keep = play.keep.copy()
         keep[doubt] = _linear_equilibrium(keep[doubt], play.edge[doubt], slope)
         play = _replied(search, keep, doubt | reached)
