@@ -1,7 +1,7 @@
 """Confirm what each game's card says that it costs, by playing it against good play.
 
 Each game is played twice on the same cards and the same dice. In one, the seat that the card
-costs most follows it for the first hand. All else is good play, to the end of the game.
+costs most follows it for the first hand, or in a race at its dearest score. All else is good play.
 The card of a game of rounds states its cost for a whole game, so it plays an ordinary match.
 """
 
@@ -10,34 +10,45 @@ import argparse
 import numpy as np
 
 from games import catalogue, load_rules
-from games.arrays import Floats
+from games.arrays import Bools, Floats
 from games.drop import DropRules
-from games.envs import BatchedGuts, SeededGame
+from games.envs import BatchedGuts, SeededGame, Views
 from games.table import OVER
 from solver import solve
 from solver.bots import make_bot, match
 from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
+from solver.charts.cards.card import Start
 from solver.charts.making import make_card
 
 TABLES, MAX_HANDS, DICE = 20_000, 100, 251
 
 
-def batched_money(good: BatchBot, first: BatchBot, seat: int, pot: float, games: range) -> Floats:
-    """[game]: what the player who starts in `seat` wins, playing its first hand as `first`."""
-    env = BatchedGuts(good.rules, len(games), pot=pot, max_hands=MAX_HANDS, games=games)
+def batched_money(good: BatchBot, card: BatchBot, start: Start, games: range) -> Floats:
+    """[won or staked, game], for the player who plays the hands that `start` names as `card`."""
+    env = BatchedGuts(good.rules, len(games), pot=start.pot, max_hands=MAX_HANDS, games=games)
     dice = np.random.default_rng(games.start).random((len(games), DICE))
-    money, hands = np.zeros(len(games)), 0
+    (won, staked), hands = np.zeros((2, len(games))), 0
     while len(env):
         views, places = env.views(), env.games - games.start
-        bot = first if (hands, views.seat) == (0, seat) else good
-        asked, chances = np.flatnonzero(views.asked), np.zeros(len(views))
-        chances[asked] = bot.batch_chances(views.take(asked))
+        follows, chances = _follows(views, start, hands), np.zeros(len(views))
+        for bot, own in ((good, ~follows), (card, follows)):
+            if len(tables := np.flatnonzero(views.asked & own)):
+                chances[tables] = bot.batch_chances(views.take(tables))
         turn = 2 * good.rules.seats * hands + max(views.seat, views.before.shape[1])
         outcome = env.step(views.first_action + (dice[places, turn % DICE] < chances))
-        money[places] += outcome.rewards[:, seat]
+        won[places] += outcome.rewards[:, start.seat]
+        staked[places] += views.pot * follows * (views.before.shape[1] < good.rules.seats)
         hands += outcome.shown is not None
-    return money
+    return np.array([won, staked])
+
+
+def _follows(views: Views, start: Start, hands: int) -> Bools:
+    own = views.player == start.seat
+    if not start.score or start.seat is None:
+        return np.asarray(own & (hands == 0))
+    same_legs = (np.sort(views.score) == sorted(start.score)).all(axis=1)
+    return np.asarray(own & same_legs & (views.score[:, views.seat] == start.score[start.seat]))
 
 
 def single_loss(good: Bot, card: Bot, seat: int, pot: float, number: int) -> float:
@@ -66,16 +77,17 @@ def _choice(chances: Floats, roll: float) -> int:
     return int(totals.searchsorted(roll * totals[-1], side="right"))
 
 
-def losses(good: Bot, card: CardBot, seat: int, pot: float, games: int) -> Floats:
-    """[game]: in dollars."""
+def losses(good: Bot, card: CardBot, start: Start, games: int) -> Floats:
+    """[game]: as a share of the prize, so that the mean is the cost of a hand."""
+    assert start.seat is not None
     if not (isinstance(good.rules, DropRules) and isinstance(good, BatchBot)):
-        return np.array([single_loss(good, card, seat, pot, number) for number in range(games)])
-    parts = [range(start, min(start + TABLES, games)) for start in range(0, games, TABLES)]
-    by_good, by_card = (
-        np.concatenate([batched_money(good, first, seat, pot, part) for part in parts])
-        for first in (good, card)
+        lost = [single_loss(good, card, start.seat, start.pot, game) for game in range(games)]
+        return np.array(lost) / start.prize
+    parts = [range(first, min(first + TABLES, games)) for first in range(0, games, TABLES)]
+    (by_good, _), (by_card, staked) = (
+        np.hstack([batched_money(good, bot, start, part) for part in parts]) for bot in (good, card)
     )
-    return np.asarray(by_good - by_card)
+    return np.asarray((by_good - by_card) / staked.mean())
 
 
 def main() -> None:
@@ -92,14 +104,14 @@ def main() -> None:
         good = make_bot(solve(rules, start.pot or None))
         if start.seat is None:  # seats rotate, so good play would break even
             earned = match(rules, [CardBot(card)], against=good, games=games).earnings[0]
-            lost, margin = -earned.mean, earned.interval[1] - earned.mean
+            lost, margin = -earned.mean / start.pot, (earned.interval[1] - earned.mean) / start.pot
         else:
-            by_game = losses(good, CardBot(card), start.seat, start.pot, games)
+            by_game = losses(good, CardBot(card), start, games)
             lost, margin = by_game.mean(), 1.96 * by_game.std() / np.sqrt(games)
         print(
             f"{game}: stated up to {card.cost:.3%}; seat {start.seat} at a pot of {start.pot:g}, "
-            f"reckoned {start.cost:.3%}, played {lost / start.prize:.3%} "
-            f"+- {margin / start.prize:.3%}",
+            f"reckoned {start.cost:.3%}, played {lost:.3%} "
+            f"+- {margin:.3%}",
             flush=True,
         )
 

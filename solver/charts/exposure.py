@@ -7,6 +7,7 @@ import numpy as np
 
 from games.declaring import declaring
 from games.errors import InputError
+from games.rules import Rules
 from solver.chart import Chart
 from solver.charts.cards.card import Card
 from solver.charts.cards.drop import DropCard
@@ -16,16 +17,21 @@ from solver.progress import track
 from solver.solution import Accuracy
 
 
+def check_has_reply(rules: Rules) -> None:
+    if rules.family != "drop":
+        raise InputError(
+            f"a best reply to a card needs one drop a deal, and {rules.name} has none: "
+            "leave out --exploit, and try 'guts match --bot card'"
+        )
+
+
 def exposure(card: Card) -> Accuracy:
     """The most that one seat gains in a hand while all follow the card, at any of its pots.
 
     A race is measured at the first of its scores.
     """
-    if not isinstance(card, DropCard):
-        raise InputError(
-            f"a best reply to a card needs one drop a deal, and {card.rules.name} has none: "
-            "leave out --exploit, and try 'guts match --bot card'"
-        )
+    check_has_reply(card.rules)
+    assert isinstance(card, DropCard)
     rules, found = card.rules, []
     for place in range(len(card.pots.amounts)):
         pot, score = card.pots.amounts[place], (0,) * rules.seats * bool(rules.legs)

@@ -4,16 +4,26 @@ from dataclasses import replace
 
 from games.errors import InputError
 from games.money import dollars
+from games.rules import Rules
 from solver.chart import Cell, Chart, Record
 
 MIXES = "A figure after a hand, as in K7 (40%) or 92:0.3, is how often it is played that way."
 
 
+def check_has_full(rules: Rules) -> None:
+    if rules.family == "rounds":
+        raise InputError(
+            f"the full strategy of {rules.name} is too large to chart: 'guts solve' lists its "
+            "spots, and 'guts advise' gives any hand"
+        )
+
+
 def full_chart(chart: Chart) -> Chart:
     """Every spot, with its mixes and exceptions."""
-    recorded = [cell for cell in chart.cells if cell.record]
-    if not recorded or not all("play" in (cell.record or ()) for cell in recorded):
-        raise InputError("this chart holds no more than its card: 'guts solve' shows every hand")
+    check_has_full(chart.rules)
+    recorded = [cell for cell in chart.cells if {"card", "play"} <= {*(cell.record or ())}]
+    if not recorded:  # saved before cards had whole thresholds, so it is full as it stands
+        return chart
     if any("spot" in (cell.record or ()) for cell in recorded):
         cells = sorted(map(_by_spot, recorded), key=lambda cell: _order(cell.record or {}))
         chart = replace(chart, row_heading="Spot", column_heading="")

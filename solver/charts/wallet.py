@@ -56,7 +56,7 @@ def draw_wallet(chart: Chart, form: str) -> bytes:
 def _short_blocks(block: Block) -> Iterator[Block]:
     """A table too long for one face, in even parts."""
     heading, *rows = block.rows
-    size = ceil(len(rows) / ceil(len(rows) / (LINES - 2)))
+    size = ceil(len(rows) / ceil(len(rows) / (LINES - 2))) if rows else 1
     for start in range(0, len(rows), size):
         yield Block(block.title, [heading, *rows[start : start + size]])
 

@@ -11,6 +11,7 @@ from games import InputError, Rules
 from games.drop import DropRules
 from games.money import parse_dollars
 from solver.chart import Chart
+from solver.charts.full import check_has_full
 from solver.charts.making import chart_of, make_cards, reply_card
 from solver.charts.render import (
     FIGURES,
@@ -172,13 +173,15 @@ def _check_score(rules: Rules, **typed: str | None) -> None:
 
 def _chart(tables: list[Rules], wanted: Request) -> Chart:
     if wanted.reply:
-        cards = [reply_card(wanted.reply, wanted.pots, wanted.score)]
-    else:
-        cards = make_cards(tables, wanted.pots, wanted.score)
+        return chart_of([reply_card(wanted.reply, wanted.pots, wanted.score)])
+    if wanted.view == "full":
+        check_has_full(tables[0])
     if not wanted.exploit:
-        return chart_of(cards)
-    from solver.charts.exposure import with_exposure
+        return chart_of(make_cards(tables, wanted.pots, wanted.score))
+    from solver.charts.exposure import check_has_reply, with_exposure
 
+    check_has_reply(tables[0])
+    cards = make_cards(tables, wanted.pots, wanted.score)
     return with_exposure(chart_of(cards), cards)
 
 

@@ -150,9 +150,9 @@ def test_a_match_confirms_the_cost():
     """A small deck has few thresholds to choose from, so the cost is large enough to see."""
     own = card("two-card-guts", seats=2, ranks="QKA", cap=0.3)
     start = max(own.starts(), key=lambda start: start.cost)
-    lost = losses(make_bot(solve(own.rules)), CardBot(own), start.seat, start.pot, 40_000)
-    shares = lost / start.prize
+    shares = losses(make_bot(solve(own.rules)), CardBot(own), start, 40_000)
     assert shares.mean() == pytest.approx(start.cost, abs=3 * shares.std() / 200)
+    assert shares.mean() > 3 * shares.std() / 200
 
 
 def test_the_bot_plays_alike_at_one_table_and_at_many():
@@ -205,6 +205,7 @@ def test_several_games_make_a_booklet(guts, refused):
         ("sixty-nine-ii --legs 1,0", "each of the 4 seats"),
         ("two-card-guts --before in", "for html"),
         ("pass-the-trash --seats 2 --exploit", "one drop a deal"),
+        ("napalm --view full", "too large"),
         ("pass-the-trash --pots 3", "alike at every pot"),
     ],
 )
@@ -245,3 +246,13 @@ def test_a_game_of_rounds_has_a_card_in_pokers_words_that_plays_as_it_says():
     table = SeededGame(own.rules).table
     table.act(0)
     assert bot.chances(table.view(table.turn)).tolist() == [0, 1]
+
+
+def test_the_card_against_a_table_names_who_is_in(guts):
+    Path("ours.toml").write_text(
+        'game = "two-card-guts"\nranks = "9TJQKA"\n[players]\nAnn = "always"\nBob = "any pair"\n'
+    )
+    shown = guts("chart --table ours.toml").out
+    ann, bob = (re.search(rf"only {name} +(\w+)", shown)[1] for name in ("Ann", "Bob"))
+    dealt = hands(load_rules("two-card-guts", ranks="9TJQKA"))
+    assert dealt.parse(ann) < dealt.parse("99") <= dealt.parse(bob)

@@ -22,6 +22,7 @@ class Start(NamedTuple):
     pot: float
     cost: float  # as a share of the prize
     prize: float  # the pot; or where it starts empty, all that the lives can put in
+    score: tuple[int, ...] = ()  # if not empty, the hand is any at these legs, not the first
 
 
 class Card(ABC):

@@ -81,9 +81,9 @@ class DropCard(Card):
 
     def starts(self) -> list[Start]:
         return [
-            Start(payer.seat, payer.pot, cost, payer.pot)
+            Start(payer.seat, payer.pot, cost, payer.pot, payer.score * any(payer.score))
             for payer, cost in self.costs.items()
-            if not any(payer.score) and payer.place == self.pots.place(payer.pot)
+            if payer.place == self.pots.place(payer.pot)
         ]
 
     def cells(self) -> list[Cell]:
