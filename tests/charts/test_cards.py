@@ -82,7 +82,7 @@ def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():
     ("game", "changes"),
     [
         ("two-card-guts", {"seats": 3}),
-        ("two-card-guts", {"seats": 3, "second_chance": True, "ranks": "9TJQKA"}),
+        ("two-card-guts", {"seats": 2, "second_chance": True, "ranks": "QKA"}),
         ("chaos-ii", {"seats": 2}),
         ("joker-fierce", {"seats": 3}),
     ],
@@ -105,9 +105,9 @@ def test_the_card_plays_just_what_it_prints(game, changes):
 
 
 def test_a_high_low_card_has_a_threshold_each_way():
-    own = card("sixty-nine-ii", seats=2)
+    own = card("sixty-nine-ii", seats=2, legs=0)
     high, low = entries(own)["only 1st", "dealer"].split(" / ")
-    go_in = dict(zip(hands(own.rules).names, own.go_in(0.2, (0, 0), 1, (1,)), strict=True))
+    go_in = dict(zip(hands(own.rules).names, own.go_in(0.2, (), 1, (1,)), strict=True))
     assert [go_in[hand] for hand in (high, low, "96", "AA", "32", "J8")] == [1, 1, 1, 1, 1, 0]
 
 
@@ -146,9 +146,10 @@ def test_an_unusual_order_of_hands_is_printed(game, words):
     assert words in " ".join(order_notes(load_rules(game)))
 
 
-def test_a_match_confirms_the_cost():
-    """A small deck has few thresholds to choose from, so the cost is large enough to see."""
-    own = card("two-card-guts", seats=2, ranks="QKA", cap=0.3)
+def test_a_match_confirms_the_cost(monkeypatch):
+    """One column for pots of $1 to $10 makes the cost large enough to see in a short match."""
+    monkeypatch.setattr("solver.charts.cards.pots.ROUND_AMOUNTS", (1,))
+    own = make_card(load_rules(seats=2, cap=1))
     start = max(own.starts(), key=lambda start: start.cost)
     shares = losses(make_bot(solve(own.rules)), CardBot(own), start, 40_000)
     assert shares.mean() == pytest.approx(start.cost, abs=3 * shares.std() / 200)
@@ -250,9 +251,9 @@ def test_a_game_of_rounds_has_a_card_in_pokers_words_that_plays_as_it_says():
 
 def test_the_card_against_a_table_names_who_is_in(guts):
     Path("ours.toml").write_text(
-        'game = "two-card-guts"\nranks = "9TJQKA"\n[players]\nAnn = "always"\nBob = "any pair"\n'
+        'game = "two-card-guts"\nranks = "JQKA"\n[players]\nAnn = "always"\nBob = "any pair"\n'
     )
     shown = guts("chart --table ours.toml").out
     ann, bob = (re.search(rf"only {name} +(\w+)", shown)[1] for name in ("Ann", "Bob"))
-    dealt = hands(load_rules("two-card-guts", ranks="9TJQKA"))
-    assert dealt.parse(ann) < dealt.parse("99") <= dealt.parse(bob)
+    dealt = hands(load_rules("two-card-guts", ranks="JQKA"))
+    assert dealt.parse(ann) < dealt.parse("JJ") <= dealt.parse(bob)
