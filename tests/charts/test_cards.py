@@ -255,5 +255,4 @@ def test_the_card_against_a_table_names_who_is_in(guts):
     )
     shown = guts("chart --table ours.toml").out
     ann, bob = (re.search(rf"only {name} +(\w+)", shown)[1] for name in ("Ann", "Bob"))
-    dealt = hands(load_rules("two-card-guts", ranks="JQKA"))
-    assert dealt.parse(ann) < dealt.parse("JJ") <= dealt.parse(bob)
+    assert ann == "any" and re.fullmatch(r"(\w)\1", bob)

@@ -56,10 +56,10 @@ def card_pots(rules: DropRules, asked: Sequence[float]) -> Pots:
     return Pots(tuple(sorted({rules.first_pot, rules.cap, last})))
 
 
-def reply_pots(rules: DropRules, asked: Sequence[float]) -> Pots:
+def reply_pots(rules: DropRules, asked: Sequence[float], pot_matters: bool) -> Pots:
     """Against real players a pot that is left has no even worth, so small pots differ too."""
     usual = card_pots(rules, asked)
-    if usual.alike and rules.reante:
+    if usual.alike and (pot_matters or rules.reante):
         return _without_cap(rules)
     if usual.ranges and rules.first_pot < usual.amounts[0]:
         return replace(usual, amounts=(rules.first_pot, *usual.amounts[:-1]))  # as many columns

@@ -24,7 +24,8 @@ class ReplyCard(DropCard):
         return [*super().notes(cards), *self.reply.solution.notes]
 
     def _pots(self, asked: Sequence[float]) -> Pots:
-        return reply_pots(self.rules, asked)
+        planned = {pot for pot, _ in getattr(self.reply, "states", ())}
+        return reply_pots(self.rules, asked, pot_matters=len(planned) > 1)
 
     def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
         pots = self.pots.amounts
