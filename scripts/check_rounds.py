@@ -27,6 +27,7 @@ from solver.rounds.effort import plan_for, read_effort
 from solver.rounds.inputs import REPLY_ROWS
 from solver.rounds.knowledge import Knowledge
 from solver.rounds.lookups import compile_game
+from solver.rounds.network import AVERAGE, LATEST
 from solver.rounds.practice import learn
 from solver.rounds.search import search
 from solver.rounds.solutions import Solved, solved
@@ -122,7 +123,7 @@ def reply(path: str, games: str = "500000") -> None:
     rules, rest, rng = saved.rules, saved.strategy.chances, np.random.default_rng(0)
     plan, networks = plan_for(rules, read_effort()), untrained(len(rules.rounds), REPLY_ROWS, rng)
     weights, slopes = train(rules, plan).strategy, np.zeros_like(networks[:1])
-    hero = Networks(rules, weights, networks[0])
+    hero = Networks(rules, weights, networks[LATEST])
     for step in range(plan.reply):
         player = step % rules.seats
         tables = new_tables(rules, seeds(SHARDS * REPLY.tables, 9, step))
@@ -130,9 +131,9 @@ def reply(path: str, games: str = "500000") -> None:
         lineup = by_player([hero.chances if p == player else rest for p in range(rules.seats)])
         for turns, found in tried_actions(hero, tables, lineup, rng):
             mind = new_mind(TEMPERATURE)
-            learn_all(compile_game(rules), weights, networks[0], mind, turns, found, slopes[0])
+            learn_all(compile_game(rules), weights, networks[LATEST], mind, turns, found, slopes[0])
         improve(networks, slopes, REPLY, step, plan.reply)
-    gain = edge(rules, Networks(rules, weights, networks[-1]).chances, rest, int(games))
+    gain = edge(rules, Networks(rules, weights, networks[AVERAGE]).chances, rest, int(games))
     own = np.mean(saved.details["reply_gains"])
     print(f"over all seats this reply gains {gain}; the file's own reply gained {own:.2%}")
 

@@ -66,7 +66,7 @@ def winnings(rules: RoundsRules, tables: Array) -> Floats:
 
 def by_player(policies: Sequence[Policy]) -> Policy:
     def chances(tables: Array) -> Floats:
-        return policies[(tables["seat"][0] + tables["first"][0]) % len(policies)](tables)
+        return policies[int(tables["seat"][0] + tables["first"][0]) % len(policies)](tables)
 
     return chances
 

@@ -14,7 +14,12 @@ import numba
 Record = Any  # one item of a structured array; in a kernel, its fields are attributes
 Array = Any  # of records, or of numbers in whichever type is quickest
 
-_OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 
 

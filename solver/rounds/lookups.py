@@ -137,12 +137,12 @@ def _fill_ranking(
     if len(flush_levels):
         ranking["flushes"][:] = _flush_chances(rules, cards, bool(ranker.wild))
     levels = ranking["by_pattern"][layers[-1].numbers]
-    shares = np.bincount(levels, _pattern_chances(layers), LEVELS)
+    shares = _sums(levels, _pattern_chances(layers), LEVELS)
     flushes = np.bincount(flush_levels, minlength=LEVELS) / max(len(flush_levels), 1)
     ranking["grade"][:] = _grades(shares + ranking["flushes"][0, 0] * flushes)
 
-    beaten = _beaten(np.bincount(ranking["grade"], shares, GRADES))
-    flushes = np.bincount(ranking["grade"], flushes, GRADES)
+    beaten = _beaten(_sums(ranking["grade"], shares, GRADES))
+    flushes = _sums(ranking["grade"], flushes, GRADES)
     ranking["flush_wins"][:] = 1 - _beaten(flushes)
     ranking["flush_prospect"][...] = flushes @ beaten
     _fill_chances(ranking, layers, ranking["grade"][levels], beaten)
@@ -194,7 +194,7 @@ def _suited_strengths(rules: RoundsRules, ranker: Ranker, cards: int) -> Ints:
 
 def _flush_chances(rules: RoundsRules, cards: int, wild: bool) -> Floats:
     """[cards held, of one suit or wild] -> roughly, the chance of a flush in that suit."""
-    deck, chances = rules.deck, np.zeros(_RANKING["flushes"][1:])
+    deck, chances = rules.deck, np.zeros((MAX_CARDS, MAX_CARDS + 1))
     for held in range(cards):
         left, to_come = len(deck) - held, cards - held
         for suited in range(held + 1):
@@ -208,17 +208,22 @@ def _flush_chances(rules: RoundsRules, cards: int, wild: bool) -> Floats:
 
 def _pattern_chances(layers: list[_Layer]) -> Floats:
     """How often each of the last layer's patterns is dealt."""
-    chances = np.ones(1)
+    chances: Floats = np.ones(1)
     for layer, larger in pairwise(layers):
         drawn = (chances[:, None] * layer.draws).ravel()
-        chances = np.bincount(layer.grown.ravel(), drawn, len(larger.counts))
+        chances = _sums(layer.grown.ravel(), drawn, len(larger.counts))
     return chances
 
 
 def _grades(shares: Floats) -> Ints:
     """[level] -> grade, from each level's share of the hands. Good hands are graded finest."""
     below = (np.cumsum(shares) - shares) / shares.sum()
-    return np.minimum(GRADES * np.round(np.maximum(below, 0), 9) ** 1.6, GRADES - 1).astype(int)
+    grades = GRADES * np.round(np.maximum(below, 0), 9) ** 1.6
+    return np.asarray(np.minimum(grades, GRADES - 1), np.int64)
+
+
+def _sums(places: Array, shares: Floats, size: int) -> Floats:
+    return np.asarray(np.bincount(places, shares, size), float)
 
 
 def _beaten(shares: Floats) -> Floats:

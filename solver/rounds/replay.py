@@ -80,7 +80,8 @@ class _Filter:
         so_far = case  # and then each action, as a further digit
         for seat in range(seats):
             draw_all(game, self.tables, seat, rules.schedule[round_].cards)
-            allowed = fits.reshape(len(fits) * actions**seat, actions, -1).any(axis=2)[so_far]
+            sequels = fits.reshape(len(fits) * actions**seat, actions, -1)
+            allowed = np.asarray(sequels.any(axis=2))[so_far]
             chances = (self.strategy.chances(self.tables) + TREMBLE) * allowed
             kept = self._redraw(chances.sum(axis=1))
             chances = chances[kept] / chances[kept].sum(axis=1, keepdims=True)

@@ -74,7 +74,7 @@ class Solved(NamedTuple):
         """A rough solve is surveyed roughly."""
         effort = self.details.get("effort")
         share = np.clip(effort / USUAL_EFFORT, 0.01, 1) if isinstance(effort, float) else 1
-        return ceil(SURVEYED_TURNS * share**0.5)
+        return ceil(SURVEYED_TURNS * float(np.sqrt(share)))
 
     def _seat_values(
         self, pot: float, score: tuple[int, ...], alike: bool

@@ -75,7 +75,7 @@ def tally(rules: RoundsRules, turns: Turns, groups: Ints) -> Floats:
     count, size = groups.max() + 1, len(hand_list(rules))
     cells = groups * size + hand_places(rules, turns)
     figures = [np.ones(len(cells)), 1 - turns.chances[:, 0], *turns.values.T]
-    sums = np.array([np.bincount(cells, figure, count * size) for figure in figures])
+    sums = np.array([np.bincount(cells, figure, count * size) for figure in figures], float)
     return sums.reshape(-1, count, size).swapaxes(0, 1)
 
 

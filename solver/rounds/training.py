@@ -108,16 +108,17 @@ class _Job:
     ) -> None:
         self.rules, self.plan, self.spread, self.game = rules, plan, spread, compile_game(rules)
         rng, rounds = np.random.default_rng(0), len(rules.rounds)
-        fresh = {
+        self.state = {
             "strategy": untrained(rounds + 1, STRATEGY_ROWS, rng),
             "reply": untrained(rounds, REPLY_ROWS, rng),
             "strategy tables": waiting_tables(rules, SHARDS * SELF_PLAY.tables, 1),
             "reply tables": waiting_tables(rules, SHARDS * REPLY.tables, 2),
             "moments": np.zeros((2 + rules.seats,) * 2),
         }
-        self.state = {name: np.array(saved.get(name, array)) for name, array in fresh.items()}
+        for name in self.state.keys() & saved.keys():
+            self.state[name][:] = saved[name]  # saved records lose the type that Numba knows
         self.slopes = {
-            name: np.zeros((SHARDS, *fresh[name].shape[1:]), np.float32)
+            name: np.zeros((SHARDS, *self.state[name].shape[1:]), np.float32)
             for name in ("strategy", "reply")
         }
         self.desks = np.zeros(SHARDS, DESK)
@@ -168,7 +169,7 @@ class _Job:
             duel(self.game, strategy, reply, self.desks[n], tables[n], figures[n])
 
         list(self.spread(shard, range(SHARDS)))
-        games = np.insert(np.vstack(figures), 0, 1, axis=1)
+        games = np.insert(figures.reshape(SHARDS * DUEL_GAMES, -1), 0, 1, axis=1)
         moments += np.einsum("gi,gj->ij", games, games)
 
 

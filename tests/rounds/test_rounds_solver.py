@@ -107,6 +107,7 @@ def test_the_result_is_the_same_on_any_number_of_cores_and_after_any_break(tmp_p
     def one_step_a_run(job, number):
         if taken and taken[-1] is job:
             raise KeyboardInterrupt
+        assert job.state["strategy tables"].dtype.isalignedstruct  # or a new process cannot compile
         taken.append(job)
         step(job, number)
 

@@ -68,7 +68,7 @@ class Beliefs(NamedTuple):
             )
         return chance
 
-    def winning_chance(self, sight: Sight, pot: int, way: int) -> Floats:
+    def winning_chance(self, sight: Sight, pot: int, way: int) -> Array:
         """Against all who have declared for the pot, and all who are yet to declare.
 
         A dealer with nobody to beat looks to the next round, where everyone is a rival.

@@ -108,8 +108,8 @@ def rivals(before: Array, action: int, seats: int) -> Bools:
 def _grades(edges: Ints, holdings: Ints) -> Array:
     """[way, hand]"""
     strengths = (Ranker(way).strength(np.ascontiguousarray(holdings)) for way in WAYS)
-    return np.uint8(
-        [np.searchsorted(*pair, "right") for pair in zip(edges, strengths, strict=True)]
+    return np.array(
+        [np.searchsorted(*pair, "right") for pair in zip(edges, strengths, strict=True)], np.uint8
     )
 
 
