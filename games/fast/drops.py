@@ -30,8 +30,8 @@ def contest(deck: RankDeck, others: int, dummy: str, go_in_bytes: bytes) -> Cont
     nobody = odds.nobody_in(deck, others, go_in)
     levels = range(int(np.argmax(go_in > 0)) if go_in.any() else len(deck), len(deck))
     best = odds.best_of_others(deck, others, go_in, 1 - go_in, levels, dummy == "always")
-    mine, better = _mine_and_better(best)
-    theirs = best.sum(axis=1)
+    mine, better = _mine_and_better(deck, best, levels)
+    theirs = best.sum(axis=0)
     theirs[:, 0] = 0
     mine[0, 0, : levels.start] = nobody[: levels.start]
     if dummy == "always":
@@ -50,14 +50,15 @@ def weenies(deck: RankDeck, others: int, go_in: Floats, nobody: Floats) -> Float
     folds = 1 - go_in
     levels = range(int(np.flatnonzero(folds).max(initial=-1)) + 1)
     best = odds.best_of_others(deck, others, folds, np.zeros_like(folds), levels)
-    (mine, _), (better, _) = _mine_and_better(best)
+    (mine, _), (better, _) = _mine_and_better(deck, best, levels)
     mine[0, levels.stop :] = nobody[levels.stop :]
     return np.array([mine, better])
 
 
-def _mine_and_better(best: Floats) -> tuple[Floats, Floats]:
+def _mine_and_better(deck: RankDeck, best: Floats, levels: range) -> tuple[Floats, Floats]:
     """The chances that the best level is that of one's own hand, and that it is higher."""
-    higher = np.tri(best.shape[1], k=-1)  # [level, hand]
-    better = np.einsum("dlth,lh->dth", best, higher)
+    mine = np.zeros(best.shape[1:])
+    mine[..., levels] = best[..., levels.start : levels.stop].diagonal(axis1=0, axis2=3)
+    better = np.einsum("ldth,lh->dth", best, 1.0 * deck.below[levels])
     better[:, 0] = 0
-    return best.diagonal(axis1=1, axis2=3).copy(), better
+    return mine, better

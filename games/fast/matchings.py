@@ -6,10 +6,10 @@ once as any two cards of its lump, and again for the rest of its weight. docs/me
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import product
 from math import comb, prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ from games.errors import InputError
 Weights = NDArray[Any]  # real or complex
 
 MAX_TABLE_ENTRIES = 20_000_000
+_KEPT_ENTRIES = 300_000  # a larger table is not kept for another count
+_CHARTED_HANDS = 9
+_FEW_DECKS = 100  # so few are quicker to count than to sort into those that are alike
 
 
 class TooRaggedError(InputError):
@@ -44,24 +47,51 @@ def count_deals(weight: Weights, decks: Decks, hands: int | Ints) -> Weights:
 
     `weight` is [rank, rank] and symmetric. `hands` is one number, or one for each deck.
     """
+    most = max(int(np.max(hands)), 0)
+    if most <= 1:
+        one = ((decks.left @ weight - weight.diagonal()) * decks.left).sum(axis=1) / 2
+        return np.asarray(np.where(hands == 1, one, hands == 0))
+    # A chart asks for the same weights at table after table, so they share room for the largest.
+    room = max(most, _CHARTED_HANDS)
+    count = _prepared(weight.tobytes(), weight.dtype, decks, room, isinstance(hands, int))
+    if count.table.size > _KEPT_ENTRIES:
+        _prepared.cache_clear()
+        _table.cache_clear()
+    return _combine(count, hands, most)[count.same_as]
+
+
+class _Count(NamedTuple):
+    """All of a count that does not depend on the number of hands. Lists go by lump."""
+
+    table: Weights
+    pairs: list[Weights]  # [pairs, deck]
+    places: list[Ints]  # [pairs, deck]: the cards that are then left, as a place in the table
+    same_as: Ints  # [deck asked about]: the one that is counted for it
+
+
+@lru_cache(maxsize=512)
+def _prepared(
+    weight_bytes: bytes, dtype: np.dtype[Any], decks: Decks, most: int, merge: bool
+) -> _Count:
+    weight = np.frombuffer(weight_bytes, dtype).reshape(decks.left.shape[1], -1)
     lumps = _lumps(weight)
     between = _between(weight, lumps)
-    extra = np.zeros(len(weight), weight.dtype)  # a pair's weight beyond that of its lump
+    extra = weight.diagonal().copy()  # a pair's weight beyond that of its lump
     for place, lump in enumerate(lumps):
-        extra[lump] = weight[lump, lump] - between[place, place]
+        extra[lump] -= between[place, place]
     # Cards that can be in no hand need no axis of the table.
-    sizes = tuple(
-        len(lump) * decks.suits * bool(row.any()) for lump, row in zip(lumps, between, strict=True)
-    )
+    used = between.any(axis=1).tolist()
+    sizes = tuple(len(lump) * decks.suits * uses for lump, uses in zip(lumps, used, strict=True))
     left, same_as = decks.left, np.arange(len(decks.left))
-    if isinstance(hands, int):
+    if merge and len(left) > _FEW_DECKS:
         left, same_as = _distinct(decks, _kinds(lumps, sizes, extra))
-    wanted = np.broadcast_to(hands, len(left))
-    most = max(int(wanted.max()), 0)
-    table = _table(between.tobytes(), weight.dtype, sizes, most)
-    pairs = [_pair_counts(extra[lump], left[:, lump], most) for lump in lumps]
-    in_lump = [left[:, lump].sum(axis=1) for lump in lumps]
-    return _combine(table, pairs, in_lump, wanted)[same_as]
+    table, pairs, places = _table(between.tobytes(), dtype, sizes, most), [], []
+    for lump, size, stride in zip(lumps, sizes, table.strides[-2::-1], strict=True):
+        cards = left[:, lump]
+        pairs.append(_pair_counts(extra[lump], cards, most))
+        cards_left = cards.sum(axis=1) - 2 * np.arange(len(pairs[-1]))[:, None]
+        places.append(stride // table.itemsize * np.minimum(np.maximum(cards_left, 0), size))
+    return _Count(table, pairs, places, same_as)
 
 
 def _lumps(weight: Weights) -> list[list[int]]:
@@ -104,7 +134,7 @@ def _distinct(decks: Decks, kinds: tuple[int, ...]) -> tuple[Ints, Ints]:
     return decks.left[first], same_as
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=128)
 def _table(
     between_bytes: bytes, dtype: np.dtype[Any], sizes: tuple[int, ...], most: int
 ) -> Weights:
@@ -137,33 +167,42 @@ def _table(
 
 def _pair_counts(extra: Weights, left: Ints, most: int) -> Weights:
     """[pairs, deck]: the ways to take so many pairs from a lump, at their extra weights."""
-    ranks = np.flatnonzero(extra)
-    counts = np.zeros((min(2 * len(ranks), most) + 1, len(left)), extra.dtype)
-    counts[0] = 1
-    one, two = (np.array([ways_to_deal(cards, pairs) for cards in range(5)]) for pairs in (1, 2))
-    for rank in ranks:
-        more = counts[:-1] * (one * extra[rank])[left[:, rank]]
-        more[1:] += counts[:-2] * (two * extra[rank] ** 2)[left[:, rank]]
-        counts[1:] += more
+    counts: Weights = np.ones((1, len(left)), extra.dtype)
+    for weight in set(extra.tolist()) - {0}:
+        alike = left[:, extra == weight]
+        ways = _pair_ways(alike.shape[1], most)[:, *((alike == n).sum(axis=1) for n in (2, 3, 4))]
+        ways = ways * weight ** np.arange(len(ways))[:, None]
+        grown = np.zeros((min(len(counts) + len(ways) - 1, most + 1), len(left)), extra.dtype)
+        for pairs, row in enumerate(counts):
+            grown[pairs : pairs + len(ways)] += row * ways[: len(grown) - pairs]
+        counts = grown
     return counts
 
 
-def _combine(table: Weights, pairs: list[Weights], in_lump: list[Ints], hands: Ints) -> Weights:
+@cache
+def _pair_ways(ranks: int, most: int) -> Weights:
+    """[pairs, ranks with two cards left, with three, with four]: the ways to take so many pairs."""
+    ways = np.eye(min(2 * ranks, most) + 1, 1)[:, 0]
+    for cards in (2, 3, 4):
+        step = sum(ways_to_deal(cards, pairs) * np.eye(len(ways), k=-pairs) for pairs in range(3))
+        by_ranks = [ways]
+        for _ in range(ranks):
+            by_ranks.append(np.tensordot(step, by_ranks[-1], 1))
+        ways = np.stack(by_ranks, axis=-1)
+    return ways
+
+
+def _combine(count: _Count, hands: int | Ints, most: int) -> Weights:
     """Sum over how many pairs each lump gives up; the table counts the other hands."""
-    taken = _splits(tuple(len(counts) for counts in pairs), table.shape[-1] - 1)
+    taken = _splits(tuple(min(len(counts), most + 1) for counts in count.pairs), most)
     hands_left = hands - taken.sum(axis=0)[:, None]  # [split, deck]
-    ways = (hands_left >= 0).astype(table.dtype)
-    place = np.maximum(hands_left, 0)
-    for lump, (counts, cards) in enumerate(zip(pairs, in_lump, strict=True)):
-        axis = len(pairs) - 1 - lump
-        stride = table.strides[axis] // table.itemsize
+    ways, place = hands_left >= 0, np.maximum(hands_left, 0)
+    for counts, places, pairs in zip(count.pairs, count.places, taken, strict=True):
         if len(counts) == 1:
-            place += stride * np.minimum(cards, table.shape[axis] - 1)
-            continue
-        cards_left = (cards - 2 * np.arange(len(counts))[:, None]).clip(0, table.shape[axis] - 1)
-        place += (stride * cards_left)[taken[lump]]
-        ways *= counts[taken[lump]]
-    return np.asarray((ways * table.take(place)).sum(axis=0))
+            place = place + places[0]
+        else:
+            place, ways = place + places.take(pairs, axis=0), ways * counts.take(pairs, axis=0)
+    return np.asarray((ways * count.table.take(place)).sum(axis=0))
 
 
 @lru_cache(maxsize=1024)

@@ -24,6 +24,7 @@ class RankDeck:
         held += [(rank, rank) for rank in range(ranks if suits > 1 else 0)]
         self.high, self.low = np.array(held).T
         self.cards: Ints = np.eye(ranks, dtype=np.int64)[held].sum(axis=1)  # [hand, rank]
+        self.below = np.tri(len(held), k=-1, dtype=bool)  # [hand, a weaker hand]
         self.ways = self.ways_from(np.full((1, ranks), suits))[0]
 
     def __len__(self) -> int:
@@ -82,7 +83,7 @@ def alone_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
     """[beats or ties, hand]: the chance that all others fold, and one does so to the dummy."""
     decks, which, ways = deck.two_gone
     counts = ways * count_deals(deck.by_ranks(1 - go_in), decks, others)[which]
-    return np.stack([np.tril(counts, -1).sum(axis=1), counts.diagonal()]) / _with_dummy(
+    return np.stack([(counts * deck.below).sum(axis=1), counts.diagonal()]) / _with_dummy(
         deck, others
     )
 
@@ -90,30 +91,34 @@ def alone_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
 def rival_against_dummy(deck: RankDeck, others: int, go_in: Floats) -> Floats:
     """[ties or loses, hand]: the chance that one other goes in alone, and does so to the dummy."""
     two, which_two, ways_two = deck.two_gone
-    three, which_three, ways_three = deck.three_gone
     faced = (go_in * deck.ways)[:, None] * ways_two  # [rival, dummy]
-    results = np.diag(faced.diagonal()), np.triu(faced, 1)
-    by_deck = np.stack([np.bincount(which_two.ravel(), r.ravel(), len(two.left)) for r in results])
+    ties = np.bincount(which_two.diagonal(), faced.diagonal(), len(two.left))
+    loses = np.bincount(which_two.ravel(), (faced * deck.below.T).ravel(), len(two.left))
+    by_deck = np.array([ties, loses])
     met = np.flatnonzero(by_deck.any(axis=0))
-    rest_fold = count_deals(deck.by_ranks(1 - go_in), three, others - 1)[which_three[met]]
-    counts = by_deck[:, met] @ (ways_three[met] * rest_fold)
+    if others == 1:
+        counts = by_deck[:, met] @ deck.ways_from(two.left[met])
+    else:
+        three, which_three, ways_three = deck.three_gone
+        rest_fold = count_deals(deck.by_ranks(1 - go_in), three, others - 1).take(which_three[met])
+        counts = by_deck[:, met] @ (ways_three[met] * rest_fold)
     return np.asarray(counts / deck.ways / _with_dummy(deck, others))
 
 
 def best_of_others(
     deck: RankDeck, others: int, shown: Floats, hidden: Floats, levels: range, dummy: bool = False
 ) -> Floats:
-    """[beats or ties the dummy, level, tied, hand]: the chance that none shows better than `level`
-    and that `tied` of the others show just that.
+    """[level, beats or ties the dummy, tied, hand]: the chance that none shows better than each of
+    `levels`, and that `tied` of the others show just that.
 
     Each hand is shown or hidden as often as given. With no dummy, every level beats it.
-    Only `levels` are filled in.
     """
-    chances = np.zeros((2, len(deck), MOST_TIED + 1, len(deck)))
-    weights = np.where(np.tri(len(deck), k=-1, dtype=bool), shown + hidden, hidden)
-    for level in levels:
-        chances[:, level] = _at_level(deck, others, level, weights[level].tobytes(), dummy)
-    chances *= (shown[:, None] ** np.arange(MOST_TIED + 1))[..., None]
+    weights = np.where(deck.below[levels], shown + hidden, hidden)
+    chances = np.empty((len(levels), 2, MOST_TIED + 1, len(deck)))
+    for place, level in enumerate(levels):
+        chances[place] = _at_level(deck, others, level, weights[place].tobytes(), dummy)
+        if shown[level] != 1:
+            chances[place] *= shown[level] ** np.arange(MOST_TIED + 1)[:, None]
     return chances
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from games.arrays import Floats
 from games.drop import DropRules
 from games.table import IN, OUT
-from solver.cfr import USUAL, regret
+from solver.cfr import regret
 from solver.drop import repair
 from solver.drop.counters import lumps
 from solver.drop.course import good_play
@@ -64,7 +64,7 @@ class Alike:
         for pot, key in enumerate(keys):
             if self._plays.get(key) is None:
                 if rough is None:
-                    rough = Search(stage, USUAL, False, None).guess(GUESS_STEPS)[0][:, 0]
+                    rough = Search(stage).guess(GUESS_STEPS)[0][:, 0]
                 self._plays[key] = self.finish(prices[pot], self._as_threshold(rough[pot]))
         return [self._plays[key] for key in keys]
 

@@ -19,6 +19,7 @@ from solver.drop.counters.showdowns import probes
 FEW_SCORES = 81  # past this, legs that pay nothing are remembered without who has them
 _IN_CAPS = (1, 1.5, 2, 3, 4, 6, 10, 25, 100)
 _IN_FIRST_POTS = (1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 16, 64)
+_SWELLING, _SWELLS_TO = (1, 2, 3, 4, 6, 8, 9, 12, 16, 18, 24), 2.5  # in first pots; in caps
 _MOST_UNDER_CAP = 5
 
 
@@ -57,7 +58,9 @@ class Course:
         """Those that are solved. Any other is read from its neighbours."""
         if pots_play_alike(self.rules) and not self.more_pots:
             return np.ones(1)
-        return np.unique(np.round([*_grid(self.rules), *self.more_pots], 9))
+        return np.array(
+            sorted({round(float(pot), 9) for pot in (*_grid(self.rules), *self.more_pots)})
+        )
 
     @property
     def size(self) -> int:
@@ -156,5 +159,8 @@ def _grid(rules: DropRules) -> Floats:
             doublings[: 2 - rules.legs_hold_pot],
             np.geomspace(1, doublings[-1], _MOST_UNDER_CAP - 2).round(),
         )
+    if rules.legs_hold_pot and rules.weenie:  # a leader lets the pot swell, so its worth bends
+        small = [times for times in _SWELLING if times * first < _SWELLS_TO * cap]
+        doublings = np.log2([*small, *2.0 ** doublings[doublings > np.log2(_SWELLING[-1])]])
     above = [times * first for times in (4, 16) if times * first > 2 * cap * _IN_CAPS[-1]]
     return np.array([*(first * 2.0**doublings), *(cap * np.array(_IN_CAPS)), first, *above])

@@ -20,13 +20,17 @@ PLAN_GOAL = 5e-4  # the exploitability that later hands are solved to
 
 @dataclass(frozen=True)
 class Effort:
-    goal: float  # the exploitability that is good enough
+    goal: float  # the exploitability that is good enough; with none, all the steps are taken
     steps: int  # after which the search settles for less
     step_order: int  # of card removal, in every step
     near_order: int  # every few steps
     fine_order: int  # after every round
     first_round: int  # steps; each later one is as long as all before it
     mistake: float = np.inf  # the most that any one hand may give up in a common spot
+
+    def shortfall(self, error: float, mistake: float) -> float:
+        """At most one for a play that is good enough."""
+        return max(error / self.goal, mistake / self.mistake) if self.goal else np.inf
 
 
 def target(stage: Stage, exact: bool) -> float:
@@ -69,7 +73,7 @@ def full_effort(stage: Stage, settings: Settings) -> Effort:
     if settings.target is not None:
         goal, steps = settings.target / (1 if order == stage.exact_order else 10), 4 * MOST_STEPS
     if settings.steps is not None:
-        goal, steps = (goal if settings.target else -1.0), settings.steps
+        goal, steps = (goal if settings.target else 0.0), settings.steps
     tidy = rules.declare == "in-turn" and settings.steps is settings.target is None
     return replace(_effort(stage, goal, steps, order), mistake=CLEAR if tidy else np.inf)
 

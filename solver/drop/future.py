@@ -15,6 +15,7 @@ from games.drop.settlement import Settlement
 from solver.drop.course import Course, Seating
 
 ENDLESS = 0.998  # a game that carries on this much of its stakes each hand has no useful value
+_SOON_ENDED = 0.95
 _DOUBT_CARRIED = 0.6  # errors pass from seat to seat and partly cancel, so they do not pile up
 
 
@@ -121,8 +122,11 @@ class Future:
         moves = self._moves(circle, onwards, chances, teams.leaders, np.array(teams.of))
         carried = _growth(self._plain_moves(circle, onwards, chances))
         self.runs_away = self.must_end and carried >= ENDLESS
-        if self.must_end:  # play that is still being improved may never end, so it is made to
-            moves *= ENDLESS / max(carried, ENDLESS)
+        if self.runs_away:
+            # Play that is still being improved may never end, so it is valued as if it soon did.
+            held = np.array([self.outlook(each).edges[:, teams.leaders] for each in circle])
+            cut = moves * (1 - _SOON_ENDED / carried)
+            moves, gaps = moves - cut, gaps - (cut @ held.ravel()).reshape(gaps.shape)
         centre = np.kron(
             np.eye(gaps[..., 0].size), np.eye(len(teams.sizes)) - teams.sizes / self.rules.seats
         )

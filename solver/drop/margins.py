@@ -18,7 +18,6 @@ from solver.drop.sampling import Deals
 from solver.drop.stage import CLEAR, COMMON, Stage
 from solver.solution import WIDEST_MARGIN
 
-GLARING = 0.03
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
 _MOST_BATCHES = 40
 _FEWEST_SAMPLES = 10  # of a hand, in every bin
@@ -50,7 +49,7 @@ class Spots:
                 self.sharpen(number)
             else:
                 self.margin[number] += self.misfit
-            if change_play:
+            if change_play and self.reach[number].sum() < COMMON:
                 self.play_best(number)
         by_team = self.stage.by_team
         for figures in (self.go_in, self.values, self.margin):
@@ -78,16 +77,17 @@ class Spots:
             )
 
     def play_best(self, number: int) -> None:
-        """Mend any clear mistake. That changes what later seats believe, so they become unsure."""
+        """Mend any clear mistake in a rare spot. In a common one, the others would pounce on that.
+
+        It changes what later seats believe, so their values become unsure.
+        """
         old, tree = self.go_in[number].copy(), declaring(self.stage.rules)
         gain = self.values[IN, number] - self.values[OUT, number]
-        clear = CLEAR * self.stage.stakes[self.state]
-        if self.reach[number].sum() >= COMMON:
-            # In turn, the others would pounce on any change to a finely balanced mix.
-            clear += self.margin[number] + GLARING * bool(tree.lines)
-        self.go_in[number] = np.where(abs(gain) > clear, gain > 0, old)
+        self.go_in[number] = np.where(
+            abs(gain) > CLEAR * self.stage.stakes[self.state], gain > 0, old
+        )
         chances, new = self.stage.counter.held.hands.chances, self.go_in[number]
-        if not tree.lines or not (changed := float(chances @ abs(new - old))):
+        if not (changed := float(chances @ abs(new - old))):
             return
         for action, share in enumerate([chances @ (1 - new), chances @ new]):
             following = [int(tree.follows[number, action])]

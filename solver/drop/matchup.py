@@ -10,7 +10,6 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.drop.ranking import hands
-from solver.cfr import USUAL
 from solver.drop.counters.lines import own_spots
 from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.effort import ROUND_WORK, quick_effort
@@ -106,7 +105,7 @@ class Matchup:
         if (seating, pot) not in self._solved_at:
             stage = Stage(self.plan.future, [seating], np.array([pot]), self.locks)
             order = max(self.plan.order, min(stage.order_for(ROUND_WORK), 2))
-            counts = Search(stage, USUAL, False, None).run(quick_effort(stage, order))
+            counts = Search(stage).run(quick_effort(stage, order))
             self._solved_at[seating, pot] = next(Measured(stage, counts, self.plan).estimates())
         return self._solved_at[seating, pot]
 

@@ -14,7 +14,7 @@ from solver.drop.plan import Plan
 from solver.drop.sampling import Deals, means
 from solver.drop.solved import Solved
 from solver.drop.stage import COMMON, Count, Stage, count_doubt
-from solver.solution import WIDEST_MARGIN, Accuracy
+from solver.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
 
 SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
@@ -101,9 +101,13 @@ class Measured:
         self, spots: Spots, count: Count, doubt: float, target: float | None, samples: int
     ) -> Accuracy:
         target = target or efforts.target(self.stage, self.exact)
-        if self.exact:
-            return Accuracy(float(count.gains[spots.state].max()), "exact", target)
-        return sampled_accuracy(spots, count, doubt, target, samples)
+        found = Accuracy(float(count.gains[spots.state].max()), "exact", target)
+        if not self.exact:
+            found = sampled_accuracy(spots, count, doubt, target, samples)
+        if self.plan and self.plan.gain > WHOLE_GAME_TARGET:  # the values rest on poor play
+            top = max(found.interval[1] if found.interval else 0, self.plan.gain)
+            return replace(found, method="sampled", interval=(0.0, top))
+        return found
 
     def _count_of(self, spots: Spots) -> Count:
         """A whole count is made again if the play has changed where it is ever reached."""

@@ -75,7 +75,7 @@ def stopped_plan(course: Course, locks: Mapping[int, Policy], rough: bool = Fals
         stage = Stage(plan.future, circle, course.pots, locks)
         plan.order = _order(stage, len(course.rounds), locked=not rough)
         plan.whole = plan.order == stage.exact_order
-        search = Search(stage, Settings(), refits=False, start=None)
+        search = Search(stage)
         _keep(
             plan, stage, search.run(efforts.quick_effort(stage, plan.order))[0].play, search.error
         )
@@ -119,7 +119,7 @@ def _solve_round(plan: Plan, stage: Stage, settings: Settings) -> None:
         effort = replace(
             effort, goal=efforts.full_effort(stage, settings).goal, steps=2 * effort.steps
         )
-    search = Search(stage, settings, refits=True, start=None)
+    search = Search(stage, settings, refits=True)
     counts = search.run(effort)
     chances = stage.ending_chances(counts[0].play, min(plan.order, 2))
     worth, doubts = _worth(plan, stage, counts)
@@ -132,9 +132,9 @@ def _solve_round(plan: Plan, stage: Stage, settings: Settings) -> None:
 
 def _solve_shared(plan: Plan, stage: Stage, settings: Settings) -> None:
     """A rough play gives rough edges at every score, and the play is then solved against those."""
-    rough = Search(stage, settings, refits=False, start=None).guess(12)
+    rough = Search(stage, settings).guess(12)
     _value_every_score(plan, stage, stage.counts(rough, 0))
-    search = Search(stage, settings, refits=False, start=None)
+    search = Search(stage, settings)
     counts = search.run(efforts.quick_effort(stage, plan.order))
     _value_every_score(plan, stage, counts)
     _keep(plan, stage, counts[0].play, search.error)

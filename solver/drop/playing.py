@@ -64,7 +64,9 @@ class DropPlaybook(Playbook):
             seating, place = plan.nearest(asked.seating[0], pot)
             near = float(plan.future.pots[place])
             score = asked.score if rules.legs_hold_pot else seating.legs * bool(rules.legs)
-            asked = Question(rules, own.pot if pots_play_alike(rules) else near, score)
+            if pots_play_alike(rules):
+                return replace(asked.solution(planned(plan, seating, place)), sharpen=None)
+            asked = Question(rules, near, score)
             return self._once(asked, lambda: planned(plan, seating, place))
         asked = Question(rules, pot, read_score(rules, ()))
         if alike(rules):
@@ -105,4 +107,4 @@ def _solved_quickly(course: Course, pot: float) -> Solved:
     effort = replace(
         quick_effort(stage, max(stage.order_for(2e6), min(stage.exact_order, 1))), goal=1e-6
     )
-    return next(Measured(stage, Search(stage, USUAL, False, None).run(effort), None).estimates())
+    return next(Measured(stage, Search(stage).run(effort), None).estimates())

@@ -24,7 +24,7 @@ from solver.drop.plan import MAX_WORK, Plan, good_plan, too_large
 from solver.drop.sampling import next_pot_at
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.stage import Count, Stage
+from solver.drop.stage import COMMON, Count, Stage
 from solver.solution import Solution, Spot
 
 MAX_SEATS_IN_TURN = 10
@@ -180,8 +180,8 @@ def _search(
     if plan and plan.exact and plan.gain <= max(effort.goal, 1e-8) and settings == USUAL:
         go_in = plan.go_in(stage.seatings[0], 1.0)
         return stage.counts(stage.by_team(go_in[None]), plan.order), []
-    search = Search(stage, settings, refits=plan is None and not course.even, start=None)
-    search.misfit = misfit if (misfit := stage.misfit(thorough=False)) > FELT_MISFIT else 0.0
+    misfit, refits = stage.misfit(thorough=False), plan is None and not course.even
+    search = Search(stage, settings, refits, misfit if misfit > FELT_MISFIT else 0.0)
     counts = search.run(effort)
     enough = efforts.target(stage, effort.fine_order == stage.exact_order and not misfit) / 4
     if search.error > enough and settings.steps is settings.target is None:
@@ -226,7 +226,7 @@ class _Sharpener:
             spots = Spots(stage, 0, go_in, values, solved.reach, margin, stage.misfit())
             spots.margin[number] = (margin[number] - spots.misfit).clip(0)
             spots.sharpen(number)
-            if question.settings.finish:
+            if question.settings.finish and spot.reach < COMMON:
                 spots.play_best(number)
             return {
                 name: getattr(spots, name)[..., [number], :]

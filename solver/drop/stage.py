@@ -298,14 +298,6 @@ class Count:
         ]
         return replace(self, sums=sums)
 
-    def given(self, team: int, more: Floats) -> Floats:
-        """What such figures add to `values`."""
-        reach = self.independent[team].reach
-        return np.asarray(
-            self.stage.own[team].completed(more * reach * np.ones((2, 1, 1, 1)), self.play[team])
-            / reach
-        )
-
     def least_reach(self, team: int) -> Floats:
         return self.independent[team].reach * (SLIP / 100 if self.whole else LEAST_KEPT)
 

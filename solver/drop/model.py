@@ -1,0 +1,102 @@
+"""The quick model that CFR steps on, and the corrections that keep it true to the real game.
+
+It values the hands as if they were dealt independently. A near count, to first order, says what
+card removal adds at the latest play. A fine count says what that still misses, and sampled deals
+what the counter leaves out. Corrections are per visit to a spot, and change slowly with the play.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from games.arrays import Floats
+from games.table import IN, OUT
+from solver.drop.counters.counter import Play, Sweep
+from solver.drop.future import ENDLESS
+from solver.drop.sampling import remainders_by_spot
+from solver.drop.stage import Count, Stage
+
+MOST_WEIGHT = 2  # of a step in a spot, over the usual
+STALE = 0.005  # remainders are sampled again once this share of some spot's hands has changed
+
+
+class Model:
+    """If it `refits`, the stage is a whole round of the future, whose edges it keeps up to date."""
+
+    def __init__(self, stage: Stage, refits: bool, misfit: float) -> None:
+        self.stage, self.refits, self.misfit = stage, refits, misfit
+        # A lone state comes straight back when nobody goes in. Tight play makes that weigh so much
+        # that a refit now and then would lag, so its own edge is solved for at every step.
+        self.replays = refits and not stage.future.course.turns and len(stage.state_pots) == 1
+        self._corrections = [np.zeros((2, *shape)) for shape in stage.shapes]
+        self._usual_reach = [np.zeros(shape) for shape in stage.shapes]
+        self._more_values, self._more_worth = [*self._corrections], np.zeros(1)
+        self._remainders, self._sampled_at = [*self._corrections], list[Floats]()
+        self._again = self._replay_sweep() if self.replays else None
+        self.count_to(0)
+
+    def count_to(self, order: int) -> None:
+        """From now on, count card removal so far in every step."""
+        self._order, self._sweep = order, self.stage.model(order)
+
+    def values(self, seated: Play) -> Iterator[Floats]:
+        """For each team, [action, state, spot, hand]. Its play may be changed before the next.
+
+        A spot counts for more or less as it is reached more or less than usual, as in plain CFR.
+        """
+        again = self._again.leaders(seated) if self._again else None
+        for team, sums in enumerate(self._sweep.leaders(seated)):
+            own, go_in = self.stage.own[team], seated[self.stage.teams.leaders[team]]
+            values = own.completed(sums.values, go_in) + self._corrections[team] * sums.reach
+            if again:
+                back = next(again).values
+                held = 1 / self.stage.rules.seats + self.stage.edges()[0, team]
+                progress = 1 - np.minimum(own.worth(back, go_in), ENDLESS)
+                values += back * ((own.worth(values, go_in) - held) / progress)[:, None, None]
+            usual = self._usual_reach[team] if self._usual_reach[team].any() else sums.reach
+            yield values / np.maximum(sums.reach / MOST_WEIGHT, usual)
+
+    def gains(self, play: Play) -> list[Floats]:
+        return [values[IN] - values[OUT] for values in self.values(self.stage.seated(play))]
+
+    def learn(self, near: Count, fine: Count) -> Count:
+        """Take up what `fine` adds to `near`. Gives `fine`, with any remainder in it."""
+        if self.misfit:
+            fine = fine.plus(self._remainders_at(fine.play))
+        self._more_values = [new - old for new, old in zip(fine.values, near.values, strict=True)]
+        self._more_worth = fine.worth - near.worth
+        return fine
+
+    def correct(self, near: Count) -> Floats:
+        """Set the model right at the play of `near`. Gives how far a refit moves the edges."""
+        stage, play = self.stage, near.play
+        for team, sums in enumerate(self._sweep.leaders(stage.seated(play))):
+            reach = self._usual_reach[team] = np.maximum(sums.reach, near.least_reach(team))
+            found = stage.own[team].completed(sums.values, play[team]) / reach
+            self._corrections[team] = near.values[team] + self._more_values[team] - found
+        if not self.refits:
+            return np.zeros(1)
+        moved = stage.refit(near.worth + self._more_worth, near.known, stage.ending_chances(play))
+        self.count_to(self._order)
+        return moved
+
+    def _remainders_at(self, play: Play) -> list[Floats]:
+        chances = self.stage.counter.held.hands.chances
+        changes = [
+            (abs(new - old) @ chances).max()
+            for new, old in zip(play, self._sampled_at, strict=False)
+        ]
+        if max(changes, default=1) > STALE:
+            self._remainders = remainders_by_spot(self.stage, play, self.misfit)
+            self._sampled_at = play
+        return self._remainders
+
+    def _replay_sweep(self) -> Sweep:
+        """One whose values are how much of the state's own edge comes back."""
+        stage, (onward,) = self.stage, self.stage.onwards
+        comes_back = np.array([seating == stage.seatings[0] for seating, _ in onward.seatings])
+        again = (comes_back[onward.which] * onward.weights[0])[..., None]
+        cash = np.zeros_like(onward.settled.cash)
+        return stage.counter.sweep(
+            stage.counter.prices(cash, cash + again), stage.decks(0), "rough"
+        )

@@ -1,0 +1,207 @@
+"""One contract for every counter: it agrees with brute force, or says that it does not."""
+
+import random
+from functools import cache, partial
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from games import InputError, load_rules
+from games.drop import DropRules, settlement
+from solver import solve
+from solver.drop import stage as staging
+from solver.drop.alike import alike
+from solver.drop.counters.one_card import OneCard
+from solver.drop.counters.one_way import OneWay
+from solver.drop.counters.pairwise import Pairwise
+from solver.drop.course import good_play
+from solver.drop.future import Future, Outlook
+from solver.drop.sampling import Deals
+from solver.drop.scoring import seat_worth
+from solver.drop.stage import Stage
+from tests.drop.brute_force import action_values
+
+POT = 1.2
+USUAL = {
+    "seats": [2, 3, 3],
+    "declare": ["together", "in-turn"],
+    "showdown": ["high", "high", "low", "high-low"],
+    "cards": [1, 2, 2, 3],
+    "weenie": [False, True],
+    "weenie_tie": ["each", "split"],
+    "dummy": ["none", "lone", "always"],
+    "dummy_tie": ["split", "push", "lose"],
+    "cap": [None, 1, 1.5],
+    "reante": [False, True, "nobody-in"],
+}
+NOW_AND_THEN = [
+    {"legs": 2},
+    {"legs": 2, "legs_hold_pot": True},
+    {"second_chance": True},
+    {"losers": "worst"},
+    {"cap_winnings": True},
+    {"both_multiple": 2},
+    {"pair_multiple": 2, "aces_multiple": 3},
+    {"suits_break_ties": True},
+    {"draw": 1},
+    {"wild": "K"},
+    {"order": "straight,pair,flush"},
+]
+STYLES = {
+    "any": {},
+    "house": {"declare": "together", "showdown": "high", "cards": 2},
+    "single cards": {"declare": "together", "cards": 1, "dummy": "none", "suits_break_ties": True},
+}
+
+
+@cache
+def mix(seed, style="any"):
+    """Random rules on a deck small enough to list every deal of."""
+    rng = random.Random(f"{style} {seed}")
+    while True:
+        chosen = {key: rng.choice(values) for key, values in USUAL.items()}
+        for extra in NOW_AND_THEN:
+            chosen |= extra if rng.random() < 0.15 else {}
+        ranks, suits = rng.choice([(4, 2), (3, 3), (2, 4)])
+        try:
+            rules = load_rules("two-card-guts", ranks=ranks, suits=suits, **chosen | STYLES[style])
+        except InputError:
+            continue
+        if rules.cards_needed <= (6 if rules.draw else 9):
+            return rules
+
+
+def staged(rules, seed):
+    """A stage at some score, with made-up edges for later hands, and a ragged play."""
+    rng, future = np.random.default_rng(seed), Future(good_play(rules))
+    course = future.course
+    for seating in (each for circle in course.rounds for each in circle if not course.even):
+        edges = (
+            0.1 * course.pots[:, None] * rng.normal(size=rules.seats)[[*course.teams(seating).of]]
+        )
+        future.known[seating] = Outlook(edges, 0 * course.pots, 0 * course.pots)
+    stage = Stage(future, course.rounds[rng.integers(len(course.rounds))][:1], np.array([POT]))
+    return stage, [rng.random(shape) for shape in stage.shapes]
+
+
+def listed(stage, play, pay=None):
+    """Brute force, by team."""
+    table = stage.table([stage.slipping(go_in) for go_in in play])[0]
+    values, reach = action_values(stage.rules, table, pay or partial(stage.pay, 0))
+    return stage.by_team(values), stage.by_team(reach)
+
+
+def takes(counter, rules):
+    if counter is OneWay and (rules.showdown == "high-low" or good_play(rules).has_scores):
+        return False
+    return counter.understands(rules)
+
+
+CASES = [(seed, "any") for seed in range(40)] + [(seed, "single cards") for seed in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("counter", "seed", "style"),
+    [(c, *case) for case in CASES for c in (OneCard, OneWay, Pairwise) if takes(c, mix(*case))],
+)
+def test_a_counter_is_right_about_all_that_it_reckons(counter, seed, style, monkeypatch):
+    monkeypatch.setattr(staging, "counter_for", lambda rules, teams, _: counter(rules, teams))
+    stage, play = staged(mix(seed, style), seed)
+    count, exact = stage.counts(play, stage.exact_order)[-1], not stage.misfit()
+
+    def reckoned(seat, showdowns):
+        return stage.counter.reckons(stage.prices, 0, stage.teams.of[seat], showdowns)
+
+    values, reach = listed(stage, play, None if exact else reckoned)
+    assert exact or counter is Pairwise
+    for team, (own, sums) in enumerate(zip(stage.own, count.sums, strict=True)):
+        assert own.completed(sums.values, play[team])[:, 0] == pytest.approx(values[team], abs=1e-8)
+        assert sums.reach[0] == pytest.approx(reach[team], abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_count_by_lumps_agrees_with_brute_force(seed):
+    rules = next(r for more in range(99) if alike(r := mix(100 * seed + more, "house")))
+    stage, play = staged(rules, seed)
+    (values,), (reach,) = listed(stage, play)
+    table = alike(rules)
+    counted = table.lumps.values(play[0][0, 0], table.prices(table.stage(stage.pots))[0])
+    assert counted == pytest.approx((values / reach)[:, 0], abs=1e-11)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_real_deals_agree_with_brute_force(seed):
+    stage, play = staged(mix(seed), seed)
+    sampler = Deals(stage, 0, stage.table(play)[0]).payoffs(stage.misfit())
+    sampler.tries_all = sampler.tries_all or (seed % 2 == 0 and not stage.misfit())
+    found, (values, _) = sampler.everywhere(stage.teams.leaders, 30_000), listed(stage, play)
+    for own, sums, go_in, wanted in zip(stage.own, found, play, values, strict=True):
+        bins = own.completed(sums.values, go_in)
+        errors = bins.std(axis=1) / np.sqrt(bins.shape[1] - 1)
+        assert (abs(bins.mean(axis=1) - wanted) <= 5 * errors + 1e-4).all()
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 39))
+def test_the_chances_of_the_endings_give_the_pot_that_is_left(seed):
+    stage, play = staged(mix(seed).replace(legs=0, legs_hold_pot=False, losers="all"), seed)
+    chances = stage.ending_chances(play, stage.exact_order)[0, 0, 0]
+    left, _ = listed(stage, play, lambda _, some: stage.onward_from(0, some).settled.pot[0])
+    wanted = ((1 - play[0][0, 0]) * left[0][0, 0] + play[0][0, 0] * left[0][1, 0]).sum()
+    assert chances @ stage.onwards[0].settled.pot[0] == pytest.approx(wanted, abs=1e-7)
+
+
+def kings_pay_more(rules, pot, went_in, cards, result):
+    king = rules.deck.ranks.index("K")
+    return (result.cash < 0) * (cards // rules.suits == king).any(axis=-1) * pot[..., None] / 2
+
+
+def crowds_tip_the_pot(rules, pot, went_in, cards, result):
+    return result.cash.clip(0) * (went_in.sum(axis=-1, keepdims=True) == 3) / 2
+
+
+def winners_take_a_dollar(rules, pot, went_in, cards, result):
+    return result.cash.clip(0) * (1 - 1 / pot[..., None]).clip(0)
+
+
+@pytest.mark.parametrize("changes", [{}, {"declare": "in-turn", "cap": None}])
+@pytest.mark.parametrize("rule", [kings_pay_more, crowds_tip_the_pot, winners_take_a_dollar])
+def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes, monkeypatch):
+    usual = settlement.settle
+
+    def settle(rules, pot, went_in, cards, dummy, legs):
+        result = usual(rules, pot, went_in, cards, dummy, legs)
+        back = rule(rules, pot, went_in, cards, result)
+        left = result.pot + back.sum(axis=-1)
+        return result._replace(cash=result.cash - back, pot=left, over=left == 0)
+
+    monkeypatch.setattr(settlement, "settle", settle)
+    rules = load_rules(seats=3, ranks=3, suits=3, dummy="none", name=rule.__name__, **changes)
+    solution = solve(rules, 2)
+
+    def pay(seat, showdowns):
+        paid = showdowns.settle(rules, np.array([2.0]), np.zeros(3, int))
+        pots, which = np.unique(paid.pot[0], return_inverse=True)
+        later = [pot and seat_worth(rules, pot)[seat - 1] for pot in pots]
+        return paid.cash[0, :, seat] + np.take(later, which)
+
+    go_in = np.array([spot.go_in for spot in solution.spots] * (1 if changes else 3))
+    values, reach = action_values(rules, go_in, pay)
+    exact = solution.method == "exact"
+    for number, spot in enumerate(solution.spots):
+        held = reach[number] > 1e-4
+        wanted = values[:, number, held] / reach[number, held]
+        found = np.array([spot.value_out, spot.value_in])[:, held]
+        assert found == pytest.approx(wanted, abs=(1e-5 if exact else 0.01) * solution.pot)
+    assert not (exact and rule is kings_pay_more)
+
+
+def test_a_rule_that_no_counter_lists_is_never_called_exact():
+    class NewRules(DropRules):
+        straddle: bool = False
+
+    usual = load_rules(seats=2, ranks=4).model_dump()
+    assert solve(NewRules(**usual)).method == "exact"
+    assert solve(NewRules(**usual, straddle=True)).method == "sampled"
