@@ -17,6 +17,7 @@ from solver.drop.stage import COMMON, Count, Stage, count_doubt
 from solver.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
 
 SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
+DOUBT_FELT = 0.5  # of an error in later hands, in a gain: the rest is the same for both actions
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
 
 
@@ -103,7 +104,7 @@ class Measured:
         target = target or efforts.target(self.stage, self.exact)
         found = Accuracy(float(count.gains[spots.state].max()), "exact", target)
         if not self.exact:
-            found = sampled_accuracy(spots, count, doubt, target, samples)
+            found = sampled_accuracy(spots, count, DOUBT_FELT * doubt, target, samples)
         if self.plan and self.plan.gain > WHOLE_GAME_TARGET:  # the values rest on poor play
             top = max(found.interval[1] if found.interval else 0, self.plan.gain)
             return replace(found, method="sampled", interval=(0.0, top))
