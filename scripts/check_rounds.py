@@ -2,7 +2,7 @@
 
 scripts/check_rounds.py bound GAME SEATS   what the trained reply gains
 scripts/check_rounds.py calibrate          that reply beside an exact one, in small games
-scripts/check_rounds.py beaten GAME SEATS  how many hands call that shown cards already beat
+scripts/check_rounds.py beaten FILE        how many hands call that shown cards already beat
 scripts/check_rounds.py match FILE [GAMES] the solved bot against a saved solution, and back
 scripts/check_rounds.py reply FILE         what the trained reply gains from a saved solution
 """
@@ -65,10 +65,11 @@ def calibration() -> None:
         print(f"{game} {changes}: trained {trained:.3%}, exact {exact:.3%}", flush=True)
 
 
-def beaten(game: str, seats: str) -> None:
-    strategy, calls, bot_calls = solved(table(game, seats=seats)).strategy, 0, 0.0
+def beaten(path: str) -> None:
+    """Each search has a sixteenth of the usual deals, which can only make it likelier to err."""
+    strategy, calls, bot_calls = Solved.of(files.load_solution(path)).strategy, 0, 0.0
     for known in beaten_hands(strategy.rules):
-        advice, call = search(strategy, known), known.before[0]
+        advice, call = search(strategy, known, size=16), known.before[0]
         calls, bot_calls = calls + (advice.best == call), bot_calls + advice.chances[call]
     print(f"of {BEATEN_HANDS:,} beaten hands, advice calls {calls}, and the bot {bot_calls:.2f}")
 

@@ -12,7 +12,7 @@ from solver.playbook import Playbook
 from solver.rounds.dealing import NO_CARD, draw_all, new_tables, seeds, take
 from solver.rounds.knowledge import Knowledge, read_view, table_of
 from solver.rounds.lookups import compile_game
-from solver.rounds.questions import read_question
+from solver.rounds.questions import read_question, read_score
 from solver.rounds.search import Advice, search
 from solver.rounds.self_play import Turns, self_play, turns_at
 from solver.rounds.solutions import Solved
@@ -92,7 +92,8 @@ def advise(
 def survey(solution: Solution, games: int, seed: int = 0) -> Iterator[Turns]:
     """Every turn of whole games of self-play, from the solution's pot and score."""
     solved = Solved.of(solution)
-    tables = new_tables(solved.rules, seeds(games, 7, seed), solution.pot, solution.score)
+    score = read_score(solved.rules, solution.score)
+    tables = new_tables(solved.rules, seeds(games, 7, seed), solution.pot, score)
     return self_play(solved.strategy, tables)
 
 

@@ -43,24 +43,24 @@ class Advice(NamedTuple):
         return float(best - second)
 
 
-def search(strategy: RoundsStrategy, known: Knowledge) -> Advice:
-    """Everyone, the player included, follows the strategy afterwards."""
+def search(strategy: RoundsStrategy, known: Knowledge, size: int = ISLAND_SIZE) -> Advice:
+    """Everyone, the player included, follows the strategy afterwards. `size` is an island's."""
     compile_game(strategy.rules)
     waves: list[tuple[Floats, int]] = []
     with ThreadPoolExecutor(min(WAVES, os.cpu_count() or 1)) as pool:
         while True:
             numbers = range(len(waves), len(waves) + WAVES)
-            waves += pool.map(lambda number: _wave(strategy, known, number), numbers)
-            advice = _advice(np.vstack([islands for islands, _ in waves]))
+            waves += pool.map(lambda number: _wave(strategy, known, size, number), numbers)
+            advice = _advice(np.vstack([islands for islands, _ in waves]), size)
             spent = sum(played for _, played in waves) >= USUAL_TURNS or len(waves) >= MOST_WAVES
             if spent or advice.lead > CLEAR * advice.lead_margin:
                 return advice
 
 
-def _wave(strategy: RoundsStrategy, known: Knowledge, number: int) -> tuple[Floats, int]:
+def _wave(strategy: RoundsStrategy, known: Knowledge, size: int, number: int) -> tuple[Floats, int]:
     """[island, value or chance, action] -> mean, and the turns that were played for them."""
     rules = strategy.rules
-    dealt = replay(strategy, known, ISLANDS, THINNING * ISLAND_SIZE, np.random.default_rng(number))
+    dealt = replay(strategy, known, ISLANDS, THINNING * size, np.random.default_rng(number))
     tables = take(dealt, np.arange(0, len(dealt), THINNING))
     legal = np.flatnonzero([1, *known.pots])
     # Every action meets the same cards and luck, so most of the noise cancels between them.
@@ -71,10 +71,10 @@ def _wave(strategy: RoundsStrategy, known: Knowledge, number: int) -> tuple[Floa
     figures = np.full((len(tables), 2, len(rules.actions)), np.nan)
     figures[:, 0, legal] = winnings(rules, copies)[:, known.seat].reshape(len(legal), -1).T
     figures[:, 1] = strategy.chances(tables)
-    return figures.reshape(ISLANDS, ISLAND_SIZE, 2, -1).mean(axis=1), turns
+    return figures.reshape(ISLANDS, size, 2, -1).mean(axis=1), turns
 
 
-def _advice(islands: Floats) -> Advice:
+def _advice(islands: Floats, size: int) -> Advice:
     from scipy.special import stdtrit
 
     values, count = islands[:, 0], len(islands)
@@ -82,4 +82,4 @@ def _advice(islands: Floats) -> Advice:
     best, second = np.argsort(-values.mean(axis=0))[:2]
     lead_margin = scale * (values[:, best] - values[:, second]).std(ddof=1)
     margins, chances = scale * values.std(axis=0, ddof=1), islands[:, 1].mean(axis=0)
-    return Advice(values.mean(axis=0), margins, float(lead_margin), chances, count * ISLAND_SIZE)
+    return Advice(values.mean(axis=0), margins, float(lead_margin), chances, count * size)
