@@ -5,6 +5,7 @@ take turns at replying to the rest, from several starts, and a better plan may e
 """
 
 from collections.abc import Sequence
+from math import prod
 
 import numpy as np
 
@@ -26,9 +27,10 @@ class Agreed:
         self.rows = self.sides.rows[self.sides.a_line]  # [move, seat]
         self._rng = np.random.default_rng(0)
 
-    def polynomials(self, plan: Floats) -> Floats:
-        """[move, deck, point, grade]."""
-        return np.asarray(np.prod([self._member(seat, plan) for seat in self.sides.team], axis=0))
+    def polynomials(self, mix: Sequence[tuple[float, Floats]]) -> Floats:
+        """[move, deck, point, grade], for plans that are each picked so often."""
+        each = (often * prod(self._member(s, plan) for s in self.sides.team) for often, plan in mix)
+        return np.asarray(sum(each))
 
     def replies(
         self, facing: Facing, known: Sequence[Floats], afresh: bool

@@ -38,15 +38,15 @@ class Defence:
         (self.seat,) = self.tally.sides.others
         self.own = self.tally.sides.own[self.seat]
 
-    def values(self, polynomials: Floats) -> Floats:
+    def values(self, mix: Mix) -> Floats:
         """[action, spot, hand]: the team's worth, by what the defender does."""
         sides, payoffs = self.tally.sides, self.facing.payoffs.swapaxes(-1, -2)
-        prices = self.tally.prices(payoffs, polynomials[sides.move_of])
+        prices = self.tally.prices(payoffs, self.team.polynomials(mix)[sides.move_of])
         return self.tally.by_hand(self.seat, sides.rows[:, self.seat], prices)
 
-    def best(self, polynomials: Floats) -> Floats:
+    def best(self, mix: Mix) -> Floats:
         """[spot, hand]: the table's play, with the defender's best reply to the team."""
-        out, going_in = self.own.completed(-self.values(polynomials), None)
+        out, going_in = self.own.completed(-self.values(mix), None)
         old = self.facing.others[self.own.numbers]
         return self._table(np.where(abs(going_in - out) > 1e-14, going_in > out, old))
 
@@ -75,7 +75,7 @@ class Defence:
 
     def _line(self, plan: Any) -> Floats:
         """The plan's worth is linear in how often the defender goes in. The constant is last."""
-        values = self.values(self.team.polynomials(plan))
+        values = self.values([(1.0, plan)])
         never = np.zeros_like(values[IN])
         slopes = values[IN] - self.own.completed(values, never)[OUT]
         return np.append(slopes, self.own.worth(values, never))

@@ -15,7 +15,7 @@ from games.drop import DropRules
 from solver.collusion.agreed import Agreed
 from solver.collusion.defence import Defence, Mix, Team
 from solver.collusion.sides import Sides
-from solver.collusion.signals import Signals, team_deals
+from solver.collusion.signals import Signals, can_list, team_deals
 from solver.collusion.tally import Facing, Tally, to_points, to_ties
 from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.future import ENDLESS, Future, Onward
@@ -31,9 +31,7 @@ _MOST_ROUNDS = 12
 _SETTLED = 1e-7  # of the pot
 _ROUGHLY = 1e-4
 _FEW_DECKS = 20
-_DEFENCE_GOAL = 1e-5
 _DEFENCE_STEPS = 30
-_SPARE_PLANS = 10
 _RUNAWAY = 50  # pots; a team that is worth so many has found a way never to stop
 
 
@@ -82,16 +80,26 @@ class TeamSeating:
         open_ = [s.gap + 1.96 * self.team.sampling_error(facing) for s, facing in self.facings()]
         return np.asarray(self.future.pots * open_ / len(self.members))
 
-    def polynomials(self, state: State) -> Floats:
-        """The team's, by move."""
-        return np.asarray(sum(often * self.team.polynomials(plan) for often, plan in state.mix))
+    def hand(self, state: State, apart: bool) -> tuple[Floats, Floats]:
+        """The chances of the endings, and the cash that each seat expects from the hand.
+
+        The members pool their cash. So do the others, unless they are to be told `apart`.
+        """
+        team, others = self.team.polynomials(state.mix), list(self.sides.others)
+        chances = self.chances(state, team).ravel()
+        cash = chances @ self.onward.settled.cash[state.place]
+        for side in (self.members, others):
+            cash[side] = cash[side].mean()
+        if apart and self.future.course.turns and len(others) > 1:
+            cash[others] = [self._cash_apart(state, seat, team) for seat in others]
+        return chances, cash
 
     def chances(self, state: State, polynomials: Floats) -> Floats:
         """Of the endings, shaped as `Sides.shape`."""
         others = self.tally.group(self.sides.others, state.others, self.tally.other_ties)
         return self.tally.ending_chances(polynomials[self.sides.move_of], others)
 
-    def cash_apart(self, state: State, seat: int, polynomials: Floats) -> float:
+    def _cash_apart(self, state: State, seat: int, polynomials: Floats) -> float:
         """What one of the others expects from this hand, in dollars."""
         sides, tally = self.sides, self.tally
         ties, pot = sides.ties(sides.but([seat])), self.future.pots[[state.place]]
@@ -134,10 +142,9 @@ class TeamGame:
             self._rounds(searches, _SETTLED if each == order else _ROUGHLY)
         if self._runs_away:
             raise self._endless()
-        polynomials = self._polynomials()
         if self.defended:
-            self._defend(polynomials)
-        chances = self.refit(polynomials, apart=True)[1]
+            self._defend()
+        chances = self.refit(apart=True)[1]
         doubts = np.array([seating.doubts() for seating in self.seatings])
         self.future.close(self.circle, self._onwards, chances, doubts)
         if self.future.carried >= ENDLESS:
@@ -179,28 +186,15 @@ class TeamGame:
         """The solved pots whose play stands for these."""
         return np.asarray(abs(np.log(pots[..., None] / self.future.pots)).argmin(axis=-1))
 
-    def refit(
-        self, polynomials: list[list[Floats]] | None = None, apart: bool = False
-    ) -> tuple[float, Floats]:
-        """Make the future agree with the play. Gives how far it moved, and the endings' chances.
-
-        The others share their loss evenly, unless they are to be told `apart`.
-        """
-        old, chances, gaps = self._all_edges(), [], []
-        for seating, by_state in zip(
-            self.seatings, polynomials or self._polynomials(), strict=True
-        ):
-            found = [seating.chances(*each) for each in zip(seating.states, by_state, strict=True)]
-            chances.append(np.reshape(found, (len(found), 1, -1)))
-            cash = (chances[-1] @ seating.onward.settled.cash)[:, 0]
-            for side in (seating.members, list(seating.sides.others)):
-                cash[:, side] = cash[:, side].mean(axis=1, keepdims=True)
-            if apart and self.future.course.turns and len(seating.sides.others) > 1:
-                for state, team in zip(seating.states, by_state, strict=True):
-                    for seat in seating.sides.others:
-                        cash[state.place, seat] = seating.cash_apart(state, seat, team)
-            gaps.append(cash + (chances[-1] @ self.future.worth(seating.onward))[:, 0])
-        gap = np.array(gaps) - self.future.pots[:, None] / self.rules.seats - old
+    def refit(self, apart: bool = False) -> tuple[float, Floats]:
+        """Make the future agree with the play. Gives how far it moved, and the endings' chances."""
+        old, chances, worth = self._all_edges(), [], []
+        for seating in self.seatings:
+            played = [seating.hand(state, apart) for state in seating.states]
+            by_ending, cash = (np.array(each) for each in zip(*played, strict=True))
+            chances.append(by_ending[:, None])
+            worth.append(cash + (chances[-1] @ self.future.worth(seating.onward))[:, 0])
+        gap = np.array(worth) - self.future.pots[:, None] / self.rules.seats - old
         leaders = self.future.course.teams(self.circle[0]).leaders
         self.future.refit(self.circle, self._onwards, np.array(chances), gap[..., leaders])
         moved = abs(self._all_edges() - old) / self.future.pots[:, None]
@@ -209,7 +203,7 @@ class TeamGame:
     def _rounds(self, searches: int, goal: float) -> None:
         """The first rounds are `searches` from fresh starts; the rest refine what was found."""
         if self.defended:
-            goal = max(goal, _DEFENCE_GOAL * (10 if self.signals else 1))
+            goal = max(goal, self._defence_goal)
         for done in track(range(_MOST_ROUNDS), "Planning"):
             for seating in self.seatings:
                 self._improve(seating, done < searches, goal)
@@ -229,26 +223,30 @@ class TeamGame:
                 plans = known + state.spare + below * afresh + honest
                 found = Defence(seating.team, facing).solve(plans, afresh, goal, _DEFENCE_STEPS)
                 state.mix, state.others, state.gap = found[:3]
-                state.spare = found.spare[-_SPARE_PLANS:]
+                state.spare = found.spare[-len(found.mix) - 1 :]
             else:
                 _, best = seating.team.replies(facing, honest + known + below * afresh, afresh)[0]
                 state.mix = [(1.0, best)]
             below = [plan for _, plan in state.mix[:3]]
 
-    def _defend(self, polynomials: list[list[Floats]]) -> None:
+    def _defend(self) -> None:
         """The defender's best reply over the whole game, so that the team is sure of its worth."""
         for _ in range(_MOST_ROUNDS):
-            for seating, by_state in zip(self.seatings, polynomials, strict=True):
-                for (state, facing), team in zip(seating.facings(), by_state, strict=True):
-                    state.others = Defence(seating.team, facing).best(team)
-            if self.refit(polynomials)[0] <= _SETTLED:
+            for seating in self.seatings:
+                for state, facing in seating.facings():
+                    state.others = Defence(seating.team, facing).best(state.mix)
+            if self.refit()[0] <= self._defence_goal / 100:
                 return
-
-    def _polynomials(self) -> list[list[Floats]]:
-        return [[each.polynomials(state) for state in each.states] for each in self.seatings]
 
     def _all_edges(self) -> Floats:
         return np.array([self.future.outlook(seating).edges for seating in self.circle])
+
+    @property
+    def _defence_goal(self) -> float:
+        """A team with signals has far more replies; and a sample is not worth fitting closely."""
+        if not self.signals:
+            return 1e-5
+        return 1e-4 if can_list(self.rules, len(self.seatings[0].members)) else 5e-4
 
     @property
     def _runs_away(self) -> bool:

@@ -51,21 +51,19 @@ def members_in(game: TeamGame, honest: bool) -> Floats:
     found = []
     for seating in game.seatings:
         state = seating.states[game.nearest(np.array(game.pot))]
+        team = Agreed(seating.tally) if honest else seating.team
         if honest:
-            state = State(state.place, state.honest, state.honest, [])
-        team = (
-            Agreed(seating.tally).polynomials(state.honest)
-            if honest
-            else seating.polynomials(state)
-        )
+            state = State(state.place, state.honest, state.honest, [(1.0, state.honest)])
         counts = seating.sides.went_in[:, seating.members].sum(axis=1)
-        found.append(np.bincount(counts, _line_chances(seating, state, team)))
+        found.append(
+            np.bincount(counts, _line_chances(seating, state, team.polynomials(state.mix)))
+        )
     return np.asarray(np.mean(found, axis=0).clip(0, 1))
 
 
 def _agreed(seating: TeamSeating, state: State, plan: Floats) -> Iterator[Habit]:
     rules = seating.sides.rules
-    by_line = _line_chances(seating, state, seating.team.polynomials(plan))
+    by_line = _line_chances(seating, state, seating.team.polynomials([(1.0, plan)]))
     for number, spot in enumerate(declaring(rules).spots):
         if spot.seat in seating.members:
             seen = hands(rules).chances * _reach(seating, by_line, spot.before)
@@ -93,7 +91,7 @@ def _signalled(seating: TeamSeating, team: Signals, state: State) -> Iterator[Ha
         yield habit(None, "best", there[0], several[0], 1)
         yield habit(None, "weaker", there[0], several[1], 1)
         return
-    by_line = _line_chances(seating, state, seating.polynomials(state))
+    by_line = _line_chances(seating, state, team.polynomials(state.mix))
     for before, reaching, entering in zip(team.choices, there, going_in, strict=True):
         spot = Decision(len(before) % rules.seats, before)
         leads = held[seating.members.index(spot.seat)] == best

@@ -18,6 +18,7 @@ MAX_TEAM = 7
 MAX_SEATS_IN_TURN = 8
 USUAL_WORK = 4e7  # numbers in one count of every state: a few seconds in all
 _MOST_IN_A_STATE = 1.2e7  # keeps memory under a gigabyte
+_WIDE_DECK = 100  # single cards from so many hardly get in each other's way
 _DEFENCE_COUNTS = 8  # a defence counts each state about so many times more
 
 
@@ -73,7 +74,7 @@ def check_size(size: int, seats: int) -> None:
 
 
 def order_for(course: Course, size: int, signals: bool, defended: bool, work: float) -> int:
-    """The highest order of card removal within `work`; at least the first, if it fits in memory."""
+    """The highest order of card removal within `work`, or that is needed and fits in memory."""
     rules, held = course.rules, holdings(course.rules)
     lines = 2**size * 2 * (rules.seats - size)
     if course.turns:
@@ -84,6 +85,8 @@ def order_for(course: Course, size: int, signals: bool, defended: bool, work: fl
     deals = (len(held.hand) ** size if listed else SAMPLED) * signals
     counts = course.size * (_DEFENCE_COUNTS if defended else 1)
     needed = 2 if signals and rules.hand_size > 1 else 1  # known cards remove more
+    if rules.hand_size == 1 and len(rules.deck) >= _WIDE_DECK:
+        needed = 0
 
     def fits(order: int) -> bool:
         decks = deck_count(rules, held, order)

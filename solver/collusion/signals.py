@@ -60,14 +60,15 @@ class Signals:
         self.paths = [[(number[before], action) for before, action in path] for path in paths]
         self.leads_to = {later[0]: step for path in self.paths for step, later in pairwise(path)}
 
-    def polynomials(self, plan: Signalled) -> Floats:
-        """[move, deck, point, grade]."""
-        made, decks = self.moves_made(plan.goes_in)[:, self.deals.signal], self.weights.shape[1]
+    def polynomials(self, mix: Sequence[tuple[float, Signalled]]) -> Floats:
+        """[move, deck, point, grade], for plans that are each picked so often."""
+        by_signal = np.asarray(sum(often * self.moves_made(plan.goes_in) for often, plan in mix))
+        made, decks = by_signal[:, self.deals.signal], self.weights.shape[1]
         found = np.empty((len(made), (self.ties - 1) * self.grades + 1, decks))
         for moves, top in self._showings:
             for move in moves:
                 deals = np.flatnonzero(made[move])
-                entries = np.ones(len(deals)), (top[deals], deals)
+                entries = made[move, deals], (top[deals], deals)
                 found[move] = csr_array(entries, (found.shape[1], len(top))) @ self.weights
         at = found[:, :-1].reshape(len(made), self.ties - 1, self.grades, decks)
         any_count = at.sum(axis=1, keepdims=True)

@@ -12,9 +12,11 @@ from games.drop.settlement import settle
 from solver import solve
 from solver.collusion import collude, rule_effects
 from solver.collusion.agreed import Agreed
+from solver.collusion.defence import Defence
 from solver.collusion.playing import play_out
 from solver.collusion.sides import Sides
-from solver.collusion.tally import Tally
+from solver.collusion.signals import Signals, team_deals
+from solver.collusion.tally import Facing, Tally
 from solver.drop.counters.signed_decks import exact_order
 
 PLAIN = {"dummy": "none", "cap": None}
@@ -124,10 +126,10 @@ def test_no_defence_holds_a_team_below_its_claim():
     ("changes", "team"),
     [
         ({"seats": 6}, {"signals": True, "work": 0}),
-        ({"seats": 4, "cap": None}, {"team": 3, "signals": True}),
+        ({"seats": 4, "cap": None}, {"team": 3, "signals": True, "work": 0}),
         ({"seats": 4, "declare": "in-turn", "cards": 1, **PLAIN}, {"team": (0, 1)}),
         (
-            {"seats": 3, "declare": "in-turn", "second_chance": True, "cards": 1, **PLAIN},
+            {"seats": 3, "declare": "in-turn", "cards": 1, **PLAIN},
             {"signals": True, "defended": True},
         ),
     ],
@@ -139,6 +141,22 @@ def test_whole_games_cost_each_of_the_others_what_is_claimed(changes, team):
     claimed = np.array(list(found.losses.values()))
     assert (abs(lost.mean(axis=0) - claimed) < 3.5 * errors).all()
     assert lost.sum(axis=1).mean() == pytest.approx(found.gain, rel=0.15)
+
+
+def test_a_defender_with_a_second_chance_holds_the_team_to_what_its_mix_is_sure_of():
+    rules = load_rules("two-card-guts", seats=3, cards=1, ranks="TJQKA", second_chance=True)
+    sides = Sides(rules, (1, 2))
+    paid = sides.endings(sides.team).settle(rules, np.ones(1), np.zeros(3))
+    payoffs = (paid.cash[0, :, 1:].sum(axis=1) + 0.7 * paid.pot[0]).reshape(sides.shape(sides.team))
+    tally, tossing = Tally(sides, 1), np.full((len(declaring(rules).spots), 5), 0.5)
+    team = Signals(tally, team_deals(rules, 2))
+    defence = Defence(team, Facing(tally, tossing, payoffs))
+    found = defence.solve([], afresh=True, goal=1e-9, steps=100)
+    at_most, _ = team.replies(Facing(tally, found.defence, payoffs))[0]
+    at_least = Facing(tally, defence.best(found.mix), payoffs).prices() * team.polynomials(
+        found.mix
+    )
+    assert at_least.sum() == pytest.approx(at_most, abs=1e-7)
 
 
 @settings(max_examples=20, deadline=None, derandomize=True)
@@ -154,7 +172,7 @@ def test_any_play_ends_in_just_one_way(declare, dummy, size, seed):
     tally = Tally(sides, exact_order(rules))
     go_in = np.random.default_rng(seed).random((len(declaring(rules).spots), 5))
     go_in[-2] = go_in[-1]  # declared together, the others play alike
-    team = Agreed(tally).polynomials(go_in)[sides.move_of]
+    team = Agreed(tally).polynomials([(1.0, go_in)])[sides.move_of]
     chances = tally.ending_chances(team, tally.group(sides.others, go_in, tally.other_ties))
     assert chances.sum() == pytest.approx(1)
     assert chances.min() > -1e-9
