@@ -1,4 +1,4 @@
-"""Teams' figures beside whole games that are played out: the table in docs/collusion.md."""
+"""Teams' figures beside whole games that are played out: the tables in docs/collusion.md."""
 
 import argparse
 import time
@@ -8,6 +8,7 @@ import numpy as np
 
 from games import load_rules
 from solver.collusion import collude
+from solver.collusion.limits import USUAL_WORK
 from solver.collusion.playing import play_out
 
 CONTINUOUS = {"cards": 1, "suits": 1, "dummy": "none", "cap": None}
@@ -41,23 +42,25 @@ def whole_games(games: int) -> None:
         )
 
 
-def continuous(ranks: int) -> None:
-    for seats in range(3, 7):
-        rules = load_rules("house", seats=seats, ranks=ranks, **CONTINUOUS)
-        gains = [
-            collude(rules.replace(weenie=weenie), seats - 1, defended=True).gain / rules.ante
-            for weenie in (False, True)
-        ]
-        print(f"{seats} seats: {gains[0]:.4f} antes; {gains[1]:.4f} with the weenie rule")
+def continuous() -> None:
+    for deck, ranks, work in [("100 real cards", 100, USUAL_WORK), ("continuous", 400, 0)]:
+        for weenie in (False, True):
+            rules = load_rules("house", ranks=ranks, weenie=weenie, **CONTINUOUS)
+            found = (
+                collude(rules.replace(seats=seats), seats - 1, defended=True, work=work)
+                for seats in range(3, 7)
+            )
+            antes = " ".join(f"{each.gain / rules.ante:.4f}" for each in found)
+            print(f"{deck}, weenie {weenie}: {antes} antes at 3 to 6 seats")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=1_000_000, help="whole games at each table")
-    parser.add_argument("--ranks", type=int, help="solve continuous guts on so many cards instead")
+    parser.add_argument("--continuous", action="store_true", help="solve continuous guts instead")
     asked = parser.parse_args()
-    if asked.ranks:
-        continuous(asked.ranks)
+    if asked.continuous:
+        continuous()
     else:
         whole_games(asked.games)
 

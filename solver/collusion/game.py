@@ -218,7 +218,7 @@ class TeamGame:
         below: list[Any] = []
         for state, facing in seating.facings():
             known = [plan for _, plan in state.mix]
-            honest = [] if self.signals else [state.honest]
+            honest: list[Any] = [] if self.signals else [state.honest]
             if self.defended:
                 plans = known + state.spare + below * afresh + honest
                 found = Defence(seating.team, facing).solve(plans, afresh, goal, _DEFENCE_STEPS)

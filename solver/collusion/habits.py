@@ -61,13 +61,13 @@ def members_in(game: TeamGame, honest: bool) -> Floats:
     return np.asarray(np.mean(found, axis=0).clip(0, 1))
 
 
-def _agreed(seating: TeamSeating, state: State, plan: Floats) -> Iterator[Habit]:
+def _agreed(seating: TeamSeating, state: State, plan: Any) -> Iterator[Habit]:
     rules = seating.sides.rules
     by_line = _line_chances(seating, state, seating.team.polynomials([(1.0, plan)]))
     for number, spot in enumerate(declaring(rules).spots):
         if spot.seat in seating.members:
             seen = hands(rules).chances * _reach(seating, by_line, spot.before)
-            yield Habit(spot, "own", seen, plan[number], state.honest[number])
+            yield Habit(spot, "own", np.asarray(seen), plan[number], state.honest[number])
 
 
 def _signalled(seating: TeamSeating, team: Signals, state: State) -> Iterator[Habit]:
@@ -78,7 +78,7 @@ def _signalled(seating: TeamSeating, team: Signals, state: State) -> Iterator[Ha
     def habit(spot: Any, holding: Holding, there: Floats, going_in: Floats, share: float) -> Habit:
         seen, entered = (np.bincount(best, dealt * each, count) for each in (there, going_in))
         honest = state.honest[declaring(rules).number(*spot) if spot else 0]
-        return Habit(spot, holding, seen * share, entered / seen.clip(1e-300), honest)
+        return Habit(spot, holding, np.asarray(seen * share), entered / seen.clip(1e-300), honest)
 
     there, going_in = np.zeros((2, len(team.choices), held.shape[1]))
     several = np.zeros((2, held.shape[1]))

@@ -42,7 +42,8 @@ def _games(found: Collusion, count: int, rng: np.random.Generator) -> Floats:
             pots[tables] = paid.pot + paid.anted * rules.first_pot
         if not len(on := on[pots[on] > 0]):
             break
-    return -(money + pots[:, None] / rules.seats)[:, len(found.members) :]
+    money += pots[:, None] / rules.seats  # a game that is cut short is shared evenly
+    return np.asarray(-money[:, len(found.members) :])
 
 
 def _by_kind(seating: TeamSeating) -> Ints:

@@ -122,7 +122,7 @@ class Signals:
             weights *= by_holding[holding]
         if self.deals.sampled:
             weights /= (weights @ self.tally.weights)[:, None] * len(weights)
-        return weights
+        return np.asarray(weights)
 
     def _move_values(self, prices: Floats) -> Floats:
         """[move, signal]."""

@@ -93,7 +93,10 @@ def collude(
     pot: float | None = None,
     work: float = limits.USUAL_WORK,
 ) -> Collusion:
-    """`team` is how many sit side by side, or else their places, numbered clockwise from 0."""
+    """`team` is how many sit side by side, or else their places, numbered clockwise from 0.
+
+    More `work` counts card removal further.
+    """
     drop = limits.checked_rules(rules)
     size = len(team) if isinstance(team, Sequence) else whole_number(team, "the team", 0)
     limits.check_size(size, drop.seats)

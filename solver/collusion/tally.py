@@ -64,7 +64,8 @@ class Tally:
     def prices(self, payoffs: Floats, rest: Floats) -> Floats:
         """[line, deck, point, grade] for one side, against the polynomials of the `rest`."""
         own, others = (to_ties(count) for count in payoffs.shape[-2:])
-        by_points = own.T @ (payoffs * _somebody_on_top(payoffs.shape)) @ others
+        paid = np.einsum("esrESR,lEcSR->lecsr", self._as_paid(payoffs.shape), payoffs)
+        by_points = own.T @ paid @ others
         found = np.zeros((*rest.shape[:2], len(own), rest.shape[-1]))
         for lines, dummy, cost, weights in self._settings():
             found[lines] += by_points[lines, dummy, cost][:, None] @ rest[lines] * weights
@@ -77,8 +78,12 @@ class Tally:
         for lines, dummy, cost, weights in self._settings():
             pairs = side[lines] * weights @ rest[lines].swapaxes(-1, -2)
             found[lines, dummy, cost] = own @ pairs.sum(axis=1) @ others.T
-        ways = self.sides.ways.reshape(-1, 1, 1, 1, 1)
-        return np.asarray(found * _somebody_on_top(found.shape) * ways)
+        paid_as = self._as_paid(found.shape)
+        by_ending = np.einsum("esrESR,lecsr->lEcSR", paid_as, found)
+        return np.asarray(by_ending * self.sides.ways.reshape(-1, 1, 1, 1, 1))
+
+    def _as_paid(self, shape: tuple[int, ...]) -> Floats:
+        return _paid_as((shape[1], *shape[3:]), can_tie=self.held.most_tied > 1)
 
     def _settings(self) -> Iterator[tuple[Ints, int, int, Floats]]:
         """Some lines, whether the dummy is on top, the top's cost, and [deck, 1, grade] weights."""
@@ -137,8 +142,16 @@ def to_ties(count: int) -> Floats:
     return np.asarray(np.linalg.inv(to_points(count, count)))
 
 
-def _somebody_on_top(shape: tuple[int, ...]) -> Floats:
-    """Each deal is counted once, at the grade of its best hand."""
-    counted = np.ones(shape[1:])
-    counted[0, :, 0, 0] = 0
-    return counted
+@cache
+def _paid_as(shape: tuple[int, ...], can_tie: bool) -> Floats:
+    """From [dummy, one side, the rest] on top of a grade, to the ending that is paid, alike.
+
+    A deal counts only at a grade that somebody holds. Independent hands tie even where real ones
+    cannot, and a toss then decides, as if the deck were continuous.
+    """
+    on_top = np.indices(shape).reshape(3, -1).T
+    holders = on_top.sum(axis=1)
+    paid_as = np.diag(holders > 0).astype(float)
+    if not can_tie:
+        paid_as = on_top @ on_top.T * (holders == 1) / holders.clip(1)[:, None]
+    return paid_as.reshape(*shape, *shape)

@@ -65,6 +65,8 @@ def test_two_who_see_each_others_cards_are_worth_79_percent_of_three_seats():
 def test_all_against_one_gain_in_continuous_guts_however_it_defends(seats, antes):
     found = collude(continuous(seats), seats - 1, defended=True)
     assert found.gain / found.rules.ante == pytest.approx(antes, abs=0.002)
+    independent = collude(continuous(seats), seats - 1, defended=True, work=0)
+    assert independent.gain / found.rules.ante == pytest.approx(antes, abs=0.0005)
     assert (found.method, found.converged) == ("lower-bound", None)
 
 
