@@ -19,8 +19,8 @@ def holds_range_text(path: str | Path) -> bool:
     if Path(path).suffix.lower() == ".json":
         return False
     try:
-        if not Path(path).is_file():  # a pipe can be read only once
-            return True
+        if Path(path).is_fifo():  # it can be read only once, and a range is read back too
+            return False
         with Path(path).open("rb") as file:
             return b"{" not in file.read(16)
     except (OSError, ValueError):

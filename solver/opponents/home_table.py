@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.rules import Rules
 from solver.bots.bot import Bot
 from solver.bots.making import make_bots
-from solver.exploit.reply import Reply
+from solver.exploit.reply import Reply, one_drop
 from solver.opponents.habits import HabitBot, Habits
 from solver.opponents.names import ME, find_name
 from solver.opponents.replying import reply_and_risk
@@ -76,7 +76,7 @@ class HomeTable:
         """The user's best play against tonight's players, for a game that starts at `pot`."""
         habits = [each.model_dump() for each in self.players.values()]
         key = self.usual_rules, self.usual_pot, habits
-        return reply_and_risk(self.rules, self.bots(), pot, key)
+        return reply_and_risk(one_drop(self.rules), self.bots(), pot, key)
 
     @cached_property
     def yardstick(self) -> Yardstick:
