@@ -34,7 +34,7 @@ Bots = Annotated[
 Against = Annotated[str, Option(metavar="BOT", help="Who fills the other seats.")]
 Games = Annotated[
     int | None,
-    Option(metavar="N", help="Games to play.  [default: 100,000; 2,000 without one drop a deal]"),
+    Option(metavar="N", help="Games to play.  [default: 100,000; 2,000 if played one by one]"),
 ]
 Seed = Annotated[int, Option(metavar="N", help="The same seed deals the same cards.")]
 AnySeed = Annotated[int | None, Option(metavar="N", help="Deal the same cards as another time.")]

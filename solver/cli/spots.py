@@ -39,8 +39,8 @@ def solve_as_asked(
     rules: Rules, flags: RuleFlags, legs: str | None, lives: str | None, **how: Any
 ) -> Solution:
     """`how` is for CFR, as in `solve`."""
-    score = {"legs": counts(legs, "--legs"), "lives": counts(lives, "--lives")}
-    return solve(rules, flags.pot, **score | how)
+    won, left = counts(legs, "--legs"), counts(lives, "--lives")
+    return solve(rules, flags.pot, legs=won, lives=left, **how)
 
 
 def earlier_actions(rules: Rules, before: str | None, seat: int | None) -> tuple[str, ...]:
