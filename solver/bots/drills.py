@@ -19,7 +19,7 @@ from solver.bots.playing import USUAL_MAX_HANDS
 from solver.bots.sparring import PlaybookBot
 from solver.playbook import Playbook
 
-PATIENCE = 2000  # decisions in a row that are not close
+PATIENCE = 400  # decisions in a row that are not close
 TRIES_A_GAME = 12
 POTS_IN_CAPS = (1.5, 2, 3, 4, 6)  # below the cap, all pots play much alike
 

@@ -1,6 +1,7 @@
 """From what a player has seen to the spot that they are in."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def locate(
     listed = solution.listed(before)
     for spot in solution.spots:
         if (spot.before, spot.situation) == (listed, given) and not np.isnan(spot.value_in[hand]):
-            return spot, hand
+            return replace(spot, before=before), hand  # as asked, whichever history is listed
     raise InputError(
         f"this deck cannot give you {cards.strip()} after {','.join(before)}: check the cards seen"
     )

@@ -23,8 +23,9 @@ class TradePlaybook(Playbook):
     rules: TradeRules
 
     def __init__(self, solution: Solution) -> None:
-        # isinstance(solution.rules, TradeRules)
-        super().__init__(solution, partial(solve, solution.rules))
+        rules = solution.rules
+        assert isinstance(rules, TradeRules)
+        super().__init__(solution, partial(solve, rules))
         self._hands = hands(self.rules)
         self._solvers: dict[int, HandSolver] = {}  # by the number of players left
 

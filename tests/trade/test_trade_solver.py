@@ -208,7 +208,8 @@ def test_seven_players_are_modelled_and_the_result_says_how_well(monkeypatch):
     assert worst_mistake(solution) < 1e-8
     before = ("keep", "trade", "keep", "blocked", "keep", "trade")
     spot, card = locate(solution, "9", before, "gave 3")
-    assert spot.before != before and (spot.seat, spot.go_in[card]) == (6, 1)
+    assert solution.listed(before) != before
+    assert (spot.before, spot.seat, spot.go_in[card]) == (before, 6, 1)
 
 
 def with_whole_recall(keep, seats):
@@ -304,7 +305,7 @@ def test_advice_takes_cards_as_people_type_them(capfd):
         ("9 4", (), "", "one card"),
         ("9", ("in",), "", "keep, trade or are blocked"),
         ("9", ("trade",), "", "the card that you handed over"),
-        ("9", ("trade",), "nine", "as in 'gave 9'"),
+        ("9", ("trade",), "my best", "as in 'gave 9'"),
         ("9", ("keep",), "4", "leave out --situation"),
         ("9", ("trade",), "K", "never handed over"),
         ("9", ("blocked",), "", "only a king blocks"),
