@@ -155,10 +155,11 @@ def test_in_a_game_of_rounds_the_page_gives_the_solved_figures_by_name(visit, gu
         page.reload()
         assert page.play() == shown
     flags = "--seats 2 --legs 2,2 --before in --format json"
-    advice = json.loads(guts(f"advise A2346 napalm {flags}").out)
+    advice = json.loads(guts(f"advise AK napalm {flags}").out)
     place = {"position": 1, "round": advice["situation"], "before": ["in"]}
     shown = page.play(**place, score=[2, 2], pot="0.20", named=advice["hand"])
     assert advice["play"][shown["action"].lower()] == 1
+    assert page.play(round="round 2, 5 cards low")["rule"]  # though from 2,2 no deal gets so far
 
 
 def test_a_queen_of_spades_goes_in_at_legs_1_2_0(visit):
@@ -208,6 +209,19 @@ def test_once_a_player_is_out_the_others_are_counted_afresh(visit):
     shown = page.play()
     assert (shown["position"], shown["before"]) == ("2nd (dealer)", ["1st", "keep"])
     assert shown["score"] == ["You", "3 lives", "Gone", "no lives", "1st", "2 lives"]
+
+
+def test_a_history_that_is_not_listed_is_answered_by_the_one_that_plays_alike(visit):
+    whole = solve(load_rules("pass-the-trash", seats=3))
+    spots = tuple(spot for spot in whole.spots if spot.before != ("trade", "keep"))
+    details = {**whole.details, "same_as": {"trade,keep": "keep,keep"}}
+    page = visit(solution_page(replace(whole, spots=spots, details=details)))
+    listed = page.play(position=2, before=["keep", "keep"], ranks="7")
+    merged = page.play(before=["trade", "keep"])
+    assert (merged["before"], merged["values"]) == (
+        ["1st", "trade", "2nd", "keep"],
+        listed["values"],
+    )
 
 
 def test_the_next_deal_moves_the_dealer_and_back_undoes_it(visit):
