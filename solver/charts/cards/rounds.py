@@ -1,12 +1,12 @@
 """The card of a game of rounds, fitted to the decisions of whole games of good play."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from games.arrays import Bools, Floats, Ints
+from games.cards import RANK_WORDS
 from games.errors import InputError
 from games.rounds import RoundsRules
 from games.rounds.words import hand_names, round_name
@@ -189,10 +189,11 @@ class RoundsCard(Card):
     def _cell(self, entry: Entry) -> Cell:
         rules, ladder = self.rules, self._ladder(entry.pot, entry.round)
         held, went_in, _ = self.tallies[entry].T
-        if not held.any():
-            return Cell(*self._place(entry), "")
         threshold = int(self.thresholds[entry])
         text = ladder.name(threshold)
+        if not held.any():  # rare, or in a round that cannot have this state
+            possible = any(self.tallies[entry._replace(row=r)].any() for r in range(self.rows))
+            return Cell(*self._place(entry), text * possible)
         agreed = went_in[threshold:].sum() + (held - went_in)[:threshold].sum()
         record: Record = {
             "seats": rules.seats,
@@ -234,5 +235,7 @@ class RoundsCard(Card):
 
 
 def _short(name: str) -> str:
-    """As players say it: "tens up" is two pair."""
-    return re.sub(r"^two pair, ", "", name)
+    """Brief enough for four rounds to a line: "tens up" for two pair, and "9-high flush"."""
+    for rank, word in RANK_WORDS.items():
+        name = name.replace(f"{word}-high ", f"{rank}-high ")
+    return name.removeprefix("two pair, ")
