@@ -82,7 +82,7 @@ def losses(good: Bot, card: CardBot, start: Start, games: int) -> Floats:
     assert start.seat is not None
     if not (isinstance(good.rules, DropRules) and isinstance(good, BatchBot)):
         lost = [single_loss(good, card, start.seat, start.pot, game) for game in range(games)]
-        return np.array(lost) / start.prize
+        return np.asarray(np.divide(lost, start.prize))
     parts = [range(first, min(first + TABLES, games)) for first in range(0, games, TABLES)]
     (by_good, _), (by_card, staked) = (
         np.hstack([batched_money(good, bot, start, part) for part in parts]) for bot in (good, card)

@@ -79,7 +79,7 @@ class RoundsCard(Card):
         """[table, action]: the same, for the batches that matches are played in."""
         unknown = np.empty(0)
         actions = self.actions(turns_at(self.rules, tables, unknown, unknown))
-        return np.eye(self.rules.pots + 1)[actions]
+        return np.asarray(np.eye(self.rules.pots + 1)[actions])
 
     def chances(self, view: View) -> Floats:
         (action,) = self.actions(turn_of(self.rules, view))
