@@ -16,9 +16,9 @@ from solver.collusion import limits
 from solver.collusion.game import MEMBER, TeamGame
 from solver.collusion.habits import Plan, members_in, plans_at
 from solver.collusion.signals import can_list
+from solver.drop.count import count_doubt
 from solver.drop.counters.signed_decks import exact_order
 from solver.drop.plan import EndlessError
-from solver.drop.stage import count_doubt
 
 TARGET = 1e-3  # of the pot
 TRIAL_CAP = 30  # antes, as in the house game

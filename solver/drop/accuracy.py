@@ -4,11 +4,11 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from games.table import IN, OUT
+from solver.drop.count import Count
 from solver.drop.counters.lines import OwnSpots
 from solver.drop.counters.sampled import BINS
 from solver.drop.margins import Spots
 from solver.drop.sampling import Deals
-from solver.drop.stage import Count
 from solver.solution import Accuracy
 
 RESAMPLES = 200
@@ -54,7 +54,7 @@ class _Sample:
         deals = Deals(self.stage, spots.state, spots.go_in)
         self.sampler = (deals.remainders if count.whole else deals.payoffs)(spots.misfit)
         self.counted = [sums.values[:, spots.state, None] * count.whole for sums in count.sums]
-        self.hands = [self.unsure[own.numbers].any(axis=0) for own in self.stage.own]
+        self.hands = [np.asarray(self.unsure[own.numbers].any(axis=0)) for own in self.stage.own]
         self.share = min(100 * spots.misfit, 1) ** 2 if count.whole else 1  # of the usual deals
         tried = np.any(self.hands, axis=0)[self.stage.counter.held.hand].sum()
         self.each_deal = (tried * self.sampler.tries_all + 100) * (1 if self.sampler.by_top else 8)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from solver.cfr import Settings
-from solver.drop.stage import CLEAR, Stage
+from solver.drop.count import CLEAR
+from solver.drop.stage import Stage
 
 SHORT_DECK = 40  # with fewer cards, removal sways the play too much to be a mere correction
 ROUND_WORK = 2e7  # for the count after each round of a search
@@ -48,7 +49,9 @@ def target(stage: Stage, exact: bool) -> float:
 
 def final_order(stage: Stage) -> int:
     """Of the count that a result's values come from."""
-    exact = len(stage.pots) == 1 and stage.order_for(EXACT_WORK) == stage.exact_order
+    quick = stage.future.course.even and stage.rules.seats > 2  # sampling shows enough, at once
+    work = ROUND_WORK if quick else EXACT_WORK
+    exact = len(stage.pots) == 1 and stage.order_for(work) == stage.exact_order
     return stage.exact_order if exact else _fine_order(stage)
 
 
@@ -112,4 +115,6 @@ def _fine_order(stage: Stage) -> int:
     cheap, needed = stage.order_for(ROUND_WORK), min(stage.order_for(SECOND_ORDER_WORK), 2)
     if len(stage.pots) > 1:  # a chart wants thresholds, which settle before values do
         return min(needed, max(stage.order_for(5 * ROUND_WORK), 1))
-    return max(needed, cheap if len(stage.rules.deck) < SHORT_DECK else min(cheap, 3))
+    if len(stage.rules.deck) < SHORT_DECK:
+        return max(needed, cheap)
+    return max(needed, min(cheap, 3 if stage.rules.declare == "in-turn" else 2))

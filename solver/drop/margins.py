@@ -12,10 +12,11 @@ import numpy as np
 from games.arrays import Bools, Floats
 from games.declaring import declaring
 from games.table import IN, OUT
+from solver.drop.count import CLEAR, COMMON
 from solver.drop.counters.lines import own_spots
 from solver.drop.counters.sampled import BINS, Sampler
 from solver.drop.sampling import Deals
-from solver.drop.stage import CLEAR, COMMON, Stage
+from solver.drop.stage import Stage
 from solver.solution import WIDEST_MARGIN
 
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
@@ -54,7 +55,7 @@ class Spots:
         by_team = self.stage.by_team
         for figures in (self.go_in, self.values, self.margin):
             figures[...] = self.stage.table(by_team(figures))
-        return sure
+        return np.asarray(sure)
 
     def sharpen(self, number: int) -> None:
         """Sample the spot until its margins are narrow enough, or it proves too hard to deal."""

@@ -8,12 +8,13 @@ from games.arrays import Floats
 from games.table import OUT
 from solver.drop import effort as efforts
 from solver.drop.accuracy import FIRST_SAMPLES, sampled_accuracy
+from solver.drop.count import COMMON, Count, count_doubt
 from solver.drop.margins import Spots
 from solver.drop.passing import pass_values
 from solver.drop.plan import Plan
 from solver.drop.sampling import Deals, means
 from solver.drop.solved import Solved
-from solver.drop.stage import COMMON, Count, Stage, count_doubt
+from solver.drop.stage import Stage
 from solver.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
 
 SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
@@ -174,5 +175,7 @@ class Measured:
             shares=shares + (1 - shares.sum()) / len(shares) * (not self.exact),
             accuracy=accuracy,
             details=details,
-            **{name: float(figure) for name, figure in later.items()},
+            next_pot=float(later["next_pot"]),
+            pot_left=float(later["pot_left"]),
+            final_pot=float(later["final_pot"]) if "final_pot" in later else None,
         )

@@ -6,15 +6,18 @@ what the counter leaves out. Corrections are per visit to a spot, and change slo
 """
 
 from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from games.arrays import Floats
 from games.table import IN, OUT
-from solver.drop.counters.counter import Play, Sweep
+from solver.drop.count import Count
+from solver.drop.counters.counter import Play
 from solver.drop.future import ENDLESS
 from solver.drop.sampling import remainders_by_spot
-from solver.drop.stage import Count, Stage
+from solver.drop.stage import Stage
 
 MOST_WEIGHT = 2  # of a step in a spot, over the usual
 STALE = 0.005  # remainders are sampled again once this share of some spot's hands has changed
@@ -32,12 +35,12 @@ class Model:
         self._usual_reach = [np.zeros(shape) for shape in stage.shapes]
         self._more_values, self._more_worth = [*self._corrections], np.zeros(1)
         self._remainders, self._sampled_at = [*self._corrections], list[Floats]()
-        self._again = self._replay_sweep() if self.replays else None
         self.count_to(0)
 
     def count_to(self, order: int) -> None:
         """From now on, count card removal so far in every step."""
         self._order, self._sweep = order, self.stage.model(order)
+        self._again = self.stage.model(order, self._again_prices) if self.replays else None
 
     def values(self, seated: Play) -> Iterator[Floats]:
         """For each team, [action, state, spot, hand]. Its play may be changed before the next.
@@ -91,12 +94,11 @@ class Model:
             self._sampled_at = play
         return self._remainders
 
-    def _replay_sweep(self) -> Sweep:
-        """One whose values are how much of the state's own edge comes back."""
+    @cached_property
+    def _again_prices(self) -> Any:
+        """Under which a value is how much of the state's own edge comes back."""
         stage, (onward,) = self.stage, self.stage.onwards
         comes_back = np.array([seating == stage.seatings[0] for seating, _ in onward.seatings])
         again = (comes_back[onward.which] * onward.weights[0])[..., None]
         cash = np.zeros_like(onward.settled.cash)
-        return stage.counter.sweep(
-            stage.counter.prices(cash, cash + again), stage.decks(0), "rough"
-        )
+        return stage.counter.prices(cash, cash + again)

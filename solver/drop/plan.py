@@ -16,12 +16,13 @@ from games.errors import InputError
 from solver import cache
 from solver.cfr import Settings
 from solver.drop import effort as efforts
-from solver.drop.counters.counter import Play
+from solver.drop.count import Count, count_doubt
+from solver.drop.counters.counter import Play, Teams
 from solver.drop.course import Course, Seating
 from solver.drop.future import ENDLESS, Future, Outlook
 from solver.drop.sampling import Deals
 from solver.drop.search import Search
-from solver.drop.stage import Count, Policy, Stage, count_doubt
+from solver.drop.stage import Policy, Stage
 from solver.progress import track
 
 MAX_STATES = 20_000
@@ -91,7 +92,7 @@ def make_plan(
     shared = course.has_scores and not course.rules.legs_hold_pot and not locks
     opening = Stage(plan.future, course.rounds[-1], course.pots, locks)
     stages = 1 if shared else course.size / len(opening.state_pots)
-    if stages * opening.work(0) > MAX_WORK:
+    if stages * opening.work(0) * _crowding(course, opening.teams) > MAX_WORK:
         raise too_large(course)
     plan.order = _order(opening, stages, bool(locks) and not rough)
     plan.whole = plan.order == opening.exact_order
@@ -100,6 +101,13 @@ def make_plan(
     for circle in track([] if shared else course.rounds, "Solving later hands"):
         _solve_round(plan, Stage(plan.future, circle, course.pots, locks), settings)
     return plan
+
+
+def _crowding(course: Course, opening: Teams) -> float:
+    """How much dearer the usual score is to count than the first, where more seats play alike."""
+    every = [course.teams(circle[0]) for circle in course.rounds]
+    work = np.mean([float(teams.lines * len(teams.leaders)) for teams in every])
+    return float(work / (opening.lines * len(opening.leaders)))
 
 
 def _order(opening: Stage, stages: float, locked: bool) -> int:

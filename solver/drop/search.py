@@ -12,10 +12,11 @@ from games.drop import DropRules
 from games.table import IN
 from solver.cfr import USUAL, Cfr, Settings
 from solver.drop import thresholds
+from solver.drop.count import SLIP, Count
 from solver.drop.counters.counter import Play
 from solver.drop.effort import Effort
 from solver.drop.model import Model
-from solver.drop.stage import SLIP, Count, Stage
+from solver.drop.stage import Stage
 from solver.drop.tracing import logit_path
 from solver.progress import track
 
@@ -26,7 +27,8 @@ ROUGH_REPLIES = 4  # on the near count, which settle the future before any fine 
 EDGE_FELT = 0.2  # about how much of an error in the next pot's worth shows as exploitability
 LEFT_OVER = 2e-3  # a frequency this near to never or always is left over from early steps
 TRACE_SPACING = 1.4
-TRACED_TO = 1e-8
+CIRCLING = 1e-3  # CFR that is left this far off is not on its way
+TRACED_TO, TRACE_WORK = 1e-8, 3e4
 
 
 def usual_variant(rules: DropRules) -> str:
@@ -59,7 +61,7 @@ class Search:
         while not any(map(self._judge, self._round())) and not self._out_of_steps:
             if self.model.refits and self._replies_alone and self.stage.future.runs_away:
                 break
-        if self._can_trace and self.error > effort.goal:
+        if self._worth_tracing:
             any(map(self._judge, self._by_tracing()))
         if self.model.refits:
             self.stage.future.known |= self.best[0].known
@@ -160,7 +162,7 @@ class Search:
     def _reply_to(self, play: Play) -> Play:
         for _ in range(1 + self.stage.rules.second_chance):
             gains = enumerate(self.model.gains(play))
-            play = [self.unless_locked(team, 1.0 * (gain > 0)) for team, gain in gains]
+            play = [self.unless_locked(team, (gain > 0).astype(float)) for team, gain in gains]
         return play
 
     # Where all declare together.
@@ -171,9 +173,11 @@ class Search:
         return self.settings.finish and few and not self.stage.future.course.turns
 
     @property
-    def _can_trace(self) -> bool:
-        exact = self.model.replays and self.stage.counter.REMOVES_CARDS
-        return exact and self._has_thresholds and all(solved.all() for solved in self.solved)
+    def _worth_tracing(self) -> bool:
+        """It is slow, so it is a last resort unless the count is quick and exact."""
+        enough = max(self.effort.goal, 0 if self.stage.counter.REMOVES_CARDS else CIRCLING)
+        free = all(solved.all() for solved in self.solved)
+        return self.model.replays and self._has_thresholds and free and self.error > enough
 
     def _thresholds(self) -> Iterator[Play]:
         self._correct(play := self._average())
@@ -202,12 +206,15 @@ class Search:
             return np.array(self.model.gains(list(plays[:, :, None])))[:, :, 0]
 
         chances = self.stage.counter.held.hands.chances
+        self.model.count_to(min(self.stage.order_for(TRACE_WORK), self.effort.fine_order))
+        self._judge(self.best[0].play)
         for play in logit_path(gains, len(self.solved), len(chances)):
             go_in = np.where(abs(play - play.round()) < 1e-6, play.round(), play)
             if thresholds.regrets(go_in, gains(go_in), chances) <= TRACED_TO:
                 break
-        yield list(go_in[:, :, None])
-        yield self._as_thresholds(list(go_in[:, :, None]))
+        yield (traced := list(go_in[:, :, None]))
+        yield self._as_thresholds(traced)
+        yield traced  # once more, now that the future has been fitted to it
 
 
 class _Steps:

@@ -15,6 +15,7 @@ from solver import cache
 from solver.cfr import USUAL, Settings
 from solver.drop import effort as efforts
 from solver.drop.alike import alike
+from solver.drop.count import COMMON, Count
 from solver.drop.course import Course, Seating, good_play, pots_play_alike
 from solver.drop.future import Future, Outlook
 from solver.drop.margins import Spots
@@ -24,7 +25,7 @@ from solver.drop.plan import MAX_WORK, Plan, good_plan, too_large
 from solver.drop.sampling import next_pot_at
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.stage import COMMON, Count, Stage
+from solver.drop.stage import Stage
 from solver.solution import Solution, Spot
 
 MAX_SEATS_IN_TURN = 10

@@ -18,6 +18,7 @@ Gains = Callable[[Floats], Floats]  # what going in is worth over folding, under
 MOST_TEAMS = 5
 _STEPS = 8
 _ROUNDING = 1e-12
+_CRUMB = 1e-9  # of a hand: left over from the arithmetic, and no mix
 
 
 def regrets(go_in: Floats, gains: Floats, chances: Floats) -> Floats:
@@ -46,6 +47,7 @@ def _plays(gains: Gains, rough: Floats, chances: Floats) -> Iterator[tuple[Float
     count = count.sum(axis=-1)
 
     def play(count: Floats) -> Floats:
+        count = np.where(abs(count - count.round()) < _CRUMB, count.round(), count)
         return np.asarray(np.clip(count[..., None] - place, 0, 1))
 
     def at(found: Floats, places: Floats | Ints) -> Floats:

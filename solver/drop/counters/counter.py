@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -54,6 +55,11 @@ class Teams:
     @cached_property
     def sizes(self) -> Ints:
         return np.bincount(self.of)
+
+    @property
+    def lines(self) -> int:
+        """The ways that a simultaneous drop can go, told apart by leader and by team."""
+        return prod(2 * size for size in self.sizes.tolist())
 
     def others(self, team: int) -> tuple[int, ...]:
         """By team: how many of its players a player of `team` faces."""

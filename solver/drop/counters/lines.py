@@ -14,8 +14,11 @@ import numpy as np
 from games.arrays import Bools, Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
+from games.errors import InputError
 from games.table import IN, OUT
 from solver.drop.counters.counter import Teams
+
+MAX_LINES = 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +103,11 @@ def lines(rules: DropRules, teams: Teams) -> Lines:
 
 def _by_teams(teams: Teams) -> tuple[Bools, Floats]:
     """Each leader in or out, with the first so many of the rest of its team."""
+    if teams.lines > MAX_LINES:
+        raise InputError(
+            "under these rules, so many players who differ cannot be solved: use fewer seats, or "
+            "let more of them play alike"
+        )
     choices = [list(product((OUT, IN), range(size))) for size in teams.sizes]
     place = [teams.of[:seat].count(team) for seat, team in enumerate(teams.of)]
     went_in, ways = [], []

@@ -73,9 +73,9 @@ class Tops:
             return np.asarray(folded[:, None])
         wins = np.where(shows[:, None], table[TOP, count, 0, 0], folded[:, None])
         rows = wins.take(self.cost_of[own], axis=1)
-        own, top = own.astype(np.int16), top.astype(np.int16)[:, None]
-        np.copyto(rows, np.where(shows, level, folded)[:, None], where=own == top)
-        np.copyto(rows, np.where(shows, beaten, folded)[:, None], where=own < top)
+        lead = own.astype(np.int16) - top.astype(np.int16)[:, None]
+        np.copyto(rows, np.where(shows, level, folded)[:, None], where=lead == 0)
+        np.copyto(rows, np.where(shows, beaten, folded)[:, None], where=lead < 0)
         return np.asarray(rows)
 
     def of_others(self, went_in: Bools, levels: Ints, seat: int) -> tuple[Ints, Bools, Ints, Ints]:
