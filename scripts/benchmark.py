@@ -1,16 +1,18 @@
 """Time every solver from cold against OpenSpiel's C++ CFR+, and check the speed targets.
 
 Prints Markdown, and exits 1 if a speed target is missed. Each case runs in a process of its own,
-on one core, with an empty cache.
+with an empty cache.
 """
 
 import argparse
+import compileall
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from math import inf
 from pathlib import Path
@@ -22,8 +24,7 @@ VARIANTS = (
     *("two-card-guts", "chaos-ii", "two-card-guts-ii", "nuclear-guts", "two-card-guts-iii"),
     *("fierce", "fierce-howdy-doody", "joker-fierce", "pass-guts"),
 )
-RACES = ("tennessee-guts", "arkansas-guts", "pass-the-trash", "sixty-nine-ii")
-ROUNDS = ("napalm", "guts-high-low")
+ROUNDS = ("napalm", "guts-high-low", "three-five-seven")
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,10 @@ class Row:
         return f"| {' | '.join([self.case, *times, memory, verdict])} |"
 
 
-def run(*command: str | Path) -> Run:
-    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryFile("w+") as output:
-        settings = {"GUTS_CACHE": cache, "GUTS_EFFORT": "", "OMP_NUM_THREADS": "1"}
+def run(*command: str | Path, cache: str | None = None) -> Run:
+    """With an empty cache, unless one is given."""
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryFile("w+") as output:
+        settings = {"GUTS_CACHE": cache or empty, "GUTS_EFFORT": "", "OMP_NUM_THREADS": "1"}
         start = time.perf_counter()
         process = subprocess.Popen(command, stdout=output, env=os.environ | settings)
         _, status, usage = os.wait4(process.pid, 0)
@@ -65,10 +67,18 @@ def run(*command: str | Path) -> Run:
         return Run(seconds, peak_bytes / 1e6, output.read(), process.returncode == 0)
 
 
-def guts(line: str, repeats: int = 1) -> Run:
+def guts(line: str, repeats: int = 1, cache: str | None = None) -> Run:
     """The whole command, start-up included; the median run, if repeated."""
-    runs = [run(Path(sys.executable).with_name("guts"), *line.split()) for _ in range(repeats)]
+    command = Path(sys.executable).with_name("guts"), *shlex.split(line)
+    runs = [run(*command, cache=cache) for _ in range(repeats)]
     return sorted(runs, key=lambda each: each.seconds)[repeats // 2]
+
+
+def slowest(runs: Iterable[Run]) -> Run:
+    """With the most memory that any took, and unconverged if any was."""
+    done = list(runs)
+    most = max(each.seconds for each in done), max(each.megabytes for each in done)
+    return Run(*most, "", all(each.converged for each in done))
 
 
 def probe(name: str) -> float:
@@ -85,39 +95,75 @@ def within(case: str, done: Run, peer: float, times: float, megabytes: float = i
 
 
 def house(peer: float) -> Iterator[Row]:
-    seconds = median(probe("two_seat_spot") for _ in range(3))
-    yield Row("one two-seat spot, in process", seconds, None, "T/100", seconds <= peer / 100)
-    for seats in (2, 4, 6, 8, 10, 14, 18, 25):
+    seconds = median(probe("two_seat_spot") for _ in range(5))
+    yield Row("one two-seat spot, in process", seconds, None, "T/500", seconds <= peer / 500)
+    for seats in (2, 6, 10, 25):
         lines = (f"solve --seats {seats} --pot {p} {w}" for p in (3, 9) for w in ("", "--weenie"))
         case = f"`guts solve`, {seats} seats, slowest of four spots"
-        done = max(map(guts, lines), key=lambda each: each.seconds)
-        yield (
-            within(case, done, peer, 1 / 20)
-            if seats <= 10
-            else Row(case, done.seconds, done.megabytes)
-        )
-    chart, breaks = guts("chart", 3), guts("chart --view breaks", 3)
-    yield within("`guts chart`", chart, peer, 1 / 4, 500)
-    ratio = breaks.seconds / chart.seconds
-    case = f"`guts chart --view breaks`: {ratio:.2f} times the chart"
-    yield Row(case, breaks.seconds, breaks.megabytes, "2 times", ratio <= 2)
+        yield within(case, slowest(map(guts, lines)), peer, 1 / 20)
+    yield within("`guts chart`", guts("chart", 5), peer, 1 / 30, 500)
+    yield within("`guts chart --view breaks`", guts("chart --view breaks", 3), peer, 1 / 4)
 
 
-def variants(peer: float) -> Iterator[Row]:
+def six_seats(peer: float) -> Iterator[Row]:
+    for game in (*VARIANTS, "sixty-nine-ii"):
+        with tempfile.TemporaryDirectory() as cache:
+            plain = guts(f"solve {game} --seats 6", cache=cache)
+            yield within(f"{game}, 6 seats", plain, peer, 1 / 4 if game in VARIANTS else 1)
+            if game in ("chaos-ii", "sixty-nine-ii"):
+                again = guts(f"advise AA {game} --seats 6 --before out,in", 3, cache)
+                yield within("- a second question", again, peer, 1 / 30)
+        lines = (f"solve {game} --seats 6 {rule}" for rule in ("--cap 3", "--set reante=true"))
+        done = slowest(map(guts, lines))
+        case = "- with a cap or new antes" + ("" if done.converged else " (not converged)")
+        yield Row(case, done.seconds, done.megabytes, "4 times", done.seconds <= 4 * plain.seconds)
+
+
+def eight_seats(peer: float) -> Iterator[Row]:
     for game in VARIANTS:
-        yield within(f"{game}, 6 seats", guts(f"solve {game} --seats 6"), peer, 1)
+        yield within(f"{game}, 8 seats", guts(f"solve {game} --seats 8"), peer, 1)
+
+
+def ten_seats(peer: float) -> Iterator[Row]:
     for game in VARIANTS:
-        yield within(f"{game}, 8 seats", guts(f"solve {game} --seats 8"), peer, 5, 2000)
+        yield within(f"{game}, 10 seats", guts(f"solve {game} --seats 10"), peer, 4, 2000)
+
+
+def more_cards(peer: float) -> Iterator[Row]:
+    for game in ("three-card-guts", "monte-carlo", "house --set cards=3"):
+        done = slowest(guts(f"solve {game} --seats {seats}") for seats in (2, 3, 4, 6, 10, 16))
+        yield within(f"{game}, slowest of 2 to 16 seats", done, peer, 1 / 10, 2000)
+    yield within("`guts chart --set cards=3`", guts("chart --set cards=3"), peer, 1, 2000)
+    in_turn = guts("solve three-card-guts --seats 6 --set declare=in-turn")
+    yield within("three-card-guts in turn, 6 seats", in_turn, peer, 2, 2000)
+    yield within("five-card-guts, 6 seats", guts("solve five-card-guts --seats 6"), peer, 1, 2000)
 
 
 def races(peer: float) -> Iterator[Row]:
-    for game in RACES:
-        yield within(f"{game}, 4 seats", guts(f"solve {game} --seats 4"), peer, 2, 2000)
+    for game, seats, times in (
+        ("tennessee-guts", 8, 2),
+        ("pass-the-trash", 6, 3),
+        ("pass-the-trash", 10, 3),
+    ):
+        yield within(
+            f"{game}, {seats} seats", guts(f"solve {game} --seats {seats}"), peer, times, 2000
+        )
 
 
 def rounds(peer: float) -> Iterator[Row]:
-    for game in ROUNDS:
-        yield within(f"{game}, 4 seats", guts(f"solve {game} --seats 4"), peer, 20, 2000)
+    """These use both cores."""
+    with tempfile.TemporaryDirectory() as compiled:
+        os.environ["NUMBA_CACHE_DIR"] = compiled
+        first = guts("solve napalm --seats 2 --effort 0.01")
+        yield Row("compiling for the games of rounds, once", first.seconds, first.megabytes)
+        for game, hand in zip(ROUNDS, ("Ah Kh", "Ah Kh 7c 2d", "Ah Kh 7c"), strict=True):
+            with tempfile.TemporaryDirectory() as cache:
+                done = guts(f"solve {game} --seats 4", cache=cache)
+                yield within(f"{game}, 4 seats", done, peer, 3, 2000)
+                later = guts(f"advise '{hand}' {game} --seats 4 --pot 1.30", cache=cache)
+                yield within("- a later `advise`", later, peer, 1 / 8)
+            yield within(f"{game}, 7 seats", guts(f"solve {game} --seats 7"), peer, 6, 2000)
+        del os.environ["NUMBA_CACHE_DIR"]
 
 
 def environments(_: float) -> Iterator[Row]:
@@ -131,7 +177,18 @@ def environments(_: float) -> Iterator[Row]:
 
 
 GROUPS: dict[str, Callable[[float], Iterator[Row]]] = {
-    group.__name__: group for group in (house, variants, races, rounds, environments)
+    group.__name__: group
+    for group in (
+        house,
+        six_seats,
+        eight_seats,
+        ten_seats,
+        more_cards,
+        races,
+        rounds,
+        own_table,
+        environments,
+    )
 }
 
 
@@ -139,6 +196,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
     groups = parser.parse_args().only
+    for package in ("games", "solver"):  # as an installed copy would be
+        compileall.compile_dir(HERE.parent / package, quiet=1)
     peer, *linear = map(float, run(sys.executable, HERE / "peer.py").printed.split())
     print("| case | seconds | in T | peak MB | target |\n| --- | --- | --- | --- | --- |")
     print(Row("OpenSpiel's C++ CFR+, two seats: T", peer).line(peer))

@@ -8,7 +8,7 @@ from open_spiel.python import rl_environment
 
 from games import load_rules, spiel_game
 from games.envs import BatchedGuts
-from solver import solve
+from solver import drop
 
 SECONDS = 3
 GO_IN = 0.2  # how often the players in both environments go in
@@ -17,7 +17,7 @@ GO_IN = 0.2  # how often the players in both environments go in
 def two_seat_spot() -> float:
     """Seconds, with nothing counted beforehand."""
     start = time.perf_counter()
-    solve(load_rules("house", seats=2, weenie=True), 5.40)
+    drop.solve(load_rules("house", seats=2, weenie=True), 5.40)
     return time.perf_counter() - start
 
 
