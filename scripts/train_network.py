@@ -36,9 +36,9 @@ def pot_of(observations: Any) -> Any:
 def as_policy(network: Any) -> Any:
     """Any function from observations to chances can sit at a table, and be scored."""
 
-    @torch.no_grad()
     def policy(observations: Any) -> Any:
-        return (network(torch.as_tensor(observations)) / SOFTNESS).softmax(dim=1).numpy()
+        with torch.no_grad():
+            return (network(torch.as_tensor(observations)) / SOFTNESS).softmax(dim=1).numpy()
 
     return policy
 

@@ -2,11 +2,12 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from open_spiel.python.algorithms.exploitability import nash_conv
 
-from games import load_rules, new_table
+from games import load_rules, new_table, spiel_game
 from scripts import continuous_guts, sweep_rules, train_bot
 from solver import solve
-from solver.bots import exploitability, make_bot
+from solver.bots import SpielPolicy, exploitability, make_bot
 
 
 @pytest.mark.parametrize("weenie", [False, True])
@@ -21,6 +22,15 @@ def test_a_sweep_is_the_same_for_any_number_of_jobs():
     rows = sweep_rules.sweep(grid, jobs=1)
     assert [row["play"] for row in rows] == ["K7", "Q2", "A2", "QT"]
     assert sweep_rules.sweep(grid, jobs=2) == rows
+
+
+def test_a_seeded_solve_finds_seats_that_differ_and_openspiel_agrees():
+    rules = load_rules(seats=3, cards=1, ranks=4, suits=1, dummy="none", weenie=True)
+    apart = solve(rules, seed=0)
+    go_in = np.array([spot.go_in for spot in apart.spots])
+    assert np.ptp(go_in, axis=0).max() > 0.5
+    game = spiel_game(rules, max_hands=1)
+    assert nash_conv(game, SpielPolicy(game, go_in)) < 1e-3 * rules.first_pot
 
 
 def test_training_pays_what_the_real_game_is_worth():

@@ -32,5 +32,6 @@ def cards_of(size: int, action: int, wanted: int) -> Cards:
 
 
 def actions_for(size: int, cards: Cards) -> list[int]:
-    """How chance deals these cards, which are in rising order, to one place."""
-    return [card * size + card for card in cards[:-1]] + [cards[-1]]
+    """How chance deals these cards to one place."""
+    *first, last = sorted(cards)
+    return [card * size + card for card in first] + [last]

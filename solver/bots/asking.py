@@ -30,6 +30,7 @@ WATCHED = 6  # decisions for each hand that a game may last, to see what the ans
 ALIKE = 1e-4  # a network's answers differ a little with the size of the batch
 
 Dependence = Literal["cards", "pot and score", "history"]
+_Reached = dict[tuple[int, ...], GutsState]  # by the actions since the deal
 
 
 class _Watched(NamedTuple):
@@ -102,7 +103,8 @@ class Interview:
         every = np.random.default_rng(0).permutation(every)
         by_hand = every[np.argsort(self._hands.of_many(every), kind="stable")]
         counts = self._hands.counts
-        return by_hand[np.arange(len(every)) - np.repeat(counts.cumsum() - counts, counts) < each]
+        within_hand = np.arange(len(every)) - np.repeat(counts.cumsum() - counts, counts)
+        return np.asarray(by_hand[within_hand < each])
 
     def _ask(
         self, pot: float, score: tuple[int, ...], every_suit: bool, earlier: tuple[Move, ...] = ()
@@ -144,7 +146,7 @@ class Interview:
         answers, follows = np.zeros((len(self._spots), len(holdings))), self._spots_of_seats
         for column, cards in enumerate(track(holdings.tolist(), "asking the policy")):
             for seat, places in enumerate(follows):
-                reached = {(): _dealt(stage, seat, tuple(cards))}
+                reached: _Reached = {(): _dealt(stage, seat, tuple(cards))}
                 for place in places:
                     state = _after(reached, self._actions_before(self._spots[place]))
                     answers[place, column] = self._answer(self._bot, state)
@@ -227,7 +229,7 @@ def _dealt(stage: GutsState, seat: int, cards: Cards) -> GutsState:
     return state  # type: ignore[no-any-return]
 
 
-def _after(reached: dict[tuple[int, ...], GutsState], actions: tuple[int, ...]) -> GutsState:
+def _after(reached: _Reached, actions: tuple[int, ...]) -> GutsState:
     if actions not in reached:
         reached[actions] = _after(reached, actions[:-1]).child(actions[-1])
     return reached[actions]

@@ -34,7 +34,7 @@ class FunctionBot(BatchBot):
     def batch_chances(self, views: Views) -> Floats:
         beyond_first = self._actions - views.first_action[:, None]
         legal = (beyond_first == 0) | (beyond_first == 1)
-        return self._answers(views.features(), legal)[beyond_first == 1]
+        return np.extract(beyond_first == 1, self._answers(views.features(), legal))
 
     def _answers(self, observations: NDArray[np.float32], legal: Bools) -> Floats:
         """[row, action]. A row that gives the legal actions nothing takes them evenly."""

@@ -29,7 +29,7 @@ class AnyPolicy(Protocol):
 
 
 Foreign: TypeAlias = AnyPolicy | pyspiel.Bot | list[pyspiel.Bot]
-PROBES = 300  # games, to find how far a policy that carries no game goes
+PROBES = 100  # games, to find how far a policy that carries no game goes
 PROBED_HANDS = 4  # a table of information states that goes further is taken to go all the way
 
 _game = lru_cache(maxsize=32)(spiel_game)

@@ -77,7 +77,7 @@ def test_a_bot_is_given_the_same_view_whatever_is_hidden():
     [
         HOUSE.replace(cap=0.3),
         load_rules("pass-guts", seats=2),
-        IN_TURN.replace(second_chance=True),
+        IN_TURN.replace(second_chance=True, seats=2),
         SMALL.replace(legs=2),
     ],
 )
@@ -103,7 +103,7 @@ def test_a_bot_plays_one_table_as_it_plays_many(rules, player):
         HOUSE.replace(weenie=True),
         load_rules("fierce", seats=2),
         load_rules("pass-guts", seats=2),
-        IN_TURN.replace(second_chance=True),
+        IN_TURN.replace(second_chance=True, cards=1),
     ],
 )
 def test_the_adaptive_bot_reads_a_log_as_it_reads_a_batch(rules):

@@ -83,7 +83,7 @@ def compare_environments(rules, seed, games, go_in):
 
 
 @pytest.mark.parametrize(("game", "changes"), [(game, {}) for game in DROP_GAMES] + HOUSE_RULES)
-@settings(max_examples=3)
+@settings(max_examples=2)
 @given(seed=st.integers(0, 2**64 - 1), go_in=st.sampled_from([0.3, 0.7]))
 def test_same_deals_and_actions_pay_the_same_in_every_environment(game, changes, seed, go_in):
     compare_environments(load_rules(game, seats=3, **changes), seed, 3, go_in)

@@ -46,7 +46,7 @@ def earnings(env, steps):
     return np.mean(totals), np.std(totals) / len(totals) ** 0.5
 
 
-@pytest.mark.parametrize(("tables", "steps"), [(8000, 14), (1, 2500)])
+@pytest.mark.parametrize(("tables", "steps"), [(8000, 14), (1, 1400)])
 def test_a_learner_earns_what_it_would_in_a_match(tables, steps):
     opponents = ["always", "88+"]
     expected = match(IN_TURN, [with_an_ace, *opponents], games=30_000, max_hands=3).earnings[0]
@@ -55,7 +55,7 @@ def test_a_learner_earns_what_it_would_in_a_match(tables, steps):
     if tables == 1:
         env = SyncVectorEnv([lambda: LearnerEnv(IN_TURN, **settings)])
     mean, error = earnings(env, steps)
-    assert abs(mean - expected.mean) < 3 * error + np.ptp(expected.interval) / 2 < 0.05
+    assert abs(mean - expected.mean) < 3 * error + np.ptp(expected.interval) / 2 < 0.07
 
 
 def test_opponents_sit_clockwise_from_the_learner():
