@@ -18,7 +18,7 @@ from solver.collusion.sides import Sides
 from solver.collusion.signals import Signals, can_list, team_deals
 from solver.collusion.tally import Facing, Tally, to_points, to_ties
 from solver.drop.course import Course, Seating, pots_play_alike
-from solver.drop.future import ENDLESS, Future, Onward
+from solver.drop.future import Future, Onward
 from solver.drop.plan import EndlessError
 from solver.methods import make_playbook, solve
 from solver.progress import track
@@ -32,7 +32,6 @@ _SETTLED = 1e-7  # of the pot
 _ROUGHLY = 1e-4
 _FEW_DECKS = 20
 _DEFENCE_STEPS = 30
-_RUNAWAY = 50  # pots; a team that is worth so many has found a way never to stop
 
 
 @dataclass(eq=False)
@@ -134,21 +133,19 @@ class TeamGame:
 
     def solve(self, order: int) -> None:
         for each in sorted({0, min(order, 1), order}):
-            if self.gain() > self.pot:  # a rough count may see a way to go on for ever
+            if self._runs_away:  # which a rougher count does not prove
                 self.future.known.clear()
             self.count_to(each)
             few_decks = len(self.seatings[0].tally.weights) <= _FEW_DECKS
             searches = 2 if not each else int(few_decks and not self.defended)
             self._rounds(searches, _SETTLED if each == order else _ROUGHLY)
-        if self._runs_away:
-            raise self._endless()
         if self.defended:
             self._defend()
+        if self._runs_away:
+            raise self._endless()
         chances = self.refit(apart=True)[1]
         doubts = np.array([seating.doubts() for seating in self.seatings])
         self.future.close(self.circle, self._onwards, chances, doubts)
-        if self.future.carried >= ENDLESS:
-            raise self._endless()
 
     def count_to(self, order: int) -> None:
         for seating in self.seatings:
@@ -208,7 +205,8 @@ class TeamGame:
             for seating in self.seatings:
                 self._improve(seating, done < searches, goal)
             self.moved = self.refit()[0]
-            if self._runs_away and done > 2:
+            # Play that improves on a real one and never ends gains without limit, if unopposed.
+            if self._runs_away and done and not self.defended:
                 return
             if self.moved <= 3 * goal and done + 1 >= searches:
                 return
@@ -250,7 +248,7 @@ class TeamGame:
 
     @property
     def _runs_away(self) -> bool:
-        return self.gain() > _RUNAWAY * self.pot
+        return self.future.runs_away and abs(self.gain()) > _ROUGHLY * self.pot
 
     @property
     def _onwards(self) -> list[Onward]:
