@@ -83,7 +83,7 @@ class RoundsCard(Card):
 
     def chances(self, view: View) -> Floats:
         (action,) = self.actions(turn_of(self.rules, view))
-        return np.equal(view.legal, action).astype(float)
+        return np.asarray(np.equal(view.legal, action), float)
 
     def starts(self) -> list[Start]:
         return [Start(None, self.pot, self.cost, self.pot)]
