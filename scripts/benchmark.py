@@ -140,14 +140,10 @@ def more_cards(peer: float) -> Iterator[Row]:
 
 
 def races(peer: float) -> Iterator[Row]:
-    for game, seats, times in (
-        ("tennessee-guts", 8, 2),
-        ("pass-the-trash", 6, 3),
-        ("pass-the-trash", 10, 3),
-    ):
-        yield within(
-            f"{game}, {seats} seats", guts(f"solve {game} --seats {seats}"), peer, times, 2000
-        )
+    cases = ("tennessee-guts", 8, 2), ("pass-the-trash", 6, 3), ("pass-the-trash", 10, 3)
+    for game, seats, times in cases:
+        done = guts(f"solve {game} --seats {seats}")
+        yield within(f"{game}, {seats} seats", done, peer, times, 2000)
 
 
 def rounds(peer: float) -> Iterator[Row]:
@@ -164,6 +160,19 @@ def rounds(peer: float) -> Iterator[Row]:
                 yield within("- a later `advise`", later, peer, 1 / 8)
             yield within(f"{game}, 7 seats", guts(f"solve {game} --seats 7"), peer, 6, 2000)
         del os.environ["NUMBA_CACHE_DIR"]
+
+
+def own_table(peer: float) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        notebook, table = Path(folder, "hands.csv"), Path(folder, "table.toml")
+        run(sys.executable, HERE / "check_reads.py", "--write", notebook, "--hands", "3000")
+        reading = guts(shlex.join(["read", str(notebook), "-o", str(table)]))
+        yield within("`guts read`, 3,000 hands", reading, peer, 1 / 4)
+        card = guts(shlex.join(["chart", "--table", str(table)]))
+        yield within("`guts chart --table`, 6 seats", card, peer, 1 / 2)
+    for flag in ("", " --signals"):
+        team = guts(f"collude --seats 6 --team 2{flag}")
+        yield within(f"`guts collude{flag}`, two of 6 seats", team, peer, 2)
 
 
 def environments(_: float) -> Iterator[Row]:
