@@ -11,7 +11,7 @@ from solver.drop.counters.holdings import holdings
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.signed_decks import deck_count, exact_order
 from solver.drop.course import Course
-from solver.drop.solving import check_solvable
+from solver.drop.question import check_solvable
 
 MAX_CARDS = 3
 MAX_TEAM = 7

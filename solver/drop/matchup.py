@@ -15,9 +15,9 @@ from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.effort import ROUND_WORK, quick_effort
 from solver.drop.measure import Measured
 from solver.drop.plan import kept_plan, make_plan, stopped_plan
+from solver.drop.question import check_solvable, read_score
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.solving import check_solvable, read_score
 from solver.drop.stage import Policy, Stage
 from solver.solution import Solution, worst
 

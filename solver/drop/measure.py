@@ -46,9 +46,8 @@ class Measured:
             count, figures = self._count_of(spots), {k: v[spots.state] for k, v in later.items()}
             worth = count.worth[spots.state]
             if self.misfit:
-                worth = (
-                    worth + Deals(stage, spots.state, spots.go_in).mean_remainders(self.misfit)[0]
-                )
+                deals = Deals(stage, spots.state, spots.go_in)
+                worth = worth + deals.mean_remainders(self.misfit)[0]
             accuracy = self._accuracy(spots, count, figures["doubt"], target, FIRST_SAMPLES)
             if stage.rules.passes and finish:
                 spots.values[OUT, stage.own[-1].numbers[0]] = pass_values(spots)
@@ -89,15 +88,8 @@ class Measured:
         margin = count_doubt(values, count.whole, NEXT_ORDER).max(axis=0)
         go_in, reach = stage.table(count.play), stage.table(count.reach)
         for state in range(len(go_in)):
-            yield Spots(
-                stage,
-                state,
-                go_in[state],
-                values[-1][:, state],
-                reach[state],
-                margin[state],
-                self.misfit,
-            )
+            arrays = go_in[state], values[-1][:, state], reach[state], margin[state]
+            yield Spots(stage, state, *arrays, self.misfit)
 
     def _accuracy(
         self, spots: Spots, count: Count, doubt: float, target: float | None, samples: int
@@ -124,11 +116,8 @@ class Measured:
         """By state, in pots: the means of what follows the hand."""
         stage, future, play = self.stage, self.stage.future, self.counts[0].play
         order = len(self.counts) - 1
-        order = (
-            order
-            if stage.work(order) <= efforts.ROUND_WORK / 4 or self.counts[-1].whole
-            else min(order, 1)
-        )
+        if stage.work(order) > efforts.ROUND_WORK / 4 and not self.counts[-1].whole:
+            order = min(order, 1)
         figures = {
             "next_pot": lambda onward: onward.pot,
             "pot_left": lambda onward: onward.settled.pot,

@@ -8,17 +8,18 @@ import numpy as np
 
 from games.drop import DropRules
 from games.table import IN, View
-from solver.cfr import USUAL
 from solver.drop.alike import alike
+from solver.drop.answer import answer
 from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.effort import quick_effort
 from solver.drop.future import Future
 from solver.drop.measure import Measured
 from solver.drop.passing import premium
 from solver.drop.plan import Plan
+from solver.drop.question import Question, ask, check_solvable
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.solving import Question, check_solvable, plan_for, read_score, solved
+from solver.drop.solving import solved
 from solver.drop.stage import Stage
 from solver.playbook import Playbook
 from solver.solution import Solution, Spot
@@ -45,38 +46,37 @@ class DropPlaybook(Playbook):
 
     def valued_at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         near = self.at(pot, score)
-        asked = Question(self.rules, near.pot, read_score(self.rules, score))
-        if asked.score == near.score or not (plan := plan_for(asked.course, USUAL)):
+        asked = ask(self.rules, near.pot, score)
+        if asked.score == near.score or not (plan := asked.plan()):
             return near
         seating = asked.seating[0]
         found = planned(plan, seating, plan.nearest(seating, pot)[1])
-        return replace(asked.solution(found), sharpen=None)
+        return answer(asked, found, sharpens=False)
 
     def _near(self, pot: float, score: tuple[int, ...]) -> Solution:
         rules, own = self.rules, self.solution
-        asked = Question(rules, pot, read_score(rules, score))
-        if asked.like == Question(rules, own.pot, read_score(rules, own.score)).like and (
-            asked.score == own.score or not rules.legs_hold_pot
-        ):
+        asked = ask(rules, pot, score)
+        same_seats = asked.score == own.score or not rules.legs_hold_pot
+        if same_seats and asked.like == ask(rules, own.pot, own.score).like:
             return own
         check_solvable(rules)
-        if plan := plan_for(asked.course, USUAL):
+        if plan := asked.plan():
             seating, place = plan.nearest(asked.seating[0], pot)
             near = float(plan.future.pots[place])
             score = asked.score if rules.legs_hold_pot else seating.legs * bool(rules.legs)
             if pots_play_alike(rules):
-                return replace(asked.solution(planned(plan, seating, place)), sharpen=None)
+                return answer(asked, planned(plan, seating, place), sharpens=False)
             asked = Question(rules, near, score)
             return self._once(asked, lambda: planned(plan, seating, place))
-        asked = Question(rules, pot, read_score(rules, ()))
+        asked = ask(rules, pot)
         if alike(rules):
-            return asked.solution(solved(asked))
+            return answer(asked, solved(asked))
         asked = replace(asked, pot=_step_near(rules, pot))
         return self._once(asked, lambda: _solved_quickly(asked.course, asked.pot))
 
     def _once(self, asked: Question, find: Callable[[], Solved]) -> Solution:
         if (state := (asked.pot, asked.score)) not in self._by_state:
-            self._by_state[state] = replace(asked.solution(find()), sharpen=None)
+            self._by_state[state] = answer(asked, find(), sharpens=False)
         return self._by_state[state]
 
 
@@ -96,15 +96,13 @@ def _step_near(rules: DropRules, pot: float) -> float:
     """A pot near this one, so that a long match solves only a few."""
     unit = rules.cap or rules.first_pot
     steps = round(np.log(np.clip(pot / unit, 1 / LARGEST, LARGEST)) / np.log(POT_STEP))
-    return float(
-        unit * (round(pot / unit) if round(pot / unit, 9) in range(1, 7) else POT_STEP**steps)
-    )
+    whole = round(pot / unit, 9) in range(1, 7)  # the pots that come up most
+    return float(unit * (round(pot / unit) if whole else POT_STEP**steps))
 
 
 @lru_cache(maxsize=256)
 def _solved_quickly(course: Course, pot: float) -> Solved:
     stage = Stage(Future(course), course.rounds[0], np.array([pot]))
-    effort = replace(
-        quick_effort(stage, max(stage.order_for(2e6), min(stage.exact_order, 1))), goal=1e-6
-    )
+    order = max(stage.order_for(2e6), min(stage.exact_order, 1))
+    effort = replace(quick_effort(stage, order), goal=1e-6)
     return next(Measured(stage, Search(stage).run(effort), None).estimates())

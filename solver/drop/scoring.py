@@ -9,13 +9,13 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.fast.matchings import TooRaggedError
 from solver.drop.alike import alike
-from solver.drop.course import good_play
 from solver.drop.effort import final_order
 from solver.drop.future import Future
 from solver.drop.matchup import Matchup
 from solver.drop.measure import Measured
 from solver.drop.plan import EndlessError
-from solver.drop.solving import Question, check_solvable, plan_for, read_score, solved
+from solver.drop.question import ask, check_solvable, read_score
+from solver.drop.solving import solved
 from solver.drop.stage import Policy, Stage
 from solver.solution import Accuracy
 
@@ -35,7 +35,7 @@ def exploitability(
             if (prices := table.prices(table.stage(np.array([pot])))) is not None:
                 return table.accuracy(prices[0], go_in[0].copy())
     stage = _stage(rules, pot, read_score(rules, score), _seats_differ(rules, go_in, score))
-    plan = plan_for(good_play(rules), Question(rules, pot, ()).settings)
+    plan = ask(rules, pot).plan()
     counts = stage.counts(stage.by_team(_seated(stage, go_in, score)[None]), final_order(stage))
     return Measured(stage, counts, plan).accuracy(SAMPLES)
 
@@ -64,7 +64,7 @@ def action_values(
 
 def seat_worth(rules: DropRules, pot: float, score: tuple[int, ...] = ()) -> Floats:
     """[seat]: what a pot that is about to be dealt is worth under good play, in dollars."""
-    seating, places = Question(rules, pot, read_score(rules, score)).seating
+    seating, places = ask(rules, pot, score).seating
     return np.asarray(pot / rules.seats + _future(rules).edges_at(seating, pot)[places])
 
 
@@ -79,18 +79,16 @@ def _seats_differ(rules: DropRules, go_in: Floats, score: tuple[int, ...]) -> bo
 def _seated(stage: Stage, go_in: Floats, score: tuple[int, ...]) -> Floats:
     if stage.rules.declare == "in-turn" or stage.apart:
         return go_in
-    return np.asarray(
-        go_in[np.argsort(Question(stage.rules, 1, read_score(stage.rules, score)).seating[1])]
-    )
+    return np.asarray(go_in[np.argsort(ask(stage.rules, 1.0, score).seating[1])])
 
 
 @lru_cache(maxsize=16)
 def _future(rules: DropRules) -> Future:
     check_solvable(rules)
-    question = Question(rules, 1.0, read_score(rules, ()))
+    question = ask(rules, 1.0)
     if question.course.even:
         return Future(question.course)
-    plan = plan_for(question.course, question.settings)
+    plan = question.plan()
     return plan.future if plan else question.stage(solved(question)).future
 
 

@@ -168,6 +168,7 @@ def test_tracing_alone_finds_the_known_value(monkeypatch):
 def test_a_poor_solve_of_a_later_score_is_reported_at_the_start(monkeypatch):
     monkeypatch.setattr(Search, "_round", lambda search: [search.play(search.cfr.average)])
     monkeypatch.setattr(Search, "_out_of_steps", True)
+    monkeypatch.setattr(Search, "_worth_tracing", False)
     solution = solve(tennessee(seats=2, cards=2, suits_break_ties=False, name="careless"))
     assert solution.details["later_hands"]["exploitability"] > 0.01
     assert solution.converged is False

@@ -1,0 +1,86 @@
+"""What is asked of the solver, and whether it can be answered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from games.arrays import Ints
+from games.drop import DropRules
+from games.errors import InputError
+from solver.cfr import USUAL, Settings
+from solver.drop.course import Course, Seating, good_play, pots_play_alike
+from solver.drop.future import Future, Outlook
+from solver.drop.passing import check_passing
+from solver.drop.plan import Plan, good_plan
+from solver.drop.solved import Solved
+from solver.drop.stage import Stage
+
+MAX_SEATS_IN_TURN = 10
+
+
+@dataclass(frozen=True)
+class Question:
+    """A table, and where its game stands."""
+
+    rules: DropRules
+    pot: float
+    score: tuple[int, ...]
+    settings: Settings = USUAL
+
+    @property
+    def course(self) -> Course:
+        return good_play(self.rules, apart=self.settings.seed is not None)
+
+    @property
+    def seating(self) -> tuple[Seating, Ints]:
+        return self.course.seating(self.course.kinds, self.score)
+
+    @property
+    def like(self) -> "Question":
+        """The one that is solved in this one's place."""
+        pot = 1.0 if pots_play_alike(self.rules) else self.pot
+        return Question(self.rules, pot, self.seating[0].legs, self.settings)
+
+    def plan(self) -> Plan | None:
+        """For later hands. None where they give no edge, or are all this one again."""
+        course = self.course
+        if course.even or (course.size == 1 and not self.rules.legs):
+            return None
+        return good_plan(course, self.settings.seed)
+
+    def stage(self, solved: Solved) -> Stage:
+        """The stage that `solved` came from, with the future that it was valued by."""
+        course, (seating, _), future = self.course, self.seating, Future(self.course)
+        if plan := self.plan():
+            future = plan.future
+        elif course.turns:
+            edges = solved.shares[None] - 1 / self.rules.seats
+            future.known[seating] = Outlook(edges, np.zeros(1), np.zeros(1))
+        return Stage(future, [seating], np.array([self.pot]))
+
+
+def ask(
+    rules: DropRules, pot: float, score: Sequence[int] = (), settings: Settings = USUAL
+) -> Question:
+    return Question(rules, pot, read_score(rules, score), settings)
+
+
+def read_score(rules: DropRules, score: Sequence[int]) -> tuple[int, ...]:
+    """Legs by seat, none each unless given; empty in a game without them."""
+    if not all(legs in range(rules.legs) for legs in score):
+        raise InputError(
+            f"legs must be 0 to {rules.legs - 1} for each seat while the race is on, "
+            f"not {','.join(map(str, score))}"
+        )
+    return tuple(map(int, score)) or (0,) * (rules.seats if rules.legs else 0)
+
+
+def check_solvable(rules: DropRules) -> None:
+    check_passing(rules)
+    if rules.declare == "in-turn" and rules.seats > MAX_SEATS_IN_TURN:
+        raise InputError(
+            f"a game declared in turn is solved for up to {MAX_SEATS_IN_TURN} seats, not "
+            f'{rules.seats}: use fewer, or set declare = "together"; it can still be played '
+            "with simple bots"
+        )
