@@ -42,7 +42,7 @@ def catalogue() -> dict[str, Entry]:
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         aliases = tuple(data.get("aliases", ()))
         entries[path.stem] = Entry(
-            data["family"], aliases, data.get("about", ""), data["solved"], data["rules"]
+            data["family"], aliases, data["about"], data["solved"], data["rules"]
         )
     return entries
 
