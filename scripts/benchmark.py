@@ -69,7 +69,7 @@ def run(*command: str | Path, cache: str | None = None) -> Run:
 
 def guts(line: str, repeats: int = 1, cache: str | None = None) -> Run:
     """The whole command, start-up included; the median run, if repeated."""
-    command = Path(sys.executable).with_name("guts"), *shlex.split(line)
+    command = [str(Path(sys.executable).with_name("guts")), *shlex.split(line)]
     runs = [run(*command, cache=cache) for _ in range(repeats)]
     return sorted(runs, key=lambda each: each.seconds)[repeats // 2]
 

@@ -7,6 +7,7 @@ import numpy as np
 from open_spiel.python import rl_environment
 
 from games import load_rules, spiel_game
+from games.drop import DropRules
 from games.envs import BatchedGuts
 from solver import drop
 
@@ -17,7 +18,9 @@ GO_IN = 0.2  # how often the players in both environments go in
 def two_seat_spot() -> float:
     """Seconds, with nothing counted beforehand."""
     start = time.perf_counter()
-    drop.solve(load_rules("house", seats=2, weenie=True), 5.40)
+    rules = load_rules("house", seats=2, weenie=True)
+    assert isinstance(rules, DropRules)
+    drop.solve(rules, 5.40)
     return time.perf_counter() - start
 
 

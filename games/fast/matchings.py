@@ -80,7 +80,7 @@ def _prepared(
     for place, lump in enumerate(lumps):
         extra[lump] -= between[place, place]
     # Cards that can be in no hand need no axis of the table.
-    used = between.any(axis=1).tolist()
+    used = [bool(row.any()) for row in between]
     sizes = tuple(len(lump) * decks.suits * uses for lump, uses in zip(lumps, used, strict=True))
     left, same_as = decks.left, np.arange(len(decks.left))
     if merge and len(left) > _FEW_DECKS:
