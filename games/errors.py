@@ -27,10 +27,10 @@ def suggestion(word: str, known: Iterable[str], otherwise: str) -> str:
 
 
 def _could_be_a_slip(word: str, name: str) -> bool:
-    """One wrong letter in a short word, two in a long one; or the word is how the name starts."""
+    """One wrong letter; two in a long name or after a right start; or the start of the name."""
     if len(word) >= 4 and name.startswith(word):
         return True
-    allowed = 1 if len(name) < 8 else 2
+    allowed = 2 if len(name) >= 8 or word[:4] == name[:4] else 1
     return abs(len(word) - len(name)) <= allowed and _within(word, name, allowed)
 
 

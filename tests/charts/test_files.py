@@ -74,7 +74,7 @@ def test_commands_draw_a_saved_file_without_solving(guts, saved, monkeypatch):
     fresh = [guts(command).out for command in commands]
     for number, command in enumerate(commands):
         guts(f"{command} -o {number}.json")
-    monkeypatch.delattr(methods, "_solver")
+    monkeypatch.setattr(methods, "SOLVERS", {})
     monkeypatch.delattr("solver.together.break_points")
     assert [guts(f"{c.split()[0]} {n}.json").out for n, c in enumerate(commands)] == fresh
     assert guts("advise QJ saved.json").out.startswith("QJ: in.")
