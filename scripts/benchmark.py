@@ -103,6 +103,8 @@ def house(peer: float) -> Iterator[Row]:
         yield within(case, slowest(map(guts, lines)), peer, 1 / 20)
     yield within("`guts chart`", guts("chart", 5), peer, 1 / 30, 500)
     yield within("`guts chart --view breaks`", guts("chart --view breaks", 3), peer, 1 / 4)
+    page = guts("chart --format html")
+    yield Row("the phone page", page.seconds, page.megabytes)
 
 
 def six_seats(peer: float) -> Iterator[Row]:
@@ -179,6 +181,9 @@ def environments(_: float) -> Iterator[Row]:
     batched, single = probe("batched_hands"), probe("rl_environment_hands")
     case = f"six-seat hands a second: {batched:,.0f} batched, {single:,.0f} in `rl_environment`"
     yield Row(case, None, None, "200 times", batched >= 200 * single)
+    yield Row(
+        f"`rl_environment` as it comes: {probe('rl_environment_steps'):,.0f} steps a second", None
+    )
     few, many = (guts(f"simulate --games {games}") for games in (200_000, 2_000_000))
     yield Row("`guts simulate`, 200,000 games", few.seconds, few.megabytes)
     flat = many.megabytes <= 1.1 * few.megabytes

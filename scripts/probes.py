@@ -37,19 +37,25 @@ def batched_hands() -> float:
 
 def rl_environment_hands() -> float:
     """The same, with observations rather than the far larger information states."""
-    env = rl_environment.Environment(
-        spiel_game(load_rules("house", seats=6)),
-        observation_type=rl_environment.ObservationType.OBSERVATION,
-    )
+    game, kind = spiel_game(load_rules("house", seats=6)), rl_environment.ObservationType
+    return _steps(rl_environment.Environment(game, observation_type=kind.OBSERVATION)) / 6
+
+
+def rl_environment_steps() -> float:
+    """Steps a second, with OpenSpiel's default settings."""
+    return _steps(rl_environment.Environment("python_guts"))
+
+
+def _steps(env: rl_environment.Environment) -> float:
     rng, step = np.random.default_rng(0), env.reset()
     start, decisions = time.perf_counter(), 0
     while time.perf_counter() - start < SECONDS:
         step = env.reset() if step.last() else step
         step = env.step([int(rng.random() < GO_IN)])
         decisions += 1
-    return decisions / 6 / (time.perf_counter() - start)
+    return decisions / (time.perf_counter() - start)
 
 
 if __name__ == "__main__":
-    probes = {each.__name__: each for each in (two_seat_spot, batched_hands, rl_environment_hands)}
-    print(probes[sys.argv[1]]())
+    probes = two_seat_spot, batched_hands, rl_environment_hands, rl_environment_steps
+    print({each.__name__: each for each in probes}[sys.argv[1]]())
