@@ -163,7 +163,7 @@ def _grid(rules: DropRules) -> Floats:
         small = [times for times in _SWELLING if times * first < _SWELLS_TO * cap]
         doublings = np.log2([*small, *2.0 ** doublings[doublings > np.log2(_SWELLING[-1])]])
     above = [times * first for times in (4, 16) if times * first > 2 * cap * _IN_CAPS[-1]]
-    pots = np.unique([*(first * 2.0**doublings), *(cap * np.array(_IN_CAPS)), first, *above])
+    pots = np.sort([*(first * 2.0**doublings), *(cap * np.array(_IN_CAPS)), first, *above])
     if rules.legs_hold_pot and rules.showdown == "high-low" and rules.hand_size == 1:
         # Many cards are all but indifferent here, so the play feels a small error in later hands.
         low = pots[pots <= _SWELLS_TO * cap]
