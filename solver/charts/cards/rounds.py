@@ -23,7 +23,8 @@ from solver.rounds.dealing import MAX_DEALS
 from solver.rounds.playing import RoundsPlaybook
 from solver.rounds.self_play import turns_at
 
-GAMES, SEED = 20_000, 1  # to fit the card to, and as many more to measure it on
+GAMES, SEED = 20_000, 1  # to fit the card to, and in each batch that measures it
+MOST_GAMES = 10 * GAMES  # to measure it on, if its cost is still unclear
 LEAST_TURNS = 50  # behind a cell; one with fewer copies the nearest that has them
 RACES = {"nobody": "nobody needs", "a rival": "a rival needs", "you": "you need"}  # one more leg
 OTHERS_IN = ("one in", "two or more in")
@@ -103,10 +104,9 @@ class RoundsCard(Card):
 
     def cost_note(self, cards: Sequence[Card]) -> str:
         card = max((c for c in cards if isinstance(c, RoundsCard)), key=lambda c: c.losses.mean())
-        margin = 1.96 * card.losses.std() / np.sqrt(len(card.losses))
         return (
             f"{self.against} about {money(card.cost * card.pot)} a game, give or take "
-            f"{money(margin)}, from a first pot of {money(card.pot)}."
+            f"{money(_margin(card.losses))}, from a first pot of {money(card.pot)}."
         )
 
     def _opening_seats(self) -> list[list[int]]:
@@ -173,9 +173,17 @@ class RoundsCard(Card):
 
         Hidden cards make the strategy's own values too rough to reckon this from.
         """
+        losses = np.empty(0)
+        for first in range(0, MOST_GAMES, GAMES):
+            losses = np.append(losses, self._losses(good, range(first, first + GAMES)))
+            if _margin(losses) <= max(losses.mean() / 4, self.pot / 100):
+                break
+        return losses
+
+    def _losses(self, good: Policy, games: range) -> Floats:
         rules, losses = self.rules, []
         for player in range(rules.seats):
-            terms = SEED, range(player, GAMES, rules.seats), self.pot, MAX_DEALS
+            terms = SEED, games[player :: rules.seats], self.pot, MAX_DEALS
             policies = [good] * rules.seats
             by_good = play_games(rules, policies, *terms)[0][:, player]
             policies[player] = self.policy
@@ -239,3 +247,8 @@ def _short(name: str) -> str:
     for rank, word in RANK_WORDS.items():
         name = name.replace(f"{word}-high ", f"{rank}-high ")
     return name.removeprefix("two pair, ")
+
+
+def _margin(losses: Floats) -> float:
+    """Half the width of their mean's 95% interval."""
+    return float(1.96 * losses.std() / np.sqrt(len(losses)))
