@@ -24,6 +24,7 @@ VARIANTS = (
     *("two-card-guts", "chaos-ii", "two-card-guts-ii", "nuclear-guts", "two-card-guts-iii"),
     *("fierce", "fierce-howdy-doody", "joker-fierce", "pass-guts"),
 )
+SOME_SEATS = (2, 3, 4, 6, 10, 16)
 ROUNDS = ("napalm", "guts-high-low", "three-five-seven")
 
 
@@ -133,8 +134,9 @@ def ten_seats(peer: float) -> Iterator[Row]:
 
 def more_cards(peer: float) -> Iterator[Row]:
     for game in ("three-card-guts", "monte-carlo", "house --set cards=3"):
-        done = slowest(guts(f"solve {game} --seats {seats}") for seats in (2, 3, 4, 6, 10, 16))
-        yield within(f"{game}, slowest of 2 to 16 seats", done, peer, 1 / 10, 2000)
+        done = slowest(guts(f"solve {game} --seats {seats}") for seats in SOME_SEATS)
+        case = f"{game}, slowest of {', '.join(map(str, SOME_SEATS))} seats"
+        yield within(case, done, peer, 1 / 10, 2000)
     yield within("`guts chart --set cards=3`", guts("chart --set cards=3"), peer, 1, 2000)
     in_turn = guts("solve three-card-guts --seats 6 --set declare=in-turn")
     yield within("three-card-guts in turn, 6 seats", in_turn, peer, 2, 2000)

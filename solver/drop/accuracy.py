@@ -14,7 +14,7 @@ from solver.solution import Accuracy
 RESAMPLES = 200
 FIRST_SAMPLES = 2000  # of each hand
 BEYOND_DOUBT = 0.1  # of the pot: a hand whose action leads by this much is not sampled
-MOST_WORK = 2.5e9  # deals, times the seats and the hands that each is tried with
+FIRST_WORK, MOST_WORK = 2.5e8, 5e9  # deals, times the seats and the hands that each is tried with
 _LEAST_DEALS = 20_000  # what any batch is taken to cost
 _RESAMPLED_AT_ONCE = 4_000_000
 
@@ -31,7 +31,7 @@ def sampled_accuracy(
     sample, rng = _Sample(spots, count), np.random.default_rng(0)
     open_teams = list(range(len(spots.stage.own)))
     ends, deals = np.zeros((len(open_teams), 3)), sample.first_deals(samples)
-    while open_teams and sample.work < MOST_WORK / 2:
+    while open_teams and sample.work < MOST_WORK:
         sample.deal(open_teams, deals)
         for team in open_teams:
             own, hands = spots.stage.own[team], sample.hands[team]
@@ -63,7 +63,7 @@ class _Sample:
 
     def first_deals(self, samples: int) -> int:
         wanted = samples * self.share * self.sampler.deals_a_sample
-        return 1 + int(min(wanted, MOST_WORK / 10 / self.each_deal))
+        return 1 + int(min(wanted, FIRST_WORK / self.each_deal))
 
     def deal(self, teams: list[int], deals: int) -> None:
         """More for `teams`, which must have had all the earlier deals."""
