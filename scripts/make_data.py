@@ -18,9 +18,9 @@ PAGES = (
     ("chaos-ii", range(3, 7)),
     ("nuclear-guts", range(3, 7)),
     ("fierce", range(3, 7)),
-    ("sixty-nine-ii", [4]),
+    ("sixty-nine-ii", range(3, 7)),
     ("tennessee-guts", range(3, 7)),
-    ("pass-the-trash", [4]),
+    ("pass-the-trash", range(3, 7)),
 )
 
 
