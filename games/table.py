@@ -229,6 +229,9 @@ class Table(ABC, Generic[R]):
 
     # For the families.
 
+    def _by_seat(self, by_player: Sequence[int]) -> tuple[int, ...]:
+        return tuple(by_player[self.player_at(seat)] for seat in range(self.rules.seats))
+
     def _tell(self, *events: Event, only: Iterable[int] | None = None) -> None:
         """Add to the logs of everyone, or of `only` some players."""
         logs = list(self.logs)

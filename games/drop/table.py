@@ -87,7 +87,7 @@ class DropTable(Table[DropRules]):
             cards=self.held[seat] if seat < len(self.held) else (),
             pot=self.pot,
             before=() if hidden else self.declared,
-            score=self._legs_by_seat() if self.rules.legs else (),
+            score=self._by_seat(self.legs) if self.rules.legs else (),
             legal=self.legal_actions() if player == self.turn else (),
             log=self.logs[player],
             round=self.passes,
@@ -191,7 +191,7 @@ class DropTable(Table[DropRules]):
 
     def _settle(self, dummy: Cards) -> None:
         rules, players = self.rules, range(self.rules.seats)
-        hand = self.pot, went_in(rules, self.declared), self.held, dummy, self._legs_by_seat()
+        hand = self.pot, went_in(rules, self.declared), self.held, dummy, self._by_seat(self.legs)
         result = settle(rules, *map(np.array, hand))
         self._pay(result.cash[self.seat_of(player)] for player in players)
         self.pot = float(result.pot)
@@ -208,6 +208,3 @@ class DropTable(Table[DropRules]):
             self.pot += rules.first_pot
         self.deals += 1
         self._shuffle()
-
-    def _legs_by_seat(self) -> tuple[int, ...]:
-        return tuple(self.legs[self.player_at(seat)] for seat in range(self.rules.seats))

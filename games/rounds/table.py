@@ -60,7 +60,7 @@ class RoundsTable(Table[RoundsRules]):
             cards=self.held[seat],
             pot=self.pot,
             before=() if self.rules.declare == "together" else self.declared,
-            score=self._legs_by_seat() if self.rules.legs else (),
+            score=self._by_seat(self.legs) if self.rules.legs else (),
             legal=self.legal_actions() if player == self.turn else (),
             log=self.logs[player],
             round=self.round,
@@ -137,7 +137,7 @@ class RoundsTable(Table[RoundsRules]):
         holdings = np.array([holding(rules.deck, hand) for hand in self.held])
         ways = rules.schedule[self.round].ways
         strengths = [rules.ranker(self.round, way).strength(holdings) for way in ways]
-        table = self.pots, self.declared, strengths, self._legs_by_seat()
+        table = self.pots, self.declared, strengths, self._by_seat(self.legs)
         result = settle(rules, *map(np.array, table))
         self._pay(result.cash[self.seat_of(player)] for player in players)
         self._set_pots(result.pots)
@@ -164,9 +164,6 @@ class RoundsTable(Table[RoundsRules]):
     def _set_pots(self, pots: Floats) -> None:
         self.pots = tuple(pots.tolist())
         self.pot = sum(self.pots)
-
-    def _legs_by_seat(self) -> tuple[int, ...]:
-        return tuple(self.legs[self.player_at(seat)] for seat in range(self.rules.seats))
 
 
 def seat_in(view: View, player: int, seats: int) -> int:

@@ -9,6 +9,7 @@ from games.table import IN
 from solver.charts.cards.fitting import Label, Layout, Place
 from solver.charts.cards.pots import Pots
 from solver.charts.words import turn_name
+from solver.drop.solved import legs_text
 
 NO_PANEL = Label((), "")
 # How many of those who are in are named, and how many more are counted.
@@ -51,9 +52,7 @@ def _by_legs(pots: Pots | None, leaders: int, known: Known) -> Place:
     own = others.pop(known.seat)
     best = tuple(sorted(others, reverse=True)[:leaders])
     row = " ".join(map(str, best)) + " ..." * (leaders < len(others))
-    return Place(
-        _pot_panel(pots, known), Label(best, row), Label((own,), f"{own} leg{'s' * (own != 1)}")
-    )
+    return Place(_pot_panel(pots, known), Label(best, row), Label((own,), legs_text(own)))
 
 
 def _by_seat(
