@@ -20,6 +20,7 @@ from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
 from solver.charts.cards.card import Start
 from solver.charts.making import make_card
+from solver.solution import margin_of_mean
 
 TABLES, MAX_HANDS, DICE = 20_000, 100, 251
 
@@ -107,7 +108,7 @@ def main() -> None:
             lost, margin = -earned.mean / start.pot, (earned.interval[1] - earned.mean) / start.pot
         else:
             by_game = losses(good, CardBot(card), start, games)
-            lost, margin = by_game.mean(), 1.96 * by_game.std() / np.sqrt(games)
+            lost, margin = by_game.mean(), margin_of_mean(by_game)
         print(
             f"{game}: stated up to {card.cost:.3%}; seat {start.seat} at a pot of {start.pot:g}, "
             f"reckoned {start.cost:.3%}, played {lost:.3%} "

@@ -9,6 +9,7 @@ from games.arrays import Floats
 from solver import Solution, make_chart, solve
 from solver.bots.making import seat_bots
 from solver.bots.playing import Lineup, sittings
+from solver.solution import NORMAL_MARGIN
 
 
 def played_out(solution: Solution, games: int) -> Floats:
@@ -19,7 +20,7 @@ def played_out(solution: Solution, games: int) -> Floats:
 
 
 def report(what: str, claimed: Floats, samples: Floats) -> None:
-    margin = 1.96 * samples.std(axis=0).max() / np.sqrt(len(samples))
+    margin = NORMAL_MARGIN * samples.std(axis=0).max() / np.sqrt(len(samples))
     print(f"  {what}: claimed {claimed}, played out {samples.mean(axis=0)} +- {margin:.4f}")
 
 

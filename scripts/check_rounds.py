@@ -33,6 +33,7 @@ from solver.rounds.search import search
 from solver.rounds.solutions import Solved, solved
 from solver.rounds.strategy import TEMPERATURE, Networks, Policy
 from solver.rounds.training import REPLY, SHARDS, improve, train, untrained
+from solver.solution import NORMAL_MARGIN
 
 SMALL_GAMES = (
     ("napalm", {"seats": 2, "rounds": "2-high", "legs_to_win": 1}),
@@ -115,7 +116,7 @@ def edge(rules: RoundsRules, one: Policy, rest: Policy, games: int) -> str:
             won[hero, part] = winnings(rules, tables)[:, hero] - rules.first_pot / rules.seats
     gain = won.sum() / stakes.sum()
     residues = (won - gain * stakes).sum(axis=0)
-    return f"{gain:+.2%} ± {1.96 * np.linalg.norm(residues) / stakes.sum():.2%}"
+    return f"{gain:+.2%} ± {NORMAL_MARGIN * np.linalg.norm(residues) / stakes.sum():.2%}"
 
 
 def reply(path: str, games: str = "500000") -> None:

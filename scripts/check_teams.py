@@ -10,6 +10,7 @@ from games import load_rules
 from solver.collusion import collude
 from solver.collusion.limits import USUAL_WORK
 from solver.collusion.playing import play_out
+from solver.solution import margin_of_mean
 
 CONTINUOUS = {"cards": 1, "suits": 1, "dummy": "none", "cap": None}
 TABLES: list[tuple[str, dict[str, Any], dict[str, Any]]] = [
@@ -38,7 +39,7 @@ def whole_games(games: int) -> None:
         print(
             f"{game} {changes} {team}: {found.team_share:.4f} +- {found.margin:.4f} "
             f"({found.method}, {took:.0f} s); played {shares.mean():.4f} +- "
-            f"{1.96 * shares.std() / np.sqrt(games):.4f}; each loss within {furthest:.1f} errors"
+            f"{margin_of_mean(shares):.4f}; each loss within {furthest:.1f} errors"
         )
 
 

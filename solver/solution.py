@@ -20,6 +20,7 @@ Method = Literal["exact", "sampled", "lower-bound"]
 Before = Sequence[str] | Sequence[int]
 
 WHOLE_GAME_TARGET = 0.005  # of the pot: a game has several hands, and its later pots are larger
+NORMAL_MARGIN = 1.96  # standard errors in half of a 95% interval
 WIDEST_MARGIN = 0.008  # of the pot: a spot whose values may be further off is sampled
 
 
@@ -48,6 +49,11 @@ class Accuracy:
     @property
     def missed(self) -> bool:
         return self.converged is False
+
+
+def margin_of_mean(samples: Floats) -> float:
+    """Half the width of its 95% interval, for many independent samples."""
+    return float(NORMAL_MARGIN * samples.std() / np.sqrt(len(samples)))
 
 
 def worst(accuracies: Sequence[Accuracy]) -> Accuracy:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from games.arrays import Floats
+from solver.solution import NORMAL_MARGIN
 
 CONFIDENCE = 0.95
-NORMAL_MARGIN = 1.96  # standard errors, for that confidence
 ROUGH_SHARE = 0.1  # of the variance, from one sample
 
 

@@ -22,6 +22,7 @@ from solver.drop.future import Future, Onward
 from solver.drop.plan import EndlessError
 from solver.methods import make_playbook, solve
 from solver.progress import track
+from solver.solution import NORMAL_MARGIN
 
 MEMBER = 0  # the team's kind in a seating
 
@@ -76,7 +77,9 @@ class TeamSeating:
         """[pot]: what sampling and an unfinished defence leave open, in dollars a member."""
         if not isinstance(self.team, Signals):
             return np.zeros(len(self.states))
-        open_ = [s.gap + 1.96 * self.team.sampling_error(facing) for s, facing in self.facings()]
+        open_ = [
+            s.gap + NORMAL_MARGIN * self.team.sampling_error(facing) for s, facing in self.facings()
+        ]
         return np.asarray(self.future.pots * open_ / len(self.members))
 
     def hand(self, state: State, apart: bool) -> tuple[Floats, Floats]:

@@ -8,12 +8,12 @@ import numpy as np
 from games.arrays import Floats
 from games.trade.rules import TradeRules
 from solver import cache
-from solver.solution import Accuracy
+from solver.solution import NORMAL_MARGIN, Accuracy
 from solver.trade.keeping import Appraisal, KeepSearch
 from solver.trade.later_hands import later_hands
 from solver.trade.losses import CODE, Lives, lost_lives
 from solver.trade.one_hand import HandSolver
-from solver.trade.real_deals import Z95, ending_chances, reply_gain, share_of_wins
+from solver.trade.real_deals import ending_chances, reply_gain, share_of_wins
 from solver.trade.recall import short_recall
 
 _DEALS, _MOST_DEALS, _GAMES = 100_000, 1_000_000, 200_000
@@ -97,7 +97,7 @@ class ModelledLives(HandSolver):
             return {
                 "games": _GAMES,
                 "largest": float(np.abs(claimed / claimed.sum() - played).max()),
-                "margin": float(Z95 * np.sqrt(played * (1 - played) / _GAMES).max()),
+                "margin": float(NORMAL_MARGIN * np.sqrt(played * (1 - played) / _GAMES).max()),
             }
 
         return cache.remember(("the error of a model", self.rules), measure, CODE)

@@ -11,11 +11,10 @@ from games.arrays import Bools, Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
 from games.trade.table import KEEP, TRADE
+from solver.solution import margin_of_mean
 from solver.trade.graph import king
 from solver.trade.losses import lost_lives
 from solver.trade.recall import STOPPED, WORDS, short_recall
-
-Z95 = 1.96
 
 
 class _Deals(NamedTuple):
@@ -116,11 +115,7 @@ def _reply_bounds(known: Ints, often: Floats, edge: Floats) -> tuple[float, ...]
         for evidence in (by_half[known, 1 - half], by_half.sum(axis=1)[known])
     )
     low, high = unfitted.mean(), fitted.mean()
-    return low, high, low - _margin(unfitted), high + _margin(fitted)
-
-
-def _margin(samples: Floats) -> float:
-    return float(Z95 * samples.std() / np.sqrt(len(samples)))
+    return low, high, low - margin_of_mean(unfitted), high + margin_of_mean(fitted)
 
 
 def share_of_wins(

@@ -22,6 +22,7 @@ from solver.rounds.compiling import Array
 from solver.rounds.dealing import MAX_DEALS
 from solver.rounds.playing import RoundsPlaybook
 from solver.rounds.self_play import turns_at
+from solver.solution import margin_of_mean
 
 GAMES, SEED = 20_000, 1  # to fit the card to, and in each batch that measures it
 MOST_GAMES = 10 * GAMES  # to measure it on, if its cost is still unclear
@@ -106,7 +107,7 @@ class RoundsCard(Card):
         card = max((c for c in cards if isinstance(c, RoundsCard)), key=lambda c: c.losses.mean())
         return (
             f"{self.against} about {money(card.cost * card.pot)} a game, give or take "
-            f"{money(_margin(card.losses))}, from a first pot of {money(card.pot)}."
+            f"{money(margin_of_mean(card.losses))}, from a first pot of {money(card.pot)}."
         )
 
     def _opening_seats(self) -> list[list[int]]:
@@ -176,7 +177,7 @@ class RoundsCard(Card):
         losses = np.empty(0)
         for first in range(0, MOST_GAMES, GAMES):
             losses = np.append(losses, self._losses(good, range(first, first + GAMES)))
-            if _margin(losses) <= max(losses.mean() / 4, self.pot / 100):
+            if margin_of_mean(losses) <= max(losses.mean() / 4, self.pot / 100):
                 break
         return losses
 
@@ -247,8 +248,3 @@ def _short(name: str) -> str:
     for rank, word in RANK_WORDS.items():
         name = name.replace(f"{word}-high ", f"{rank}-high ")
     return name.removeprefix("two pair, ")
-
-
-def _margin(losses: Floats) -> float:
-    """Half the width of their mean's 95% interval."""
-    return float(1.96 * losses.std() / np.sqrt(len(losses)))
