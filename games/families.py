@@ -1,6 +1,7 @@
 """The families of games. Each is a subpackage that exports `RULES`, `TABLE` and `describe`."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import Any, Protocol, cast
 
 from games.rules import Rules
@@ -15,9 +16,16 @@ class Family(Protocol):
         """The rules in force, rulings included, as sentences in the order of play."""
 
 
+def family_part(package: str, name: str) -> ModuleType:
+    """The module of `package` that answers for a family: "drop", "trade" or "rounds".
+
+    It is imported on first use, so that a command pays only for the game that it plays.
+    """
+    return import_module(f"{package}.{name}")
+
+
 def family(name: str) -> Family:
-    """Imported on first use, so that a command pays only for the game that it plays."""
-    return cast(Family, import_module(f"games.{name}"))
+    return cast(Family, family_part("games", name))
 
 
 def new_table(rules: Rules, pot: float | None = None, max_hands: int = 1000) -> Table[Any]:

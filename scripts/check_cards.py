@@ -20,7 +20,7 @@ from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
 from solver.charts.cards.card import Start
 from solver.charts.making import make_card
-from solver.solution import margin_of_mean
+from solver.results.solution import margin_of_mean
 
 TABLES, MAX_HANDS, DICE = 20_000, 100, 251
 

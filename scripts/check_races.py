@@ -8,8 +8,8 @@ from games import load_rules
 from games.arrays import Floats
 from solver import Solution, make_chart, solve
 from solver.bots.making import seat_bots
-from solver.bots.playing import Lineup, sittings
-from solver.solution import NORMAL_MARGIN
+from solver.matches.games import Lineup, sittings
+from solver.results.solution import NORMAL_MARGIN
 
 
 def played_out(solution: Solution, games: int) -> Floats:

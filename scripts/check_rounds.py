@@ -18,6 +18,7 @@ from games.arrays import Floats
 from games.ranking import holding
 from games.rounds import RoundsRules
 from solver import files
+from solver.results.solution import NORMAL_MARGIN
 from solver.rounds.batches import BATCH, by_player, play, winnings
 from solver.rounds.calibration import calibrate
 from solver.rounds.compiling import Array, Record, kernel
@@ -33,7 +34,6 @@ from solver.rounds.search import search
 from solver.rounds.solutions import Solved, solved
 from solver.rounds.strategy import TEMPERATURE, Networks, Policy
 from solver.rounds.training import REPLY, SHARDS, improve, train, untrained
-from solver.solution import NORMAL_MARGIN
 
 SMALL_GAMES = (
     ("napalm", {"seats": 2, "rounds": "2-high", "legs_to_win": 1}),

@@ -10,7 +10,7 @@ from games import load_rules
 from solver.collusion import collude
 from solver.collusion.limits import USUAL_WORK
 from solver.collusion.playing import play_out
-from solver.solution import margin_of_mean
+from solver.results.solution import margin_of_mean
 
 CONTINUOUS = {"cards": 1, "suits": 1, "dummy": "none", "cap": None}
 TABLES: list[tuple[str, dict[str, Any], dict[str, Any]]] = [

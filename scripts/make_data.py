@@ -5,8 +5,8 @@ from pathlib import Path
 from games import load_rules
 from solver import make_chart
 from solver.charts.render import render_chart, render_charts
-from solver.output import write_whole
-from solver.progress import track
+from solver.system.output import write_whole
+from solver.system.progress import track
 
 ROOT = Path(__file__).resolve().parents[1]
 HOUSE_FILES = ("data/house-chart.csv", "data/house-chart.pdf", "docs/card.png")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from games import load_rules
-from solver import cache
+from solver.system import cache
 
 KEY = ("a solve", load_rules(seats=3), 5.4, (1, 0))
 VALUES = {"play/in": np.arange(6.0).reshape(2, 3), "gain": 1e-4, "notes": ["é"], "top": np.inf}

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from solver.cfr import Cfr, regret
-from solver.threshold import cut
+from solver.algorithms.cfr import Cfr, regret
+from solver.results.threshold import cut
 
 
 def solve_matrix(payoff, steps):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from solver.cfr import VARIANTS
+from solver.algorithms.cfr import VARIANTS
 
 
 def solved(guts, flags):

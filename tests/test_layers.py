@@ -6,16 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SOLVERS = ("solver.drop", "solver.trade", "solver.rounds")
-BELOW_SOLVERS = {
-    "cache",
-    "cfr",
-    "newton",
-    "solution",
-    "playbook",
-    "progress",
-    "threshold",
-    "breaks",
-}
+BELOW_SOLVERS = {"algorithms", "results", "system"}
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for package in ("games", "solver")
@@ -54,4 +45,4 @@ def test_a_solver_imports_no_other_and_nothing_that_is_built_on_solutions():
             other for module in MODULES if module.startswith(solver) for other in IMPORTS[module]
         }
         outside = {m for m in used if m.startswith("solver") and not m.startswith(solver)}
-        assert {module.removeprefix("solver.") for module in outside} <= BELOW_SOLVERS
+        assert {module.split(".")[1] for module in outside} <= BELOW_SOLVERS

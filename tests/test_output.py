@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from games import InputError
-from solver.output import write_whole
+from solver.system.output import write_whole
 
 STRATEGY = '{"format": 1, "kind": "strategy", "seats": 2, "spots": [{"go_in": "22+"}]}'
 

@@ -6,11 +6,11 @@ from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
 from solver.bots.files import save_strategy
 from solver.bots.making import make_bot
-from solver.bots.matches import Earnings, Match, match
-from solver.bots.measuring import exploitability, strategy_of
-from solver.bots.night import Night, my_night
-from solver.bots.simulation import Simulation, simulate
 from solver.bots.strategy import Strategy, spots
+from solver.matches.match import Earnings, Match, match
+from solver.matches.night import Night, my_night
+from solver.matches.simulation import Simulation, simulate
+from solver.policies.exploitability import exploitability, strategy_of
 
 if TYPE_CHECKING:
     from solver.bots.spiel import SpielBot, SpielPolicy

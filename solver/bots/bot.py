@@ -12,7 +12,7 @@ from games.envs import Shown, Views
 from games.errors import InputError
 from games.rules import Rules
 from games.table import Table, View
-from solver.solution import Accuracy, worst
+from solver.results.solution import Accuracy, worst
 
 if TYPE_CHECKING:
     from solver.rounds import Policy

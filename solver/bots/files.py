@@ -13,10 +13,10 @@ from games.hands import Hands
 from games.loading import rules_from
 from solver import files
 from solver.bots.strategy import Strategy, drop_rules, spots
-from solver.output import write_whole
 from solver.ranges import parse_range
-from solver.reply_book import ReplyBook
-from solver.solution import Solution
+from solver.results.reply import ReplyBook
+from solver.results.solution import Solution
+from solver.system.output import write_whole
 
 
 def save_strategy(strategy: Strategy, path: str | Path) -> None:

@@ -16,14 +16,14 @@ from solver.bots.bot import Bot
 from solver.bots.cards import CardBot
 from solver.bots.files import load_player
 from solver.bots.functions import Function, FunctionBot
-from solver.bots.guests import Foreign, guest, is_foreign
 from solver.bots.range_players import holds_range_text, range_player, range_words
 from solver.bots.sparring import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
+from solver.bots.spiel_players import Foreign, guest, is_foreign
 from solver.bots.strategy import Strategy
-from solver.methods import solve
-from solver.playbook import Playbook
-from solver.reply_book import ReplyBook
-from solver.solution import Solution
+from solver.families import solve
+from solver.results.playbook import Playbook
+from solver.results.reply import ReplyBook
+from solver.results.solution import Solution
 
 # A word, a range, or a file's path; a solution, playbook or bot; go_in as an array; a function of
 # observations; or an OpenSpiel policy, bot, or list of one bot a player.

@@ -11,9 +11,9 @@ from games.rules import Rules
 from games.table import IN, OUT, View
 from solver.bots.bot import BatchBot
 from solver.bots.strategy import go_in_table
-from solver.methods import make_playbook
-from solver.playbook import Playbook
-from solver.solution import Solution
+from solver.families import make_playbook
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution
 
 if TYPE_CHECKING:
     from solver.rounds import Policy

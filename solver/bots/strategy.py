@@ -17,7 +17,7 @@ from games.trade.rules import TradeRules
 from games.trade.rules import hands as trade_hands
 from solver.bots.bot import BatchBot, Bot
 from solver.ranges import parse_player_range
-from solver.solution import Solution
+from solver.results.solution import Solution
 
 
 class Strategy(BatchBot):

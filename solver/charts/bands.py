@@ -8,7 +8,7 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from solver.charts.cards.ladders import drop_ladders
-from solver.solution import Spot
+from solver.results.solution import Spot
 
 WIDEST = 0.05  # of all deals: a band ends once it holds this many
 NEAR = 2  # rungs on each side of a turn that get a band each

@@ -13,7 +13,7 @@ from solver.charts.text import paragraphs, table, wrap
 from solver.charts.words import capital, ordinal, rules_line
 from solver.collusion.habits import Habit, Plan
 from solver.collusion.solving import Collusion, RuleEffect
-from solver.threshold import percent
+from solver.results.threshold import percent
 
 _NO_GAIN = 1e-5  # of the pot
 _ALIKE = 0.06  # of the hands: plans that are nearer than this are told as one

@@ -3,7 +3,7 @@
 from games.errors import InputError
 from solver.charts.words import rules_line, state_line
 from solver.files import FORMAT, json_text, rules_keys
-from solver.solution import Solution
+from solver.results.solution import Solution
 
 CONVERGENCE_FORMATS = ("csv", "json", "pdf", "png", "svg")
 FLOOR = 1e-16  # where a log scale shows an exploitability of nothing

@@ -8,13 +8,13 @@ import numpy as np
 from games.declaring import declaring
 from games.errors import InputError
 from games.rules import Rules
-from solver.chart import Chart
 from solver.charts.cards.card import Card
 from solver.charts.cards.drop import DropCard
 from solver.charts.words import share_text
 from solver.exploit import exploitability
-from solver.progress import track
-from solver.solution import Accuracy
+from solver.results.chart import Chart
+from solver.results.solution import Accuracy
+from solver.system.progress import track
 
 
 def check_has_reply(rules: Rules) -> None:

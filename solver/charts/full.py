@@ -5,7 +5,7 @@ from dataclasses import replace
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
-from solver.chart import Cell, Chart, Record
+from solver.results.chart import Cell, Chart, Record
 
 MIXES = "A figure after a hand, as in K7 (40%) or 92:0.3, is how often it is played that way."
 

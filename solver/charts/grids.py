@@ -8,7 +8,6 @@ import numpy as np
 
 from games.drop import DropRules
 from games.money import dollars
-from solver.breaks import BreakPoints
 from solver.charts import turns
 from solver.charts.bands import Band, bands
 from solver.charts.layout import Grid, hand_grid, short_name
@@ -23,10 +22,11 @@ from solver.charts.paper import (
     house_style,
     text_width,
 )
-from solver.charts.spots import UNREACHED_NOTE, choices, play_text, span_text, unreached
+from solver.charts.spots import UNREACHED_NOTE, play_text, span_text, unreached
 from solver.charts.words import accuracy_line, rules_list, seat_lines, signed, spot_name, state_line
-from solver.solution import Solution, Spot
-from solver.threshold import percent
+from solver.results.breaks import BreakPoints
+from solver.results.solution import Solution, Spot
+from solver.results.threshold import percent
 
 WIDTH, HEIGHT, RULE = 7.6, 0.54, 0.03  # of the grid and of a cell, in inches
 LIST_COLUMNS = 3
@@ -41,14 +41,14 @@ class Tile(NamedTuple):
 
 @house_style()
 def draw_play(solution: Solution, spot: Spot, form: str) -> bytes:
-    options, grid = choices(solution, spot), hand_grid(solution.rules)
-    fold, *others = options.names
-    runs = {run[0]: run for run in options.alike()}
+    grid = hand_grid(solution.rules)
+    fold, *others = spot.actions
+    runs = {run[0]: run for run in spot.alike()}
     rules, key = solution.rules, f'the dollars that "{" or ".join(others)}" gains over "{fold}".'
 
     def tile(hand: int) -> Tile:
-        often, gain = 1 - options.frequency[0, hand], options.gain[hand]
-        play = options.play(hand)
+        often, gain = 1 - spot.frequency[0, hand], spot.gain[hand]
+        play = spot.play(hand)
         small = play if not grid else "" if often in (0, 1) else play.partition(",")[0]
         figure = "" if np.isnan(gain) else signed(gain)
         name = short_name(solution.hands[hand]) if grid else span_text(solution.hands, runs[hand])

@@ -8,8 +8,8 @@ from games.cards import JOKER, SUITS
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.rules import Rules
-from solver.chart import Cell, Chart
 from solver.ranges import split_name
+from solver.results.chart import Cell, Chart
 
 GRID_COLUMNS = 13
 LONG_TAIL = 8  # characters after " but " that still fit in a cell

@@ -9,13 +9,13 @@ from games.money import parse_dollars
 from games.rounds import RoundsRules
 from games.rules import Rules
 from games.trade.rules import TradeRules
-from solver.chart import Cell, Chart
 from solver.charts.cards.card import Card
 from solver.charts.spots import seats_play_alike
 from solver.charts.words import capital, on_or_off
-from solver.playbook import Playbook
-from solver.progress import track
-from solver.solution import worst
+from solver.results.chart import Cell, Chart
+from solver.results.playbook import Playbook
+from solver.results.solution import worst
+from solver.system.progress import track
 
 MAX_POTS = 200
 

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from games.money import dollars
-from solver.breaks import BreakPoints
 from solver.charts.paper import INK, MUTED, NAVY, PALE, Paper, house_style
 from solver.charts.turns import by_weenie, varying_rules
 from solver.charts.words import accuracy_line, rules_list
-from solver.solution import worst
-from solver.threshold import cut
+from solver.results.breaks import BreakPoints
+from solver.results.solution import worst
+from solver.results.threshold import cut
 
 PANEL, HEIGHT, LABELS = 4.9, 6.2, (0.4, 0.85)  # inches; room left and right of each plot
 MAX_TICKS = 50

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from games.drop import DropRules
-from solver.chart import Chart
 from solver.charts.cards.ladders import drop_ladders
 from solver.charts.layout import Block, lay_out
 from solver.charts.paper import (
@@ -19,6 +18,7 @@ from solver.charts.paper import (
     text_width,
 )
 from solver.charts.words import accuracy_line, chart_subject, rules_list
+from solver.results.chart import Chart
 
 BLOCK_CHARACTERS, MAX_ACROSS, MAX_STRETCH = 130, 6, 2.0
 MIN_WIDTH, HEADING, PAGE = 6.0, 1.4, (7.6, 10.1)  # inches; a page less its margins

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
-from solver.breaks import BreakPoints
-from solver.chart import Chart
 from solver.charts import sheets, text
 from solver.charts.full import full_chart
 from solver.charts.layout import hand_grid
 from solver.charts.turns import break_chart
 from solver.charts.words import spot_name
 from solver.ranges import format_range
-from solver.solution import Solution, Spot
+from solver.results.breaks import BreakPoints
+from solver.results.chart import Chart
+from solver.results.solution import Solution, Spot
 
 FIGURES = ("pdf", "png", "svg")
 

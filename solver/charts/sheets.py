@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from games.rules import Rules
-from solver.breaks import BreakPoints
-from solver.chart import Chart
-from solver.charts.spots import choices
 from solver.charts.words import rules_list
-from solver.solution import Accuracy, Solution, Spot
+from solver.results.breaks import BreakPoints
+from solver.results.chart import Chart
+from solver.results.solution import Accuracy, Solution, Spot
 
 Row = dict[str, Any]
 
@@ -61,9 +60,9 @@ def csv_text(rows: Sequence[Row]) -> str:
 
 def _hand_rows(solution: Solution, spot: Spot) -> Iterator[Row]:
     figures = {"go_in": spot.go_in, "value_in": spot.value_in, "value_out": spot.value_out}
-    figures |= {"gain": spot.gain, **spot.extra}
+    figures |= {"gain": spot.gain, **spot.more_figures}
     place = {"seat": spot.seat, "before": " ".join(spot.before), "situation": spot.situation}
-    for hand in np.flatnonzero(choices(solution, spot).held)[::-1]:
+    for hand in np.flatnonzero(spot.held)[::-1]:
         own = {name: float(by_hand[hand]) for name, by_hand in figures.items()}
         yield {"hand": solution.hands[hand]} | own | place | {"reach": spot.reach}
 

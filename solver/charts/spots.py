@@ -3,67 +3,21 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Bools, Floats
+from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.hands import Hands
 from games.rules import Rules
 from solver.ranges import MAX_EXCEPTIONS, rough_range, threshold_text
-from solver.solution import Solution, Spot
-from solver.threshold import percent
+from solver.results.solution import Solution, Spot
+from solver.results.threshold import percent
 
 UNREACHED = 1e-6
 UNREACHED_NOTE = "Good play never gets here; the advice is for when real players do."
 MAX_RUNS = 3  # of hands in words, in a spot's summary
-
-
-class Choices(NamedTuple):
-    """A spot's actions, the fold first. Arrays are [action, hand]."""
-
-    names: tuple[str, ...]
-    frequency: Floats
-    value: Floats
-
-    @property
-    def held(self) -> Bools:
-        """Which hands a player can hold here."""
-        return np.asarray(~np.isnan(self.value[0]))
-
-    @property
-    def gain(self) -> Floats:
-        """What the best other action is worth over the fold."""
-        return np.asarray(np.fmax.reduce(self.value[1:]) - self.value[0])
-
-    def alike(self) -> list[list[int]]:
-        """The held hands, strongest first, in runs whose figures are all the same."""
-        figures = np.vstack([self.frequency, self.value]).round(9)
-        held = np.flatnonzero(self.held)[::-1].tolist()
-        return [list(run) for _, run in groupby(held, key=lambda h: figures[:, h].tobytes())]
-
-    def play(self, hand: int) -> str:
-        """Such as "in", or "in 34%, out 66%"."""
-        shares = self.frequency[:, hand]
-        taken = [int(action) for action in np.argsort(-shares, kind="stable") if shares[action] > 0]
-        if len(taken) == 1:
-            return self.names[taken[0]]
-        return ", ".join(f"{self.names[action]} {percent(shares[action])}" for action in taken)
-
-
-def choices(solution: Solution, spot: Spot) -> Choices:
-    fold, *others = solution.details.get("actions", ("out", "in"))
-    if len(others) == 1:
-        frequency, value = [spot.go_in], [spot.value_in]
-    else:
-        frequency = [spot.extra[f"go_{name}"] for name in others]
-        value = [spot.extra[f"value_{name}"] for name in others]
-    folds = (1 - spot.go_in).round(12)  # two frequencies may add up to a hair under one
-    return Choices(
-        (fold, *others), np.array([folds, *frequency]), np.array([spot.value_out, *value])
-    )
 
 
 def unreached(spot: Spot) -> bool:
@@ -73,7 +27,7 @@ def unreached(spot: Spot) -> bool:
 def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
     """The spot's whole strategy. Without `percents` it holds wherever the same hands mix."""
     if not isinstance(solution.rules, DropRules):
-        return _runs_text(solution.hands, choices(solution, spot))
+        return _runs_text(solution.hands, spot)
     cut = solution.cut(spot)
     if cut.weakest is None:
         return "out with every hand"
@@ -107,7 +61,7 @@ def _in_words(dealt: Hands, go_in: Floats, weakest: int, percents: bool) -> str:
     return f"{text}, but {' and '.join(departures[::-1])}" if departures else text
 
 
-def _runs_text(names: Sequence[str], spot: Choices) -> str:
+def _runs_text(names: Sequence[str], spot: Spot) -> str:
     """The runs of neighbouring hands that mostly take each action other than the fold."""
     usual, held = spot.frequency.argmax(axis=0), np.flatnonzero(spot.held).tolist()
     runs: dict[int, list[str]] = {}
@@ -115,9 +69,9 @@ def _runs_text(names: Sequence[str], spot: Choices) -> str:
         runs.setdefault(action, []).append(span_text(names, list(run)))
     mostly = "mostly " if (spot.frequency[:, held].max(axis=0) < 0.995).any() else ""
     if len(runs) == 1:
-        return f"{mostly}{spot.names[min(runs)]} with every hand"
+        return f"{mostly}{spot.actions[min(runs)]} with every hand"
     parts = [
-        f"{spot.names[action]} with {_some(runs[action])}" for action in sorted(runs) if action
+        f"{spot.actions[action]} with {_some(runs[action])}" for action in sorted(runs) if action
     ]
     return mostly + "; ".join(parts)
 

@@ -8,12 +8,10 @@ from typer import style
 
 from games.drop import DropRules
 from games.money import dollars
-from solver.breaks import BreakPoints
-from solver.chart import Chart
 from solver.charts import turns
 from solver.charts.bands import Band, bands
 from solver.charts.layout import GRID_COLUMNS, Block, Grid, hand_grid, lay_out, short_name
-from solver.charts.spots import UNREACHED_NOTE, Choices, choices, play_text, span_text, unreached
+from solver.charts.spots import UNREACHED_NOTE, play_text, span_text, unreached
 from solver.charts.words import (
     accuracy_line,
     chart_subject,
@@ -24,8 +22,10 @@ from solver.charts.words import (
     spot_name,
     state_line,
 )
-from solver.solution import Solution, Spot
-from solver.threshold import percent
+from solver.results.breaks import BreakPoints
+from solver.results.chart import Chart
+from solver.results.solution import Solution, Spot
+from solver.results.threshold import percent
 
 WIDTH = 80
 # (ink, paper) from the 256 colours: grey for out, paler to deeper blue for more often in.
@@ -126,10 +126,10 @@ def _grid(grid: Grid, cell: Callable[[int], tuple[str, str, float]]) -> str:
 
 def _every_hand(solution: Solution, spot: Spot) -> str:
     if grid := hand_grid(solution.rules):
-        return _play_grid(solution, choices(solution, spot), grid)
+        return _play_grid(solution, spot, grid)
     if isinstance(solution.rules, DropRules):
         return _band_list(bands(solution.rules, spot))
-    return _play_list(solution, choices(solution, spot))
+    return _play_list(solution, spot)
 
 
 def _band_list(listed: list[Band]) -> str:
@@ -148,7 +148,7 @@ def _often(frequency: float) -> str:
     return {0.0: "-", 1.0: "100%"}.get(frequency) or percent(frequency)
 
 
-def _play_grid(solution: Solution, spot: Choices, grid: Grid) -> str:
+def _play_grid(solution: Solution, spot: Spot, grid: Grid) -> str:
     go_in, gain = spot.frequency[1], spot.gain
 
     def cell(hand: int) -> tuple[str, str, float]:
@@ -159,14 +159,14 @@ def _play_grid(solution: Solution, spot: Choices, grid: Grid) -> str:
     return f"{_grid(grid, cell)}\n\n{wrap(key.replace('AA', short_name(solution.hands[-1])))}"
 
 
-def _play_list(solution: Solution, spot: Choices) -> str:
+def _play_list(solution: Solution, spot: Spot) -> str:
     """Each action's value and frequency, for each run of hands that play alike."""
-    rows = [["Hand", *(text for name in spot.names for text in (name.capitalize(), "worth"))]]
+    rows = [["Hand", *(text for name in spot.actions for text in (name.capitalize(), "worth"))]]
     for run in spot.alike():
-        first, *rest = textwrap.wrap(span_text(solution.hands, run), WIDTH - 16 * len(spot.names))
-        figures = zip(spot.frequency[:, run[0]], spot.value[:, run[0]], strict=True)
+        first, *rest = textwrap.wrap(span_text(solution.hands, run), WIDTH - 16 * len(spot.actions))
+        figures = zip(spot.frequency[:, run[0]], spot.values[:, run[0]], strict=True)
         rows.append([first, *(text for pair in figures for text in _action_texts(*pair))])
-        rows += [[f" {line}", *[""] * 2 * len(spot.names)] for line in rest]
+        rows += [[f" {line}", *[""] * 2 * len(spot.actions)] for line in rest]
     return table(rows, right=range(1, len(rows[0])))
 
 

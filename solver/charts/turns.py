@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.money import dollars
-from solver.breaks import BreakPoints, Turn
-from solver.chart import Cell, Chart
 from solver.charts.words import on_or_off
-from solver.solution import worst
+from solver.results.breaks import BreakPoints, Turn
+from solver.results.chart import Cell, Chart
+from solver.results.solution import worst
 
 TITLE = "Pot from which each hand goes in"
 NEAR_TURNS = 3

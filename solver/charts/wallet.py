@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from math import ceil
 
-from solver.chart import Chart
 from solver.charts.layout import Block, lay_out
 from solver.charts.paper import (
     INK,
@@ -18,6 +17,7 @@ from solver.charts.paper import (
     wrapped,
 )
 from solver.charts.words import accuracy_line, capital, chart_subject, rules_list
+from solver.results.chart import Chart
 
 FACE = (3.37, 2.125)  # inches
 EDGE, NAME, RULE, PADDING, STRIP_GAP = 0.08, 0.17, 0.008, 0.05, 0.2  # inches

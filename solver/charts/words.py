@@ -9,8 +9,8 @@ from games.drop import DropRules
 from games.loading import changed_rules
 from games.money import dollars, stake
 from games.rules import Rules
-from solver.chart import Chart
-from solver.solution import Accuracy, Solution, Spot
+from solver.results.chart import Chart
+from solver.results.solution import Accuracy, Solution, Spot
 
 ROUNDING = 1e-9  # of the pot: a smaller gain is the arithmetic's, and differs by machine
 LEAST_SHOWN = 1e-6

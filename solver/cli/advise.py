@@ -10,8 +10,7 @@ from games import InputError, Rules
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.rounds import RoundsRules
-from solver.breaks import BreakPoints
-from solver.charts.spots import UNREACHED_NOTE, choices, scales_with_pot, unreached
+from solver.charts.spots import UNREACHED_NOTE, scales_with_pot, unreached
 from solver.charts.turns import turns_text
 from solver.charts.words import accuracy_line, rules_line, spot_name, state_line
 from solver.cli.options import Legs, Lives, Output, RuleFlags, TableFlags, counts
@@ -27,8 +26,9 @@ from solver.cli.spots import (
 )
 from solver.cli.verdicts import Verdict, played_line
 from solver.files import load_solution
-from solver.playbook import Playbook
-from solver.solution import Solution, Spot
+from solver.results.breaks import BreakPoints
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution, Spot
 
 CARD = re.compile(r"(10|[2-9tjqka])[cdhs♣♦♥♠]?", re.IGNORECASE)
 
@@ -157,8 +157,7 @@ def _looked_up(
 ) -> Verdict:
     """The hand's row of a solution, which is an `equilibrium` or a reply to known players."""
     rules, (spot, hand) = solution.rules, _locate(asked, solution)
-    options = choices(solution, spot)
-    lines = [played_line(options.names, options.frequency[:, hand], options.value[:, hand])]
+    lines = [played_line(spot.actions, spot.frequency[:, hand], spot.values[:, hand])]
     if breaks:
         lines.append(f"By pot: {turns_text(breaks, hand, solution.pot)}.")
     elif equilibrium and scales_with_pot(rules):
@@ -172,8 +171,8 @@ def _looked_up(
     if equilibrium and (solution.method != "exact" or not solution.converged):
         lines.append(accuracy_line(solution.accuracy))
     keys = {
-        "play": dict(zip(options.names, options.frequency[:, hand], strict=True)),
-        "values": dict(zip(options.names, options.value[:, hand], strict=True)),
+        "play": dict(zip(spot.actions, spot.frequency[:, hand], strict=True)),
+        "values": dict(zip(spot.actions, spot.values[:, hand], strict=True)),
         "turns": breaks and [{"pot": t.cents / 100, "play": t.play} for t in breaks.turns(hand)],
         "seat": spot.seat,
         "before": spot.before,
@@ -182,5 +181,5 @@ def _looked_up(
         "pot": solution.pot,
         "score": solution.score,
     }
-    name, play = solution.hands[hand], options.play(hand)
+    name, play = solution.hands[hand], spot.play(hand)
     return Verdict(rules, solution.accuracy, name, play, [*lines, *solution.notes], keys)

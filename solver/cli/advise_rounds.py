@@ -7,11 +7,11 @@ from games.rounds import RoundsRules
 from games.rounds.words import hand_name, round_of
 from solver.charts.words import accuracy_line, capital, rules_line, seat_name
 from solver.cli.verdicts import Verdict, worth_line
+from solver.results.threshold import percent
 from solver.rounds.knowledge import Knowledge
 from solver.rounds.search import Advice, search
 from solver.rounds.solutions import Solved
 from solver.rounds.spots import situation
-from solver.threshold import percent
 
 WORTH_SAYING = 0.02  # how often a bot must play otherwise
 

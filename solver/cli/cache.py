@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from games import InputError
-from solver import cache
 from solver.charts.text import table
 from solver.cli.results import emit, printable
+from solver.system import cache
 
 
 def command(

@@ -10,7 +10,6 @@ from typer import Argument, Option
 from games import InputError, Rules
 from games.drop import DropRules
 from games.money import parse_dollars
-from solver.chart import Chart
 from solver.charts.full import check_has_full
 from solver.charts.making import chart_of, make_cards, reply_card
 from solver.charts.render import (
@@ -24,9 +23,10 @@ from solver.cli.chart_tables import Tables, chart_tables, typed_pots
 from solver.cli.options import Legs, Lives, Output, TableFlags, counts, words
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import Before, Seat, Situation, saved_file
-from solver.playbook import Playbook
-from solver.progress import track
-from solver.solution import Accuracy, Solution, worst
+from solver.results.chart import Chart
+from solver.results.playbook import Playbook
+from solver.results.solution import Accuracy, Solution, worst
+from solver.system.progress import track
 
 FORMATS = ("table", "csv", "json", "html", *FIGURES)
 CARD_VIEWS = ("card", "wallet", "full")

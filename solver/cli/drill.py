@@ -7,12 +7,12 @@ from typing import Annotated
 from typer import Option
 
 from games import Rules
-from solver.bots.drills import Question, mixed, questions, table_sizes
 from solver.charts.words import rules_line
 from solver.cli.options import TableFlags
 from solver.cli.prompts import ADVICE, ask, rule_line, say, small_money, worth_line
 from solver.cli.seating import AnySeed, any_seed, home_lines, unconverged_lines
-from solver.methods import make_playbook, solve
+from solver.families import make_playbook, solve
+from solver.practice.drills import Question, mixed, questions, table_sizes
 
 COMES_BACK_AFTER = 4  # hands
 MOST_REVIEWED = 5

@@ -7,8 +7,6 @@ from typer import Option
 
 from games import InputError
 from games.money import dollars
-from solver.bots.matches import Match, match
-from solver.bots.playing import USUAL_MAX_HANDS
 from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli.options import Output, TableFlags
@@ -26,6 +24,8 @@ from solver.cli.seating import (
     unconverged_lines,
 )
 from solver.files import FORMAT, json_text, rules_keys
+from solver.matches.games import USUAL_MAX_HANDS
+from solver.matches.match import Match, match
 
 
 def command(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from games.money import dollars
-from solver.bots.night import SAFE, Night, chance_text, my_night
-from solver.bots.simulation import Simulation
-from solver.bots.statistics import Estimate, Tally
 from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli.seating import cut_short_line, short_name, unconverged_lines
 from solver.files import FORMAT, json_text, rules_keys
+from solver.matches.night import SAFE, Night, chance_text, my_night
+from solver.matches.simulation import Simulation
+from solver.matches.statistics import Estimate, Tally
 
 SHARES = {0.5: "half the time", 0.9: "9 times in 10", 0.99: "99 times in 100"}
 _WAYS = {"best reply": "the best reply", "me": "as you have been"}
@@ -29,7 +29,7 @@ def night_report(simulation: Simulation, reads: Sequence[str], form: str) -> str
         f"Your night of {simulation.evening:,} games, playing {playing}, against {others}.",
     ]
     if form != "table":
-        from solver.bots.plots import plot_night
+        from solver.matches.plots import plot_night
 
         return plot_night(night, paragraphs(heading), form)
     sampled = (

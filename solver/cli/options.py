@@ -17,7 +17,7 @@ from games.money import parse_dollars
 
 if TYPE_CHECKING:
     from solver.opponents import HomeTable
-    from solver.reply_book import ReplyBook
+    from solver.results.reply import ReplyBook
 
 
 def output_file(typed: str) -> Path | None:

@@ -12,10 +12,7 @@ from games import InputError
 from games.envs import SeededGame
 from games.table import OVER, View
 from solver.bots.bot import Bot, worst_accuracy
-from solver.bots.coaching import Lesson, lesson
 from solver.bots.making import make_bots
-from solver.bots.narration import Narrator, with_sign
-from solver.bots.playing import USUAL_MAX_HANDS, check_terms
 from solver.charts.words import money, rules_line
 from solver.cli.options import TableFlags
 from solver.cli.prompts import ADVICE, ask, rule_line, say, worth_line
@@ -30,8 +27,11 @@ from solver.cli.seating import (
     short_name,
     unconverged_lines,
 )
-from solver.methods import make_playbook, solve
-from solver.playbook import Playbook
+from solver.families import make_playbook, solve
+from solver.matches.games import USUAL_MAX_HANDS, check_terms
+from solver.practice.hints import Lesson, lesson
+from solver.practice.narration import Narrator, with_sign
+from solver.results.playbook import Playbook
 
 COSTLY = 0.05  # of the pot, or of an ante if that is more
 

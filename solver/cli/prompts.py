@@ -5,10 +5,10 @@ import sys
 import textwrap
 from collections.abc import Sequence
 
-from solver.bots.coaching import Lesson
 from solver.charts.text import WIDTH
 from solver.charts.words import capital, money
 from solver.cli.results import emit, printable
+from solver.practice.hints import Lesson
 
 ADVICE, QUIT = "advice", "quit"
 OTHER_WORDS = {

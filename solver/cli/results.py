@@ -10,8 +10,8 @@ import typer
 
 from games.errors import InputError
 from solver.charts.words import share_text
-from solver.output import check_writable, write_whole
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
+from solver.system.output import check_writable, write_whole
 
 UNCONVERGED = 3
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")

@@ -14,7 +14,7 @@ from solver.bots.making import Player, read_back
 from solver.charts.words import accuracy_line
 from solver.cli.options import TableFlags
 from solver.cli.results import printable
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 if TYPE_CHECKING:
     from solver.opponents import HomeTable

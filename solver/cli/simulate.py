@@ -8,9 +8,6 @@ from typer import Option
 
 from games import InputError, Rules
 from games.money import dollars, parse_dollars, stake
-from solver.bots.playing import USUAL_MAX_HANDS, check_terms
-from solver.bots.simulation import USUAL_EVENING, Simulation, simulate
-from solver.bots.statistics import Tally
 from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli.night import SHARES, night_report, simulation_keys
@@ -29,6 +26,9 @@ from solver.cli.seating import (
     unconverged_lines,
 )
 from solver.files import FORMAT, json_text
+from solver.matches.games import USUAL_MAX_HANDS, check_terms
+from solver.matches.simulation import USUAL_EVENING, Simulation, simulate
+from solver.matches.statistics import Tally
 
 MAX_CAPS = 8
 
@@ -92,7 +92,7 @@ def _report(results: dict[str, Simulation], reads: list[str], form: str) -> str 
         return json_text({"format": FORMAT, "kind": "simulation", "tables": records})
     if form == "table":
         return _text(results, reads)
-    from solver.bots.plots import plot
+    from solver.matches.plots import plot
 
     return plot(results, _heading(results, []), form)
 

@@ -9,7 +9,7 @@ import typer
 
 from games import InputError
 from games.drop import DropRules
-from solver.cfr import USUAL, VARIANTS, Settings
+from solver.algorithms.cfr import USUAL, VARIANTS, Settings
 from solver.charts.convergence import CONVERGENCE_FORMATS, render_convergence
 from solver.charts.render import FIGURES, render_solution
 from solver.charts.words import rules_line, state_line
@@ -24,9 +24,9 @@ from solver.cli.spots import (
     saved_file,
     solve_as_asked,
 )
+from solver.families import make_playbook
 from solver.files import load_solution
-from solver.methods import make_playbook
-from solver.solution import Solution
+from solver.results.solution import Solution
 
 FORMATS = ("table", "json", "csv", "range", "html", *FIGURES)
 Format = Annotated[

@@ -11,8 +11,8 @@ from games.drop.order import next_to_declare
 from games.errors import suggestion
 from games.table import Table
 from solver.cli.options import RuleFlags, counts, words
-from solver.methods import solve
-from solver.solution import Solution, Spot
+from solver.families import solve
+from solver.results.solution import Solution, Spot
 
 Before = Annotated[
     str | None, Option(metavar="out,in", help="Every declaration so far, from seat 0 on.")

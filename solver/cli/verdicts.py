@@ -11,7 +11,7 @@ from games.arrays import Floats
 from games.money import dollars
 from solver.charts.text import paragraphs
 from solver.files import FORMAT, accuracy_keys, json_text, rules_keys
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 HALF_CENT = 0.005
 

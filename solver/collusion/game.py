@@ -20,9 +20,9 @@ from solver.collusion.tally import Facing, Tally, to_points, to_ties
 from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.future import Future, Onward
 from solver.drop.plan import EndlessError
-from solver.methods import make_playbook, solve
-from solver.progress import track
-from solver.solution import NORMAL_MARGIN
+from solver.families import make_playbook, solve
+from solver.results.solution import NORMAL_MARGIN
+from solver.system.progress import track
 
 MEMBER = 0  # the team's kind in a seating
 

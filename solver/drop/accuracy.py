@@ -9,7 +9,7 @@ from solver.drop.counters.lines import OwnSpots
 from solver.drop.counters.sampled import BINS
 from solver.drop.margins import Spots
 from solver.drop.sampling import Deals
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 RESAMPLES = 200
 FIRST_SAMPLES = 2000  # of each hand

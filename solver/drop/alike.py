@@ -10,7 +10,7 @@ import numpy as np
 from games.arrays import Floats
 from games.drop import DropRules
 from games.table import IN, OUT
-from solver.cfr import regret
+from solver.algorithms.cfr import regret
 from solver.drop import repair
 from solver.drop.counters import lumps
 from solver.drop.course import good_play
@@ -18,7 +18,7 @@ from solver.drop.future import Future
 from solver.drop.search import Search
 from solver.drop.solved import Solved
 from solver.drop.stage import Stage
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 TARGET = 1e-9
 GUESS_STEPS = 12  # of CFR, which leave the threshold within a few hands of its place

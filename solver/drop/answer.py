@@ -6,13 +6,13 @@ from functools import partial
 from games.arrays import Floats
 from games.declaring import declaring
 from games.drop.ranking import hands
-from solver import cache
 from solver.drop.count import COMMON
 from solver.drop.margins import Spots
 from solver.drop.question import Question
 from solver.drop.sampling import next_pot_at
 from solver.drop.solved import Solved
-from solver.solution import Solution, Spot
+from solver.results.solution import Solution, Spot
+from solver.system import cache
 
 
 def answer(question: Question, solved: Solved, sharpens: bool = True) -> Solution:

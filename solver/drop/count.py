@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from games.arrays import Floats
-from solver.cfr import regret
+from solver.algorithms.cfr import regret
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.counters.lines import OwnSpots
 from solver.drop.course import Seating

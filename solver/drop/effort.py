@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from solver.cfr import Settings
+from solver.algorithms.cfr import Settings
 from solver.drop.count import CLEAR
 from solver.drop.stage import Stage
 

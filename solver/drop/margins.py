@@ -17,7 +17,7 @@ from solver.drop.counters.lines import own_spots
 from solver.drop.counters.sampled import BINS, Sampler
 from solver.drop.sampling import Deals
 from solver.drop.stage import Stage
-from solver.solution import WIDEST_MARGIN
+from solver.results.solution import WIDEST_MARGIN
 
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
 _MOST_BATCHES = 40

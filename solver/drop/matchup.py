@@ -19,7 +19,7 @@ from solver.drop.question import check_solvable, read_score
 from solver.drop.search import Search
 from solver.drop.solved import Solved
 from solver.drop.stage import Policy, Stage
-from solver.solution import Solution, worst
+from solver.results.solution import Solution, worst
 
 _MORE_CAPS = (2.5, 5, 8, 15)
 _MORE_FIRST_POTS = (2, 3, 5, 6, 12)

@@ -15,7 +15,7 @@ from solver.drop.plan import Plan
 from solver.drop.sampling import Deals, means
 from solver.drop.solved import Solved
 from solver.drop.stage import Stage
-from solver.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
+from solver.results.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
 
 SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
 DOUBT_FELT = 0.5  # of an error in later hands, in a gain: the rest is the same for both actions

@@ -13,8 +13,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.errors import InputError
-from solver import cache
-from solver.cfr import Settings
+from solver.algorithms.cfr import Settings
 from solver.drop import effort as efforts
 from solver.drop.count import Count, count_doubt
 from solver.drop.counters.counter import Play, Teams
@@ -23,7 +22,8 @@ from solver.drop.future import ENDLESS, Future, Outlook
 from solver.drop.sampling import Deals
 from solver.drop.search import Search
 from solver.drop.stage import Policy, Stage
-from solver.progress import track
+from solver.system import cache
+from solver.system.progress import track
 
 MAX_STATES = 20_000
 MAX_WORK = 1.5e8  # for one pass over all the states that are solved: about ten minutes in all

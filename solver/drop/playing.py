@@ -21,8 +21,8 @@ from solver.drop.search import Search
 from solver.drop.solved import Solved
 from solver.drop.solving import solved
 from solver.drop.stage import Stage
-from solver.playbook import Playbook
-from solver.solution import Solution, Spot
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution, Spot
 
 POT_STEP = 1.15  # pots that are nearer to each other than this are played alike
 LARGEST = 200  # caps; play has stopped changing by then
@@ -41,7 +41,7 @@ class DropPlaybook(Playbook):
         spot, hand = super().decision(view)
         unopposed = view.seat == self.rules.seats - 1 and IN not in view.before
         if view.round and not unopposed:
-            spot = replace(spot, go_in=spot.go_in * premium(self.rules), situation="after a pass")
+            spot = replace(spot.playing(spot.go_in * premium(self.rules)), situation="after a pass")
         return spot, hand
 
     def valued_at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:

@@ -8,7 +8,7 @@ import numpy as np
 from games.arrays import Ints
 from games.drop import DropRules
 from games.errors import InputError
-from solver.cfr import USUAL, Settings
+from solver.algorithms.cfr import USUAL, Settings
 from solver.drop.course import Course, Seating, good_play, pots_play_alike
 from solver.drop.future import Future, Outlook
 from solver.drop.passing import check_passing

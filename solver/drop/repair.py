@@ -11,7 +11,7 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.fast.matchings import TooRaggedError
-from solver import newton
+from solver.algorithms import newton
 
 Gain = Callable[[Floats], Floats]  # by hand: what going in is worth over folding, under a play
 

@@ -17,7 +17,7 @@ from solver.drop.plan import EndlessError
 from solver.drop.question import ask, check_solvable, read_score
 from solver.drop.solving import solved
 from solver.drop.stage import Policy, Stage
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 SAMPLES = 50_000  # of each hand, where a play cannot be counted exactly
 QUICK_WORK = 1e5

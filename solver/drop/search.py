@@ -10,7 +10,7 @@ import numpy as np
 from games.arrays import Floats
 from games.drop import DropRules
 from games.table import IN
-from solver.cfr import USUAL, Cfr, Settings
+from solver.algorithms.cfr import USUAL, Cfr, Settings
 from solver.drop import thresholds
 from solver.drop.count import SLIP, Count
 from solver.drop.counters.counter import Play
@@ -18,7 +18,7 @@ from solver.drop.effort import Effort
 from solver.drop.model import Model
 from solver.drop.stage import Stage
 from solver.drop.tracing import logit_path
-from solver.progress import track
+from solver.system.progress import track
 
 STEPS_PER_COUNT = 25
 LONGEST_ROUND = 400

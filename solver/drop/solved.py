@@ -8,8 +8,7 @@ from games.arrays import Bools, Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
 from games.money import dollars
-from games.table import IN, OUT
-from solver.solution import Accuracy, Spot
+from solver.results.solution import Accuracy, Spot, out_and_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +38,8 @@ class Solved:
 
     def spot(self, number: int, pot: float, **place: Any) -> Spot:
         return Spot(
-            go_in=self.go_in[number],
-            value_in=pot * self.values[IN, number],
-            value_out=pot * self.values[OUT, number],
+            out_and_in(self.go_in[number]),
+            pot * self.values[:, number],
             reach=min(float(self.reach[number].sum()), 1.0),
             extra={"reach": self.reach[number], "margin": pot * self.margin[number]},
             **place,

@@ -8,8 +8,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
-from solver import cache
-from solver.cfr import USUAL, Settings
+from solver.algorithms.cfr import USUAL, Settings
 from solver.drop import effort as efforts
 from solver.drop.alike import alike
 from solver.drop.answer import answer
@@ -22,7 +21,8 @@ from solver.drop.question import Question, ask, check_solvable
 from solver.drop.search import Search
 from solver.drop.solved import Solved
 from solver.drop.stage import Stage
-from solver.solution import Solution
+from solver.results.solution import Solution
+from solver.system import cache
 
 FELT_MISFIT = 1e-3  # what a counter leaves out is too small to sway the play, below this
 

@@ -31,7 +31,7 @@ from solver.drop.counters.signed_decks import (
 )
 from solver.drop.course import Seating
 from solver.drop.future import Future, Onward, Outlook
-from solver.progress import track
+from solver.system.progress import track
 
 # (pot, legs by seat) -> [spot, hand]: how often a player goes in, at every seat's spots
 Policy = Callable[[float, tuple[int, ...]], Floats]

@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from games.arrays import Bools, Floats, Ints
-from solver.newton import NUDGE
+from solver.algorithms.newton import NUDGE
 
 Gains = Callable[[Floats], Floats]  # what going in is worth over folding, under a play
 

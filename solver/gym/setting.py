@@ -11,8 +11,8 @@ from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.loading import load_rules
 from games.rules import Rules
-from solver.bots.guests import Guest
 from solver.bots.making import Player, make_bots
+from solver.bots.spiel_players import Guest
 
 
 class Setting:

@@ -9,7 +9,7 @@ from games.arrays import Bools, Floats, Ints
 from games.table import Table
 from solver.opponents.notebook import Entry, Notebook, Row
 from solver.opponents.yardstick import Ladder, Yardstick, free_pot
-from solver.solution import Solution, Spot
+from solver.results.solution import Solution, Spot
 
 MOST_BANDS = 200  # a game with more hands than this has neighbours taken together
 HABIT_ROWS = 5  # rows that it takes to tell which hands the notebook's keeper writes down

@@ -14,9 +14,9 @@ from games.drop.ranking import hands
 from games.errors import InputError
 from solver.bots.sparring import PlaybookBot
 from solver.opponents.yardstick import Ladder, Yardstick, free_pot, log_odds, share_at
-from solver.playbook import Playbook
 from solver.ranges import parse_range
-from solver.solution import Solution
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution
 
 LIKELY = 0.9  # the chance that a threshold is within its likely range
 _LIKELY_SPREADS = NormalDist().inv_cdf((1 + LIKELY) / 2)
@@ -75,7 +75,7 @@ class HabitBot(PlaybookBot):
         go_in = go_in * (1 - habits.slips) + (1 - go_in) * habits.bluffs
         go_in = go_in.round(9)  # or a sum of equal parts falls just short of always
         self._take_free_pots(go_in, good)
-        spots = (replace(spot, go_in=play) for spot, play in zip(good.spots, go_in, strict=True))
+        spots = (spot.playing(play) for spot, play in zip(good.spots, go_in, strict=True))
         return replace(good, pot=pot, spots=tuple(spots))
 
     def _take_free_pots(self, go_in: Floats, good: Solution) -> None:

@@ -9,7 +9,7 @@ from solver.opponents.home_table import HomeTable, from_my_left
 from solver.opponents.names import ME
 from solver.opponents.notebook import Notebook
 from solver.opponents.yardstick import Yardstick
-from solver.progress import track
+from solver.system.progress import track
 
 
 def read_table(notebook: Notebook) -> HomeTable:

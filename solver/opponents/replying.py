@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from games.rules import Rules
-from solver import cache
 from solver.bots.making import Player
 from solver.drop.plan import EndlessError
 from solver.exploit.reply import SOLVE, Reply, play_out
+from solver.system import cache
 
 
 def reply_and_risk(rules: Rules, others: Sequence[Player], pot: float | None, key: object) -> Reply:

@@ -16,7 +16,7 @@ from solver.opponents.habits import Habits, usual_odds
 from solver.opponents.home_table import HomeTable, from_my_left
 from solver.opponents.names import ME, checked_names
 from solver.opponents.read_words import read_sentence
-from solver.output import write_whole
+from solver.system.output import write_whole
 
 MAX_BYTES = 32_000
 _EXAMPLE = 'a line [players], and under it lines like Ann = "K5 or better"'

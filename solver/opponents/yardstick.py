@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.drop.ranking import hands
-from solver.methods import make_playbook, solve
-from solver.playbook import Playbook
-from solver.solution import Solution, Spot
+from solver.families import make_playbook, solve
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution, Spot
 
 EXTREME_SHARE = 0.02  # good play that is tighter or looser than this counts as this
 MOST_DOUBLINGS = 4  # of the usual pot, either way; a habit is not stretched further

@@ -9,7 +9,7 @@ import numpy as np
 from games.arrays import Floats
 from games.cards import JOKER, RANKS
 from games.hands import Hands
-from solver.threshold import cut, percent
+from solver.results.threshold import cut, percent
 
 MAX_EXCEPTIONS = 2  # past this, they are shorter as range text
 

@@ -8,7 +8,8 @@ from games.arrays import Floats
 from games.money import parse_dollars
 from games.rounds import RoundsRules
 from games.table import View
-from solver.playbook import Playbook
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution, Spot
 from solver.rounds.dealing import NO_CARD, draw_all, new_tables, seeds, take
 from solver.rounds.knowledge import Knowledge, read_view, table_of
 from solver.rounds.lookups import compile_game
@@ -17,7 +18,6 @@ from solver.rounds.search import Advice, search
 from solver.rounds.self_play import Turns, self_play, turns_at
 from solver.rounds.solutions import Solved
 from solver.rounds.spots import Place, hand_places, make_spot, tally
-from solver.solution import Solution, Spot
 
 OTHER_HANDS = 2000  # dealt to fill in the rest of a player's spot
 

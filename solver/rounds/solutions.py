@@ -11,7 +11,8 @@ import numpy as np
 from games.arrays import Floats
 from games.errors import InputError
 from games.rounds import RoundsRules
-from solver.cfr import USUAL, Settings
+from solver.algorithms.cfr import USUAL, Settings
+from solver.results.solution import Accuracy, Solution
 from solver.rounds.batches import BATCH, play_out, winnings
 from solver.rounds.dealing import new_tables, seeds
 from solver.rounds.effort import USUAL_EFFORT, plan_for, read_effort
@@ -20,7 +21,6 @@ from solver.rounds.self_play import self_play
 from solver.rounds.spots import common_spots, hand_list
 from solver.rounds.strategy import RoundsStrategy, from_text, to_text
 from solver.rounds.training import train
-from solver.solution import Accuracy, Solution
 
 TARGET = 0.01
 SURVEYED_TURNS = 400_000  # behind a solution's spots, and again behind its seats' values

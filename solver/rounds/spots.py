@@ -10,8 +10,8 @@ from games.arrays import Floats, Ints
 from games.ranking import Way
 from games.rounds import RoundsRules
 from games.rounds.words import hand_names, round_name
+from solver.results.solution import Spot
 from solver.rounds.self_play import Turns
-from solver.solution import Spot
 
 MOST_SPOTS = 96
 LEAST_REACH = 0.005
@@ -84,18 +84,15 @@ def make_spot(rules: RoundsRules, place: Place, sums: Floats, reach: float) -> S
     means = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
     values, best = means[1:], np.nan_to_num(means[1:], nan=-np.inf).argmax(axis=0)
     plays = np.where(sums[0] > 0, np.eye(len(values))[:, best], np.nan)
-    extra = {"bot_go_in": means[0]}
-    for action, name in enumerate(rules.actions[1:] if rules.pots > 1 else (), start=1):
-        extra |= {f"go_{name}": plays[action], f"value_{name}": values[action]}
     return Spot(
-        go_in=1 - plays[0],
-        value_in=np.fmax.reduce(values[1:]),
-        value_out=values[0],
+        plays,
+        values,
+        rules.actions,
         seat=place.seat,
         before=tuple(rules.actions[action] for action in place.before),
         situation=situation(rules, place.round, np.logical_not(place.taken)),
         reach=reach,
-        extra=extra,
+        extra={"bot_go_in": means[0]},
     )
 
 

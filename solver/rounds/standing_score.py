@@ -7,11 +7,11 @@ from math import ceil
 import numpy as np
 
 from games.arrays import Ints
+from solver.results.solution import Solution
 from solver.rounds.dealing import new_tables, seeds
 from solver.rounds.self_play import Turns, self_play
 from solver.rounds.solutions import Solved
 from solver.rounds.spots import common_spots
-from solver.solution import Solution
 
 RARER = 20  # spots this many times rarer than a solution's are listed: most deals lead elsewhere
 

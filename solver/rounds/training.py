@@ -15,8 +15,6 @@ import numpy as np
 from games.arrays import Floats
 from games.rounds import RoundsRules
 from games.rounds.rules import MAX_ROUNDS, MAX_SEATS
-from solver import cache
-from solver.progress import track
 from solver.rounds.compiling import Array
 from solver.rounds.dealing import TABLE, new_tables, seeds
 from solver.rounds.duel import duel
@@ -26,6 +24,8 @@ from solver.rounds.lookups import compile_game
 from solver.rounds.network import AVERAGE, LATEST, descend, new_networks
 from solver.rounds.practice import DESK, practise
 from solver.rounds.strategy import TEMPERATURE
+from solver.system import cache
+from solver.system.progress import track
 
 SHARDS = 4
 SECONDS_BETWEEN_SAVES = 10.0

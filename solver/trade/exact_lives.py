@@ -17,9 +17,9 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
-from solver import cache
-from solver.progress import track
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
+from solver.system import cache
+from solver.system.progress import track
 from solver.trade.exact_graph import ExactGraph
 from solver.trade.keeping import UNREACHED, Appraisal, KeepSearch
 from solver.trade.losses import CODE, Lives, lost_lives

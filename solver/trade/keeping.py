@@ -13,7 +13,7 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from games.trade.table import KEEP, TRADE
-from solver.cfr import Cfr
+from solver.algorithms.cfr import Cfr
 from solver.trade.graph import Graph
 
 UNREACHED = 1e-11  # a chance this small comes only from a slip

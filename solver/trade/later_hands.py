@@ -15,7 +15,7 @@ import numpy as np
 from games.arrays import Floats
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
-from solver import cache
+from solver.system import cache
 from solver.trade.keeping import Appraisal, KeepSearch
 from solver.trade.losses import CODE, Lives, lost_lives
 from solver.trade.mixing import settle

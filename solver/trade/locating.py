@@ -8,7 +8,7 @@ import numpy as np
 from games.errors import InputError
 from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import BLOCKED, TRADE, TradeTable
-from solver.solution import Solution, Spot
+from solver.results.solution import Solution, Spot
 from solver.trade import trade_solution
 
 _TRADED = TradeTable.ACTIONS[TRADE]

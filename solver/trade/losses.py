@@ -11,7 +11,7 @@ from games.trade.settlement import payers
 Lives = tuple[int, ...]  # by seat, leaving out the players who have none
 
 # The source that a cached result depends on.
-CODE = ("games/*.py", "games/trade/*.py", "solver/trade/*.py", "solver/cfr.py", "solver/newton.py")
+CODE = ("games/*.py", "games/trade/*.py", "solver/trade/*.py", "solver/algorithms/*.py")
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from games.arrays import Bools, Floats
-from solver.newton import NUDGE
+from solver.algorithms.newton import NUDGE
 from solver.trade.keeping import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
 _FIRST_STEPS, _MORE_STEPS = 3, 8

@@ -7,8 +7,8 @@ import numpy as np
 
 from games.arrays import Floats
 from games.trade.rules import TradeRules
-from solver import cache
-from solver.solution import NORMAL_MARGIN, Accuracy
+from solver.results.solution import NORMAL_MARGIN, Accuracy
+from solver.system import cache
 from solver.trade.keeping import Appraisal, KeepSearch
 from solver.trade.later_hands import later_hands
 from solver.trade.losses import CODE, Lives, lost_lives

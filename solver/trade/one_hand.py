@@ -8,9 +8,9 @@ import numpy as np
 
 from games.arrays import Floats
 from games.trade.rules import TradeRules
-from solver import cache
-from solver.cfr import Settings
-from solver.solution import Accuracy
+from solver.algorithms.cfr import Settings
+from solver.results.solution import Accuracy
+from solver.system import cache
 from solver.trade.keeping import TIE, Appraisal, KeepSearch, keeping, mended
 from solver.trade.losses import CODE, Lives
 from solver.trade.mixing import settle

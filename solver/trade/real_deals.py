@@ -11,7 +11,7 @@ from games.arrays import Bools, Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
 from games.trade.table import KEEP, TRADE
-from solver.solution import margin_of_mean
+from solver.results.solution import margin_of_mean
 from solver.trade.graph import king
 from solver.trade.losses import lost_lives
 from solver.trade.recall import STOPPED, WORDS, short_recall

@@ -8,8 +8,8 @@ from games.arrays import Floats
 from games.table import View
 from games.trade.rules import TradeRules, hands
 from games.trade.table import NO_CARD, seen
-from solver.playbook import Playbook
-from solver.solution import Solution, Spot
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution, Spot
 from solver.trade.one_hand import HandSolver
 from solver.trade.recall import History
 from solver.trade.trade_solution import hand_solver, quick_spots, situation, solve

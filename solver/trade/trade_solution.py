@@ -8,8 +8,8 @@ from games.arrays import Floats
 from games.errors import InputError
 from games.trade.rules import TradeRules, hands
 from games.trade.table import KEEP, TRADE, TradeTable
-from solver.cfr import USUAL, Settings
-from solver.solution import Solution, Spot
+from solver.algorithms.cfr import USUAL, Settings
+from solver.results.solution import Solution, Spot, out_and_in
 from solver.trade.exact_lives import exact_lives
 from solver.trade.keeping import Appraisal
 from solver.trade.losses import Lives, lost_lives
@@ -104,9 +104,9 @@ class _Score:
             seat = self.seats[len(before)]
             money = self.prize * wins - self.stakes[seat]
             yield Spot(
-                go_in=keep[history, gave],
-                value_in=money[KEEP],
-                value_out=money[TRADE],
+                out_and_in(keep[history, gave]),
+                money,
+                TradeTable.ACTIONS,
                 seat=seat,
                 before=before,
                 situation=situation(gave_names[gave]),

@@ -12,10 +12,11 @@ from joblib import parallel_config
 from games import InputError, load_rules
 from games.drop.ranking import hands
 from solver import solve
-from solver.bots import Bot, make_bot, match, playing, simulate
-from solver.bots.playing import Lineup
-from solver.bots.statistics import Moments, Tally
-from solver.solution import Accuracy
+from solver.bots import Bot, make_bot, match, simulate
+from solver.matches import games as playing
+from solver.matches.games import Lineup
+from solver.matches.statistics import Moments, Tally
+from solver.results.solution import Accuracy
 
 HOUSE = load_rules(seats=3)
 

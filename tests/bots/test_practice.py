@@ -8,10 +8,10 @@ import pytest
 
 from games import load_rules, new_table
 from solver import make_playbook, solve
-from solver.bots.drills import questions
-from solver.bots.narration import Narrator
 from solver.cli import main
 from solver.cli.prompts import ask
+from solver.practice.drills import questions
+from solver.practice.narration import Narrator
 
 
 @pytest.fixture

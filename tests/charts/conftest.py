@@ -3,7 +3,7 @@ import pytest
 
 from games import load_rules
 from games.drop.ranking import hands
-from solver.solution import Accuracy, Solution, Spot
+from solver.results.solution import Accuracy, Solution, Spot
 
 
 @pytest.fixture
@@ -15,7 +15,8 @@ def in_turn():
 
     def spot(weakest, **where):
         go_in = np.where(place == 0, 0.25, place >= weakest)
-        return Spot(go_in, (place - weakest + 0.5) / 500, np.zeros(len(names)), **where)
+        values = np.array([0 * place, (place - weakest + 0.5) / 500])
+        return Spot(np.array([1 - go_in, go_in]), values, **where)
 
     spots = (
         spot(100, seat=0),
@@ -30,17 +31,12 @@ def in_turn():
 def three_ways():
     """A made-up solution with three actions, hands in words, and one that cannot be held."""
     high, low = np.array([0, 0, 0.25, 1]), np.array([0, 1, 0, 0.0])
-    values = {
-        "value_high": np.array([np.nan, -1, 0.5, 2]),
-        "value_low": np.array([np.nan, 1, 0, 0]),
-    }
     spot = Spot(
-        go_in=high + low,
-        value_in=np.fmax(*values.values()),
-        value_out=np.array([np.nan, 0.5, 0.5, 0.5]),
+        frequency=np.array([1 - high - low, high, low]),
+        values=np.array([[np.nan, 0.5, 0.5, 0.5], [np.nan, -1, 0.5, 2], [np.nan, 1, 0, 0]]),
+        actions=("out", "high", "low"),
         seat=0,
         situation="round 1",
-        extra={"go_high": high, "go_low": low, **values},
     )
     return Solution(
         rules=load_rules("guts-high-low", seats=2),

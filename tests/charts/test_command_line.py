@@ -11,7 +11,7 @@ import pytest
 from games import catalogue
 from solver import files
 from solver.cli.app import COMMANDS
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 GUTS = [sys.executable, "-c", "import sys, solver.cli; sys.exit(solver.cli.main())"]
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from games import InputError, catalogue, load_rules
-from solver import files, make_chart, methods, solve
+from solver import families, files, make_chart, solve
 from solver.together import break_points
 
 SMALL = load_rules(seats=4, weenie=True)
@@ -74,7 +74,7 @@ def test_commands_draw_a_saved_file_without_solving(guts, saved, monkeypatch):
     fresh = [guts(command).out for command in commands]
     for number, command in enumerate(commands):
         guts(f"{command} -o {number}.json")
-    monkeypatch.setattr(methods, "SOLVERS", {})
+    monkeypatch.delattr(families, "solver_for")
     monkeypatch.delattr("solver.together.break_points")
     assert [guts(f"{c.split()[0]} {n}.json").out for n, c in enumerate(commands)] == fresh
     assert guts("advise QJ saved.json").out.startswith("QJ: in.")

@@ -10,10 +10,10 @@ import pytest
 from games import catalogue, describe, load_rules
 from games.drop import DropRules
 from games.drop.ranking import hands
-from solver.chart import Cell, Chart
 from solver.charts.layout import hand_grid
 from solver.charts.render import render_chart, render_solution
-from solver.solution import Accuracy
+from solver.results.chart import Cell, Chart
+from solver.results.solution import Accuracy
 
 DATA = Path(__file__).parents[2] / "data"
 DROP_GAMES = [game for game in catalogue() if getattr(load_rules(game), "cards", 3) <= 2]

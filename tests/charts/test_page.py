@@ -15,7 +15,6 @@ from solver import make_playbook, solve
 from solver.charts.making import make_chart
 from solver.charts.page import Opening, PageGame, assembly, make_page, solution_page
 from solver.charts.page.scores import scoring
-from solver.charts.spots import choices
 from solver.rounds.standing_score import at_standing_score
 from tests.charts.browsers import PROGRAM, WEBKIT, start_browser
 
@@ -73,9 +72,8 @@ def random_view(rng, rules):
     pot = round(rules.first_pot * 2 ** rng.uniform(-1, 6.5), 2) or None
     solution = solve(rules, pot, **{race.name: score} if race else {})
     spot = rng.choice(solution.spots)
-    options = choices(solution, spot)
-    held = np.flatnonzero(options.held)
-    closest = held[np.argsort(np.abs(options.gain[held]))[:6]]  # where a slip would show
+    held = np.flatnonzero(spot.held)
+    closest = held[np.argsort(np.abs(spot.gain[held]))[:6]]  # where a slip would show
     hand = solution.hands[rng.choice(rng.choice([held, closest]))]
     seat = spot.seat or 0
     wish = {"seats": rules.seats, "before": spot.before, "score": score[seat:] + score[:seat]}
@@ -144,13 +142,13 @@ def test_in_a_game_of_rounds_the_page_gives_the_solved_figures_by_name(visit, gu
     page, opening = visit(page_of("napalm", 2)), solve(rules)
     for _ in range(VIEWS):
         solution = at_standing_score(opening, rng.choice([0.2, 0.8]), rng.choice([(2, 2), (0, 1)]))
-        options = choices(solution, spot := rng.choice(solution.spots))
-        hand, score = rng.choice(np.flatnonzero(options.held)), solution.score
+        spot = rng.choice(solution.spots)
+        hand, score = rng.choice(np.flatnonzero(spot.held)), solution.score
         place = {"position": spot.seat, "round": spot.situation, "before": spot.before}
         state = {"pot": f"{solution.pot:.2f}", "score": score[spot.seat :] + score[: spot.seat]}
         shown = page.play(**place, **state, named=solution.hands[hand])
-        assert shown["action"].lower() == options.play(hand)
-        values = dict(zip(options.names, options.value[:, hand], strict=True))
+        assert shown["action"].lower() == spot.play(hand)
+        values = dict(zip(spot.actions, spot.values[:, hand], strict=True))
         assert values_shown(shown) == pytest.approx(values, abs=0.01)
         page.reload()
         assert page.play() == shown

@@ -5,7 +5,7 @@ import pytest
 
 from games import InputError, load_rules
 from solver import solve
-from solver.cfr import VARIANTS
+from solver.algorithms.cfr import VARIANTS
 
 FIERCE = load_rules("fierce", seats=3, ranks=6)
 

@@ -7,10 +7,9 @@ from scipy.optimize import linprog
 
 from games import InputError, load_rules
 from solver import files, make_playbook
+from solver.algorithms.cfr import Settings
 from solver.bots import make_bot, match
-from solver.bots.playing import Lineup
-from solver.cfr import Settings
-from solver.charts.spots import choices
+from solver.matches.games import Lineup
 from solver.rounds import solve, training
 from solver.rounds.calibration import calibrate
 from solver.rounds.effort import Plan, plan_for
@@ -81,9 +80,8 @@ def test_every_listed_play_is_a_best_one_by_the_values_listed(game, solved):
     solution = solved(game)
     assert sum(solution.seat_values) == pytest.approx(solution.pot)
     for spot in solution.spots:
-        options = choices(solution, spot)
-        best = options.value == np.fmax.reduce(options.value)
-        assert options.held.any() and best[options.frequency > 0].all()
+        best = spot.values == np.fmax.reduce(spot.values)
+        assert spot.held.any() and best[spot.frequency > 0].all()
 
 
 def test_a_saved_solution_serves_any_pot_and_score_with_no_solving(solved, tmp_path, monkeypatch):

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from games.arrays import Floats
 from games.rules import Rules
 from games.table import View
-from solver.chart import Cell
 from solver.charts.words import share_text
-from solver.solution import Accuracy
+from solver.results.chart import Cell
+from solver.results.solution import Accuracy
 
 MAX_LINES = 33  # of one table's panels: with its heading and notes, a card fits 45
 LEAST_COST = 1e-4  # a smaller share of the pot is not worth a figure

@@ -12,7 +12,6 @@ from games.drop import DropRules
 from games.drop.ranking import hands
 from games.money import dollars
 from games.table import IN, Table, View
-from solver.chart import Cell, Record
 from solver.charts.cards.card import MAX_LINES, Card, Start
 from solver.charts.cards.drop_layouts import Known, drop_layouts
 from solver.charts.cards.fitting import Case, simplest_fit
@@ -20,11 +19,12 @@ from solver.charts.cards.ladders import drop_ladders, order_notes
 from solver.charts.cards.pots import Pots, card_pots
 from solver.charts.spots import seats_play_alike
 from solver.charts.words import spot_name
+from solver.families import solve
 from solver.high_low.ends import ends
-from solver.methods import solve
-from solver.progress import track
 from solver.ranges import threshold_text
-from solver.solution import Solution, Spot, worst
+from solver.results.chart import Cell, Record
+from solver.results.solution import Solution, Spot, worst
+from solver.system.progress import track
 
 SELDOM = 1e-6
 

@@ -6,8 +6,8 @@ from games.drop import DropRules
 from solver.charts.cards.card import Card
 from solver.charts.cards.drop import DropCard
 from solver.charts.cards.pots import Pots, reply_pots
-from solver.playbook import Playbook
-from solver.solution import Solution
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution
 
 
 class ReplyCard(DropCard):

@@ -11,18 +11,18 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 from games.rounds.words import hand_names, round_name
 from games.table import OUT, View
-from solver.chart import Cell, Record
 from solver.charts.cards.card import MAX_LINES, Card, Start
 from solver.charts.cards.fitting import best_thresholds
 from solver.charts.cards.ladders import Ladder
 from solver.charts.words import money, ordinal
-from solver.methods import solve
+from solver.families import solve
+from solver.results.chart import Cell, Record
+from solver.results.solution import margin_of_mean
 from solver.rounds import Policy, Turns, play_games, survey, turn_of
 from solver.rounds.compiling import Array
 from solver.rounds.dealing import MAX_DEALS
 from solver.rounds.playing import RoundsPlaybook
 from solver.rounds.self_play import turns_at
-from solver.solution import margin_of_mean
 
 GAMES, SEED = 20_000, 1  # to fit the card to, and in each batch that measures it
 MOST_GAMES = 10 * GAMES  # to measure it on, if its cost is still unclear

@@ -11,15 +11,15 @@ from games.errors import InputError
 from games.table import View
 from games.trade.rules import TradeRules, hands
 from games.trade.table import BLOCKED, NO_CARD, seen
-from solver.chart import Cell, Record
 from solver.charts.cards.card import MAX_LINES, Card, Start, cost_text
 from solver.charts.cards.fitting import Case, Label, Place, simplest_fit
 from solver.charts.cards.ladders import Ladder
 from solver.charts.words import spot_name, turn_name
-from solver.methods import solve
-from solver.progress import track
-from solver.solution import Solution, Spot, worst
-from solver.threshold import percent
+from solver.families import solve
+from solver.results.chart import Cell, Record
+from solver.results.solution import Solution, Spot, worst
+from solver.results.threshold import percent
+from solver.system.progress import track
 
 LOWER, EQUAL, HIGHER = -1, 0, 1  # the card that a player was handed, beside the one it gave
 GOT = {None: "", LOWER: ", got lower", EQUAL: ", got the same"}

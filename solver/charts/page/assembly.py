@@ -10,18 +10,18 @@ from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
 from games.rules import Rules
-from solver.chart import Chart
 from solver.charts.layout import hand_grid, lay_out, short_name
 from solver.charts.page.opening import Opening
 from solver.charts.page.packing import packed_json
 from solver.charts.page.scores import scoring
 from solver.charts.page.tables import PackedTable, pack_solution, pack_table
-from solver.charts.spots import UNREACHED_NOTE, choices, play_text
+from solver.charts.spots import UNREACHED_NOTE, play_text
 from solver.charts.words import chart_subject, rules_list, spot_name, state_line
-from solver.methods import make_playbook, solve
-from solver.playbook import Playbook
-from solver.progress import track
-from solver.solution import Accuracy, Solution, Spot, worst
+from solver.families import make_playbook, solve
+from solver.results.chart import Chart
+from solver.results.playbook import Playbook
+from solver.results.solution import Accuracy, Solution, Spot, worst
+from solver.system.progress import track
 
 # Bytes for figures. With the cards and the script, a page is under 2 MB for a game, and 10 in all.
 GAME_ROOM, PAGE_ROOM = 1_700_000, 8_500_000
@@ -99,7 +99,7 @@ def _part(
         "family": rules.family,
         "inTurn": getattr(rules, "declare", "in-turn") == "in-turn",
         **_hand_names(first),
-        "actions": choices(first, first.spots[0]).names,
+        "actions": first.spots[0].actions,
         "race": race and {"name": race.name, "steps": race.steps, "anyOrder": race.any_order},
         "players": game.players,
         "unreached": UNREACHED_NOTE,

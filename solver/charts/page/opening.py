@@ -6,7 +6,7 @@ from typing import Any
 from games.errors import InputError
 from games.rules import Rules
 from solver.charts.page.scores import Score, scoring
-from solver.solution import Solution
+from solver.results.solution import Solution
 
 
 @dataclass(frozen=True)

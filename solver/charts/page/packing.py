@@ -20,7 +20,7 @@ from games.rounds import RoundsRules
 from solver.charts.page.scores import Score
 from solver.charts.page.states import State
 from solver.charts.spots import unreached
-from solver.solution import Accuracy, Solution, worst
+from solver.results.solution import Accuracy, Solution, worst
 
 NO_SUCH_PLAY = -1  # in place of a percent: the hand is not held here, or may not take the action
 CENT_FRACTION = 0.002  # dollars; values are shown to the cent

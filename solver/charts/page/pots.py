@@ -9,7 +9,7 @@ from games.money import MAX_DOLLARS, MIN_DOLLARS
 from games.rounds import RoundsRules
 from games.rules import Rules
 from solver.charts.page.states import State, bend
-from solver.solution import Solution
+from solver.results.solution import Solution
 from solver.together import break_points, solve_pots
 
 # A span is halved while its middle lies this far off the line. The halves are four times closer.

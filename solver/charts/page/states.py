@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from games.arrays import Floats
-from solver.charts.spots import choices
-from solver.solution import Solution, Spot
+from solver.results.solution import Solution, Spot
 
 MOST_SURE_SPOTS = 64  # making sure of a rare one takes up to a second
 
@@ -25,9 +24,9 @@ class State:
     @cached_property
     def figures(self) -> tuple[Floats, Floats]:
         """How often, and for how many dollars. Each is [spot, action, hand]."""
-        options = [choices(self.solution, spot) for spot in _sure_spots(self.solution)]
+        options = list(_sure_spots(self.solution))
         often = np.array([spot.frequency for spot in options])
-        return often, self.scale * np.array([spot.value for spot in options])
+        return often, self.scale * np.array([spot.values for spot in options])
 
 
 def _sure_spots(solution: Solution) -> list[Spot]:

@@ -13,9 +13,9 @@ from solver.charts.page.scores import Score, scoring
 from solver.charts.page.states import State
 from solver.charts.spots import scales_with_pot
 from solver.charts.words import accuracy_line, rules_list
-from solver.playbook import Playbook
-from solver.progress import track
-from solver.solution import Accuracy, Solution
+from solver.results.playbook import Playbook
+from solver.results.solution import Accuracy, Solution
+from solver.system.progress import track
 from solver.together import has_break_points
 
 # How the page gets from the pots that it holds to the one typed.

@@ -8,11 +8,11 @@ import numpy as np
 
 from games.rules import Rules
 from solver.bots.bot import worst_accuracy
-from solver.bots.guests import Guest, usual_terms
 from solver.bots.making import Player, seat_bots
-from solver.bots.playing import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
-from solver.bots.statistics import Moments
-from solver.solution import Accuracy
+from solver.bots.spiel_players import Guest, usual_terms
+from solver.matches.games import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
+from solver.matches.statistics import Moments
+from solver.results.solution import Accuracy
 
 
 @dataclass(frozen=True)

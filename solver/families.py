@@ -1,16 +1,17 @@
 """The way in: choose the solver that fits the rules."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from collections.abc import Sequence
+from typing import Any, Protocol, cast
 
 import numpy as np
 
 from games.errors import InputError
+from games.families import family_part
 from games.money import parse_dollars
 from games.rules import Rules
-from solver.cfr import Settings
-from solver.playbook import Playbook
-from solver.solution import Solution
+from solver.algorithms.cfr import Settings
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution
 
 
 class Solver(Protocol):
@@ -24,26 +25,8 @@ class Solver(Protocol):
     def playbook(self, solution: Solution, /) -> Playbook: ...
 
 
-def _drop() -> Solver:
-    from solver import drop
-
-    return drop
-
-
-def _trade() -> Solver:
-    from solver import trade
-
-    return trade
-
-
-def _rounds() -> Solver:
-    from solver import rounds
-
-    return rounds
-
-
-# By family of rules. Each loads on first use, so that a command pays only for its own game.
-SOLVERS: dict[str, Callable[[], Solver]] = {"drop": _drop, "trade": _trade, "rounds": _rounds}
+def solver_for(rules: Rules) -> Solver:
+    return cast(Solver, family_part("solver", rules.family))
 
 
 def solve(
@@ -61,17 +44,17 @@ def solve(
 ) -> Solution:
     """Solve one table at one pot, the antes unless given. Legs and lives go by seat.
 
-    The rest say how CFR runs: see `solver.cfr.Settings`.
+    The rest say how CFR runs: see `solver.algorithms.cfr.Settings`.
     """
     score = _score(rules, "legs", legs) + _score(rules, "lives", lives)
     amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
     settings = Settings(variant, steps, target, bool(finish), bool(trace), seed)
-    return SOLVERS[rules.family]().solve(rules, amount, score, settings)
+    return solver_for(rules).solve(rules, amount, score, settings)
 
 
 def make_playbook(solution: Solution) -> Playbook:
     """Play that follows `solution`, and solves any other pot or score when it comes up."""
-    return SOLVERS[solution.rules.family]().playbook(solution)
+    return solver_for(solution.rules).playbook(solution)
 
 
 def _score(rules: Rules, name: str, given: Sequence[int]) -> tuple[int, ...]:

@@ -22,7 +22,7 @@ from pydantic_core import to_json
 
 from games.errors import InputError
 from games.rules import Rules
-from solver.output import DRAFTS, write_whole
+from solver.system.output import DRAFTS, write_whole
 
 Values = dict[str, Any]  # each a NumPy array or a JSON value
 
@@ -139,7 +139,7 @@ def _plain_key(array: Any) -> Any:
 
 @cache
 def _fingerprint(code: tuple[str, ...]) -> str:
-    root = Path(__file__).parent.parent
+    root = Path(__file__).parents[2]
     paths = sorted(str(path) for pattern in code for path in root.glob(pattern))
     return _digest(b"\0".join(Path(path).read_bytes() for path in paths))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from games.arrays import Floats
-from solver.solution import NORMAL_MARGIN
+from solver.results.solution import NORMAL_MARGIN
 
 CONFIDENCE = 0.95
 ROUGH_SHARE = 0.1  # of the variance, from one sample

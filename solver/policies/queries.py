@@ -16,10 +16,10 @@ from games.money import MAX_DOLLARS, MIN_DOLLARS
 from games.spiel import GutsState, spiel_game
 from games.table import IN, OUT, OVER, Move, View
 from solver.bots.bot import BatchBot, Bot
-from solver.bots.guests import Guest
 from solver.bots.sparring import PlaybookBot
+from solver.bots.spiel_players import Guest
 from solver.bots.strategy import Strategy, drop_rules
-from solver.progress import track
+from solver.system.progress import track
 
 # For one array, a few seconds' worth: past this, only some holdings of each hand are asked about.
 QUESTIONS = 150_000

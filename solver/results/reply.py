@@ -7,8 +7,8 @@ from math import log
 
 from games.errors import InputError
 from games.rules import Rules
-from solver.playbook import Playbook
-from solver.solution import Solution
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution
 
 TARGET = 1e-3
 MAX_SAVED_STATES = 1000
@@ -109,10 +109,7 @@ class NearestSaved:
 
 def _scaled(solution: Solution, pot: float) -> Solution:
     scale = pot / solution.pot
-    spots = (
-        replace(spot, value_in=scale * spot.value_in, value_out=scale * spot.value_out)
-        for spot in solution.spots
-    )
+    spots = (replace(spot, values=scale * spot.values) for spot in solution.spots)
     values = tuple(scale * value for value in solution.seat_values)
     return replace(solution, pot=pot, spots=tuple(spots), seat_values=values)
 

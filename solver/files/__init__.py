@@ -15,13 +15,13 @@ from games.drop import DropRules
 from games.drop.ranking import hands as drop_hands
 from games.errors import InputError
 from games.rules import Rules
-from solver.breaks import BreakPoints
-from solver.chart import Chart
-from solver.output import write_whole
-from solver.progress import track
-from solver.reply_book import MAX_SAVED_STATES, ReplyBook
-from solver.schemas import BreakFile, ChartFile, ReplyFile, SolutionFile
-from solver.solution import Accuracy, Solution, Spot
+from solver.files.schemas import BreakFile, ChartFile, ReplyFile, SolutionFile
+from solver.results.breaks import BreakPoints
+from solver.results.chart import Chart
+from solver.results.reply import MAX_SAVED_STATES, ReplyBook
+from solver.results.solution import Accuracy, Solution, Spot
+from solver.system.output import write_whole
+from solver.system.progress import track
 
 FORMAT = 1
 KINDS = ("solution", "chart", "break-points", "reply", "strategy")  # the last: bots
@@ -146,7 +146,7 @@ def _spot_keys(spot: Spot, hands: Sequence[str]) -> dict[str, Any]:
         "go_in": by_hand(spot.go_in),
         "value_in": by_hand(spot.value_in),
         "value_out": by_hand(spot.value_out),
-        "extra": {name: by_hand(figures) for name, figures in spot.extra.items()},
+        "extra": {name: by_hand(figures) for name, figures in spot.more_figures.items()},
     }
 
 

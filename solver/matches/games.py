@@ -16,8 +16,8 @@ from games.rules import Rules
 from games.spiel import MAX_HANDS
 from games.table import OVER, whole_number
 from solver.bots.bot import BatchBot, Bot, batch_actions
-from solver.bots.guests import Guest
-from solver.progress import track
+from solver.bots.spiel_players import Guest
+from solver.system.progress import track
 
 USUAL_MAX_HANDS = 100
 MAX_GAMES = 10**8

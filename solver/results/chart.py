@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from games.rules import Rules
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 Record = Mapping[str, str | int | float | bool | None]
 

@@ -9,10 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, SymmetricalLogLocator
 
 from games.money import dollars
-from solver.bots.night import Night, chance_text
-from solver.bots.simulation import Simulation
-from solver.bots.statistics import Tally
 from solver.charts.paper import MUTED, NAVY, figure_bytes, house_style
+from solver.matches.night import Night, chance_text
+from solver.matches.simulation import Simulation
+from solver.matches.statistics import Tally
 
 RAREST = 1e-3
 BEHIND = "#aab4c0"

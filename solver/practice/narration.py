@@ -10,8 +10,8 @@ from games.money import dollars
 from games.rounds.rules import RoundsRules
 from games.rounds.words import hand_name, round_name
 from games.table import DUMMY, Event, Kind, Table, View
-from solver.bots.showdowns import Showdown
 from solver.charts.words import seat_name
+from solver.practice.showdowns import Showdown
 
 
 class Narrator:

@@ -6,9 +6,9 @@ import numpy as np
 
 from games.arrays import Floats
 from games.table import OUT, View
-from solver.charts.spots import choices, play_text
-from solver.playbook import Playbook
-from solver.solution import Solution, Spot
+from solver.charts.spots import play_text
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution, Spot
 
 CLOSE_SHARE = 1 / 8  # of a spot's hands, nearest the threshold
 FEWEST_CLOSE = 4
@@ -40,13 +40,12 @@ def lesson(playbook: Playbook, view: View, careful: bool = False) -> Lesson | No
     if playbook.rules.family == "drop":
         solved = playbook.at(view.pot, view.score)  # at another pot that plays alike, perhaps
         spot, scale = solved.made_sure(spot) if careful else spot, view.pot / solved.pot
-    options = choices(playbook.solution, spot)
-    values = options.value[legal] * scale
+    values = spot.values[legal] * scale
     own = values[:, hand]
     if careful and (search := getattr(playbook, "advice", None)):  # plays each action out
         own = np.asarray(search(view).values)[legal]
     return Lesson(
-        actions=tuple(options.names[action] for action in legal),
+        actions=tuple(spot.actions[action] for action in legal),
         values=tuple(own.tolist()),
         rule=_rule(playbook.solution, spot),
         close=len(legal) > 1 and _is_close(values, hand, playbook.chances(view)),

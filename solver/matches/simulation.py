@@ -10,11 +10,11 @@ from games.money import parse_dollars
 from games.rules import Rules
 from games.table import whole_number
 from solver.bots.bot import worst_accuracy
-from solver.bots.guests import Guest
 from solver.bots.making import Player, seat_bots
-from solver.bots.playing import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
-from solver.bots.statistics import Moments, Tally
-from solver.solution import Accuracy
+from solver.bots.spiel_players import Guest
+from solver.matches.games import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
+from solver.matches.statistics import Moments, Tally
+from solver.results.solution import Accuracy
 
 USUAL_EVENING = 20
 MAX_EVENING = 1000

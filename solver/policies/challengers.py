@@ -12,8 +12,8 @@ from games.table import Table, View
 from games.trade.rules import TradeRules
 from solver.bots.bot import Bot
 from solver.bots.making import make_bots
-from solver.bots.matches import play_match
-from solver.bots.playing import Lineup
+from solver.matches.games import Lineup
+from solver.matches.match import play_match
 
 HANDS = 8_000  # in one match, unless told how many games: a few seconds' worth
 HANDS_IN_BATCHES = 400_000

@@ -8,7 +8,7 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.table import IN, Table, View
-from solver.solution import Solution, Spot
+from solver.results.solution import Solution, Spot
 
 KEPT_SOLUTIONS = 4096
 

@@ -1,20 +1,21 @@
 """What a solve gives back: frozen, and carrying how well it was solved."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, groupby
 from typing import Any, Literal
 
 import numpy as np
 
-from games.arrays import Floats
+from games.arrays import Bools, Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
 from games.families import new_table
 from games.rules import Rules
-from solver.threshold import Cut, cut
+from games.table import IN, OUT, Table
+from solver.results.threshold import Cut, cut, percent
 
 Method = Literal["exact", "sampled", "lower-bound"]
 Before = Sequence[str] | Sequence[int]
@@ -65,9 +66,9 @@ def worst(accuracies: Sequence[Accuracy]) -> Accuracy:
 class Spot:
     """One decision. Arrays run over the solution's hands, with NaN for any not held here."""
 
-    go_in: Floats
-    value_in: Floats
-    value_out: Floats
+    frequency: Floats  # [action, hand]
+    values: Floats  # [action, hand]
+    actions: tuple[str, ...] = Table.ACTIONS  # the first stands for out
     seat: int | None = None  # None where all seats play alike
     before: tuple[str, ...] = ()  # the earlier seats' actions
     situation: str = ""  # anything else that tells this spot from others, such as the round
@@ -75,13 +76,68 @@ class Spot:
     extra: Mapping[str, Floats] = field(default_factory=dict)  # more figures by hand
 
     def __post_init__(self) -> None:
-        for array in (self.go_in, self.value_in, self.value_out, *self.extra.values()):
+        for array in (self.frequency, self.values, *self.extra.values()):
             array.flags.writeable = False
+
+    @cached_property
+    def go_in(self) -> Floats:
+        """How often any action but the first is taken."""
+        return _read_only(1 - self.frequency[OUT] if self.actions[2:] else self.frequency[IN])
+
+    @cached_property
+    def value_in(self) -> Floats:
+        """Of the best action but the first."""
+        return _read_only(np.fmax.reduce(self.values[IN:]))
+
+    @property
+    def value_out(self) -> Floats:
+        return np.asarray(self.values[OUT])
 
     @property
     def gain(self) -> Floats:
         """What going in is worth over folding."""
         return self.value_in - self.value_out
+
+    @property
+    def held(self) -> Bools:
+        """Which hands a player can hold here."""
+        return np.asarray(~np.isnan(self.value_out))
+
+    @property
+    def more_figures(self) -> dict[str, Floats]:
+        """For files: `extra`, and each action's own figures where there are over two."""
+        figures = dict(self.extra)
+        for action, name in list(enumerate(self.actions))[IN:] if self.actions[2:] else ():
+            figures |= {f"go_{name}": self.frequency[action], f"value_{name}": self.values[action]}
+        return figures
+
+    def playing(self, go_in: Floats) -> "Spot":
+        """The same choice of two actions, played otherwise."""
+        return replace(self, frequency=out_and_in(go_in))
+
+    def play(self, hand: int) -> str:
+        """Such as "in", or "in 34%, out 66%"."""
+        shares = self.frequency[:, hand].round(12)  # several may add up to a hair under one
+        taken = [int(action) for action in np.argsort(-shares, kind="stable") if shares[action] > 0]
+        if len(taken) == 1:
+            return self.actions[taken[0]]
+        return ", ".join(f"{self.actions[action]} {percent(shares[action])}" for action in taken)
+
+    def alike(self) -> list[list[int]]:
+        """The held hands, strongest first, in runs whose figures are all the same."""
+        figures = np.vstack([self.frequency, self.values]).round(9)
+        held = np.flatnonzero(self.held)[::-1].tolist()
+        return [list(run) for _, run in groupby(held, key=lambda h: figures[:, h].tobytes())]
+
+
+def out_and_in(go_in: Floats) -> Floats:
+    """[action, ...]: how often each of two actions is taken."""
+    return np.array([1 - go_in, go_in])
+
+
+def _read_only(array: Floats) -> Floats:
+    array.flags.writeable = False
+    return array
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from games.arrays import Floats
 from games.rules import Rules
-from solver.solution import Accuracy
+from solver.results.solution import Accuracy
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,11 +13,11 @@ from games.errors import InputError
 from games.rules import Rules
 from games.table import OVER, Kind, View
 from solver.bots.bot import Bot
-from solver.bots.coaching import Lesson, lesson
-from solver.bots.narration import Narrator
-from solver.bots.playing import USUAL_MAX_HANDS
 from solver.bots.sparring import PlaybookBot
-from solver.playbook import Playbook
+from solver.matches.games import USUAL_MAX_HANDS
+from solver.practice.hints import Lesson, lesson
+from solver.practice.narration import Narrator
+from solver.results.playbook import Playbook
 
 PATIENCE = 400  # decisions in a row that are not close
 TRIES_A_GAME = 12

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from games.money import MIN_DOLLARS
-from solver.bots.simulation import Evenings, Simulation
-from solver.bots.statistics import Estimate
+from solver.matches.simulation import Evenings, Simulation
+from solver.matches.statistics import Estimate
 
 SAFE = 0.95  # the share of nights that what one brings should last
 

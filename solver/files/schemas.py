@@ -14,10 +14,10 @@ from games.errors import InputError
 from games.loading import rules_from
 from games.rules import Rules
 from games.table import POT_LIMIT
-from solver.breaks import BreakPoints, Stretch
-from solver.chart import Cell, Chart
-from solver.reply_book import NearestSaved, ReplyBook, Standing
-from solver.solution import Accuracy, Method, Solution, Spot
+from solver.results.breaks import BreakPoints, Stretch
+from solver.results.chart import Cell, Chart
+from solver.results.reply import NearestSaved, ReplyBook, Standing
+from solver.results.solution import Accuracy, Method, Solution, Spot
 
 LARGEST_FIGURE = 1e18  # far past any pot that play reaches, and safe to add, square and draw
 SMALLEST_POT = 1e-18
@@ -82,20 +82,29 @@ class _SpotFile(_Model):
     value_out: dict[str, _Figure | None]
     extra: dict[_Text, dict[str, _Figure | None]] = {}
 
-    def spot(self, hands: Sequence[str]) -> Spot:
+    def spot(self, hands: Sequence[str], actions: tuple[str, ...]) -> Spot:
         if any(
             self.go_in.get(hand, 0) is None for hand, v in self.value_out.items() if v is not None
         ):
             raise InputError("a hand with a value has no frequency")
+        extra = {name: _array(figures, hands) for name, figures in self.extra.items()}
+        go_in, value_out = _array(self.go_in, hands), _array(self.value_out, hands)
+        often, values = [go_in], [_array(self.value_in, hands)]
+        if len(actions) > 2:
+            try:
+                often = [extra.pop(f"go_{name}") for name in actions[1:]]
+                values = [extra.pop(f"value_{name}") for name in actions[1:]]
+            except KeyError:
+                raise InputError("its spots do not fit its actions") from None
         return Spot(
-            go_in=_array(self.go_in, hands),
-            value_in=_array(self.value_in, hands),
-            value_out=_array(self.value_out, hands),
+            np.array([1 - go_in, *often]),
+            np.array([value_out, *values]),
+            actions,
             seat=self.seat,
             before=self.before,
             situation=self.situation,
             reach=self.reach,
-            extra={name: _array(figures, hands) for name, figures in self.extra.items()},
+            extra=extra,
         )
 
 
@@ -122,13 +131,10 @@ class SolutionFile(_Solved):
             raise InputError("its score does not fit its seats")
         if any((spot.seat or 0) >= rules.seats for spot in self.spots):
             raise InputError("it has a spot for a seat that is not at its table")
-        self._check_details()
-        spots = tuple(spot.spot(self.hands) for spot in self.spots)
+        actions = _ShownDetails.model_validate(self.model_extra).actions
+        spots = tuple(spot.spot(self.hands, actions) for spot in self.spots)
         most = MOST_POTS * max(self.pot, rules.ante)
-        if any(
-            (abs(spot.value_in) > most).any() or (abs(spot.value_out) > most).any()
-            for spot in spots
-        ):
+        if any((abs(spot.values) > most).any() for spot in spots):
             raise InputError("its values are out of all proportion to its pot")
         derived = ("format", "kind", "seats", "converged", "threshold")
         return Solution(
@@ -143,13 +149,6 @@ class SolutionFile(_Solved):
             notes=self.notes,
             details={k: v for k, v in (self.model_extra or {}).items() if k not in derived},
         )
-
-    def _check_details(self) -> None:
-        details = _ShownDetails.model_validate(self.model_extra)
-        others = details.actions[1:] if len(details.actions) > 2 else ()
-        needed = {f"{kind}_{action}" for action in others for kind in ("go", "value")}
-        if any(needed - spot.extra.keys() for spot in self.spots):
-            raise InputError("its spots do not fit its actions")
 
 
 class _ShownDetails(_Model):

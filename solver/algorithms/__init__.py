@@ -1,0 +1,1 @@
+"""The mathematics that every solver shares. It knows nothing of guts."""

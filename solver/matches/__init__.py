@@ -1,0 +1,1 @@
+"""Whole games between bots, and what they add up to."""

@@ -1,0 +1,1 @@
+"""Scoring a policy that someone else has trained."""

@@ -1,0 +1,1 @@
+"""A person at the table: a game told in words, hints and drills."""

@@ -1,0 +1,1 @@
+"""What the solvers give back, as frozen records."""

@@ -1,0 +1,1 @@
+"""What the machine provides: the cache, whole writes and progress bars."""
