@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from math import comb
 from typing import cast
 
@@ -33,6 +33,20 @@ _TYPED_RANKS = {word: rank for rank, word in RANK_WORDS.items()} | {
 _TYPED_CARD = re.compile(
     rf"({'|'.join(_TYPED_RANKS)}|[2-9tjqka])"
     rf"(?:\s+of\s+({'|'.join(SUIT_WORDS.values())})|([cdhs]?))[\s,-]*"
+)
+
+_RANK_WORD = "|".join(filter(str.isalpha, _TYPED_RANKS))
+PLURAL_RANK = rf"(?:{_RANK_WORD})(?:e|')?s\b"  # such as "nines"
+_SET_SIZES = {
+    "two": r"two|(?:pocket |one )?pair(?: of)?|pocket",
+    "three": r"three(?: of a kind)?|trips?|set of",
+    "four": r"four(?: of a kind)?|quads?",
+    "five": r"five(?: of a kind)?",
+}
+_SET = re.compile(rf"\b(?:({'|'.join(_SET_SIZES)}) )?({_RANK_WORD})(?:e|')?s\b( full(?: of)?)?")
+_SMALL_WORDS = re.compile(  # "a" is an ace unless it joins or opens a phrase
+    rf"\b(?:(?:and|with|plus)(?: an? (?!and|with|plus))?|an? (?={_RANK_WORD}|full)|the"
+    r"|two pairs?|full house|kickers?|(?:high|low)$)\b"
 )
 
 
@@ -100,9 +114,37 @@ def every_holding(deck_size: int, count: int) -> Ints:
     return cast(Ints, columns.T)
 
 
+def plain_sets(text: str) -> str:
+    """Lower case, with each set said one way: "2 kings" and "a pair of Ks" are "two kings"."""
+    plain = " ".join(text.lower().replace("\u2019", "'").translate(_SUIT_LETTERS).split())
+    for size, words in _SET_SIZES.items():
+        # After a figure, "9s" is a card: "2 9s" is a two and the nine of spades.
+        counted = rf"\b(?:(?:{words})[ -](10|[2-9tjqka])'?s\b|(?:{words}|{_TYPED_RANKS[size]}) "
+        plain = re.sub(rf"{counted}(?={PLURAL_RANK}))", partial(_set_words, size), plain)
+    return plain
+
+
+def _set_words(size: str, typed: re.Match[str]) -> str:
+    return f"{size} {RANK_WORDS[_rank(typed[1])]}s" if typed[1] else f"{size} "
+
+
+def without_sets(text: str) -> str:
+    """Each card named once: "two jacks and a nine" is "jack jack nine"."""
+
+    def each_card(said: re.Match[str]) -> str:
+        size = said[1] or ("three" if said[3] else "two")
+        return f"{said[2]} " * int(_rank(size))
+
+    return _SET.sub(each_card, _SMALL_WORDS.sub(" ", plain_sets(text))).strip(" ,-")
+
+
+def _rank(typed: str) -> str:
+    return _TYPED_RANKS.get(typed, typed.upper())
+
+
 def read_cards(text: str) -> list[Face]:
-    """The (rank, suit) of each typed card. The suit is "" where none was given."""
-    rest = text.strip().lower().translate(_SUIT_LETTERS)
+    """The (rank, suit) of each card in "As 9d" or "two jacks, nine". A suit may be ""."""
+    rest = without_sets(text)
     cards: list[Face] = []
     while rest:
         typed = _TYPED_CARD.match(rest)
@@ -110,7 +152,7 @@ def read_cards(text: str) -> list[Face]:
             raise InputError(
                 f"{rest[0]!r} in {text!r} is not a rank: use 2 to 9, T or 10, J, Q, K and A"
             )
-        card = _TYPED_RANKS.get(typed[1], typed[1].upper()), (typed[2] or typed[3])[:1]
+        card = _rank(typed[1]), (typed[2] or typed[3])[:1]
         if card[1] and card in cards:
             raise InputError(f"{text!r} holds {''.join(card)} twice: give different cards")
         cards.append(card)

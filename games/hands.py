@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from games.arrays import Floats, Ints
-from games.cards import JOKER, RANKS, Cards, Deck, Face, count_cards, read_cards
+from games.cards import JOKER, RANKS, Cards, Deck, Face, count_cards, read_cards, without_sets
 from games.errors import InputError
 from games.grouping import Groups, group_holdings
 from games.hand_words import card_words
@@ -136,7 +136,7 @@ class Hands:
 
 def read_hand(text: str) -> tuple[list[Face], bool | None]:
     """Typed cards, and whether they are called suited ("AKs") or not ("AKo"), if either."""
-    if short := _SUITEDNESS.fullmatch(text.strip()):
+    if short := _SUITEDNESS.fullmatch(without_sets(text)):
         try:
             cards = read_cards(short[1])
         except InputError:  # the "o" of "two", say

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Floats
+from games.cards import PLURAL_RANK, RANK_WORDS
 from games.errors import InputError, shown
 from games.hands import Hands
 from games.text_files import read_text_file
@@ -28,6 +29,11 @@ _JOINING = re.compile(r" (?:or|and|plus) (?!better|higher|above|up)", re.IGNOREC
 _SPOKEN = re.compile(r"[^\W\dtjqkacdhsox]", re.IGNORECASE)  # words have letters that cards lack
 _NOT_SPOKEN = re.compile(r"joker|all|none|\de-", re.IGNORECASE)
 _STARTS_WITH_A_CARD = re.compile(r"(>=)?(joker|10|\w)[cdhs♣♦♥♠]? ", re.IGNORECASE)
+_KICKER_COMMA = re.compile(
+    rf"\b({PLURAL_RANK}), *(?=(?:an? )?(?:{'|'.join(RANK_WORDS.values())})(?: kicker)?"
+    r"(?: *[,;:+\r\n]| *$| or ))",
+    re.IGNORECASE,
+)
 _OPEN_ENDED = re.compile(r"\+$|^any \w+$|^an? [a-z]{3,}$| high$", re.IGNORECASE)
 _SPOT_LABEL = re.compile(r"[^\t]*\b(?:seat|declare)\b[^\t]*\t", re.IGNORECASE)
 
@@ -92,6 +98,8 @@ def _read(text: str, hands: Hands) -> Iterator[_Term]:
     if comma := _DECIMAL_COMMA.search(text):
         raise InputError(f"{shown(comma[1])} has a decimal comma: write a frequency like 0.34")
     dealt = combinations_of(hands)
+    if hands.size > 2:  # where one card is no term, "two jacks, nine" is one hand
+        text = _KICKER_COMMA.sub(r"\1 with ", text)
     for group, share in _groups(text.translate(_SIGNS)):
         for part in filter(str.strip, re.split(r"[,;\r\n]", group)):
             for term in _read_part(part, dealt):

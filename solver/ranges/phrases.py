@@ -2,38 +2,35 @@
 
 import re
 
-from games.cards import RANK_WORDS, read_cards
+from games.cards import PLURAL_RANK, plain_sets, read_cards
 from games.errors import InputError
-from games.hand_words import plural
 from games.hands import Hands
 from games.ranking import SETS, HandType
 
 _EVERY_HAND = re.compile(
     r"all|random|everything|anything|any|(?:any|all|every) hands?|any \w+ cards"
 )
-_PLURALS = {plural(rank): rank for rank in RANK_WORDS} | {"deuces": "2", "treys": "3"}
-_PLURAL = f"(?:{'|'.join(_PLURALS)})"
 _FILLER = re.compile(r"\b(?:any|all|of|with|and|high|low|cards?)\b")
 _ARTICLE = re.compile(r"(?<!of[ -])\ban? (?!high|low)(?=[a-z]{3})")  # else "a" is an ace
 
 # The words that give a type, most telling first. What is left over gives its ranks.
 _TYPES = {
     HandType.STRAIGHT_FLUSH: r"straight[ -]flush(?:es)?",
-    HandType.FIVE_OF_A_KIND: rf"five[ -]of[ -]a[ -]kind|five(?= {_PLURAL})",
-    HandType.QUADS: rf"quads|four[ -]of[ -]a[ -]kind|four(?= {_PLURAL})",
+    HandType.FIVE_OF_A_KIND: rf"five[ -]of[ -]a[ -]kind|five(?= {PLURAL_RANK})",
+    HandType.QUADS: rf"quads|four[ -]of[ -]a[ -]kind|four(?= {PLURAL_RANK})",
     HandType.FULL_HOUSE: r"full(?:[ -]houses?)?",
     HandType.FLUSH: r"flush(?:es)?",
     HandType.STRAIGHT: r"straights?",
-    HandType.TRIPS: rf"trips?|three[ -]of[ -]a[ -]kind|three(?= {_PLURAL})",
-    HandType.TWO_PAIR: rf"two[ -]pairs?|(?<=s )and(?= {_PLURAL})",
-    HandType.PAIR: rf"(?:pocket |one )?pairs?|pocket|(?={_PLURAL})",
+    HandType.TRIPS: rf"trips?|three[ -]of[ -]a[ -]kind|three(?= {PLURAL_RANK})",
+    HandType.TWO_PAIR: rf"two[ -]pairs?|(?<=s )and(?= {PLURAL_RANK})",
+    HandType.PAIR: rf"(?:pocket |one )?pairs?|two(?= {PLURAL_RANK})|(?={PLURAL_RANK})",
     HandType.NO_PAIR: r"high|low",
 }
 
 
 def hands_described(text: str, hands: Hands) -> list[int] | None:
     """The hands that a phrase takes in, or None if `text` is no such phrase."""
-    phrase = text.lower()
+    phrase = plain_sets(text)
     if _EVERY_HAND.fullmatch(phrase) or (phrase == "any two" and hands.size == 2):
         return list(range(len(hands)))
     if phrase in ("none", "nothing"):
@@ -50,11 +47,11 @@ def hands_described(text: str, hands: Hands) -> list[int] | None:
 
 
 def _ranks(words: str) -> str:
-    singular = re.sub(_PLURAL, lambda word: _PLURALS[word[0]], _FILLER.sub(" ", words))
-    cards = read_cards(singular.strip(" -"))
+    """In the order said, with a set's rank once."""
+    cards = read_cards(_FILLER.sub(" ", words))
     if any(suit for _, suit in cards):
         raise InputError("words take no suits: write it like A9s")
-    return "".join(rank for rank, _ in cards)
+    return "".join(dict.fromkeys(rank for rank, _ in cards))
 
 
 def _of_type(kind: HandType, ranks: str, hands: Hands) -> list[int]:
