@@ -18,7 +18,7 @@ from games import Rules, load_rules
 from games.arrays import Floats
 from games.envs import BatchedGuts
 from solver import Solution, solve
-from solver.bots.sparring import SolutionBot
+from solver.bots.built_in import SolutionBot
 from solver.drop.plan import EndlessError
 
 CHOICES: list[list[dict[str, Any]]] = [

@@ -7,7 +7,7 @@ import numpy as np
 from games import load_rules
 from games.arrays import Floats
 from solver import Solution, make_chart, solve
-from solver.bots.making import seat_bots
+from solver.bots.players import seat_bots
 from solver.matches.games import Lineup, sittings
 from solver.results.solution import NORMAL_MARGIN
 

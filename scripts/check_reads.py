@@ -18,7 +18,7 @@ from games.drop.ranking import hands
 from games.envs import SeededGame
 from games.table import IN, OVER, Event, Kind
 from solver.bots import Bot, make_bot
-from solver.bots.making import Player
+from solver.bots.players import Player
 from solver.exploit.reply import SOLVE, Reply, play_out
 from solver.opponents import Habits, HomeTable, read_notebook, read_table
 from solver.opponents.habits import threshold_share

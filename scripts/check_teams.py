@@ -8,8 +8,8 @@ import numpy as np
 
 from games import load_rules
 from solver.collusion import collude
+from solver.collusion.dealt_games import play_out
 from solver.collusion.limits import USUAL_WORK
-from solver.collusion.playing import play_out
 from solver.results.solution import margin_of_mean
 
 CONTINUOUS = {"cards": 1, "suits": 1, "dummy": "none", "cap": None}

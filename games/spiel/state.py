@@ -8,8 +8,8 @@ import pyspiel
 
 from games.cards import Cards
 from games.errors import InputError
-from games.spiel.dealing import Outcomes, actions_for, cards_of, outcomes
-from games.spiel.resampling import redeal
+from games.spiel.chance import Outcomes, actions_for, cards_of, outcomes
+from games.spiel.redeal import redeal
 from games.table import CHANCE, OVER, Move, Table
 
 SIMULTANEOUS = int(pyspiel.PlayerId.SIMULTANEOUS)

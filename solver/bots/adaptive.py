@@ -13,8 +13,8 @@ from games.errors import InputError
 from games.rules import Rules
 from games.table import View
 from solver.bots.bot import BatchBot
+from solver.bots.built_in import PlaybookBot
 from solver.bots.reading import Reads, shown_in
-from solver.bots.sparring import PlaybookBot
 from solver.bots.strategy import Strategy, drop_rules
 from solver.drop.scoring import action_values
 

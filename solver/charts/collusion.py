@@ -11,8 +11,8 @@ from games.hands import Hands
 from games.money import dollars, stake
 from solver.charts.text import paragraphs, table, wrap
 from solver.charts.words import capital, ordinal, rules_line
-from solver.collusion.habits import Habit, Plan
-from solver.collusion.solving import Collusion, RuleEffect
+from solver.collusion.gain import Collusion, RuleEffect
+from solver.collusion.habits import Habit, TeamPlan
 from solver.results.threshold import percent
 
 _NO_GAIN = 1e-5  # of the pot
@@ -93,7 +93,7 @@ def _plan(found: Collusion) -> str:
     return "\n".join(lines)
 
 
-def _agreed(plans: list[Plan], named: Hands) -> Iterator[str]:
+def _agreed(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
     merged = _merged(plans, named)
     for chance, plan in merged:
         habits = sorted(plan.habits, key=lambda habit: -habit.go_in @ named.chances)
@@ -110,10 +110,10 @@ def _members_go(count: int, size: int, words: str) -> str:
     return f"{who} {'goes' if count in (1, size) else 'go'} in {words}"
 
 
-def _merged(plans: list[Plan], named: Hands) -> list[tuple[float, Plan]]:
+def _merged(plans: list[TeamPlan], named: Hands) -> list[tuple[float, TeamPlan]]:
     """The likeliest of each group of plans that are nearly the same, with the group's chance."""
 
-    def shares(plan: Plan) -> Floats:
+    def shares(plan: TeamPlan) -> Floats:
         return np.sort([habit.go_in @ named.chances for habit in plan.habits])
 
     chances: dict[int, float] = {}
@@ -124,7 +124,7 @@ def _merged(plans: list[Plan], named: Hands) -> list[tuple[float, Plan]]:
     return [(chance, plans[n]) for n, chance in chances.items() if chance >= _RARE]
 
 
-def _with_signals(plans: list[Plan], named: Hands) -> Iterator[str]:
+def _with_signals(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
     best, weaker = (_hands_words(h.go_in, h.seen, named) for h in plans[0].habits)
     yield wrap(f"The member with the best hand goes in {best}.", "  ", "    ")
     joins = "A weaker hand never goes in with it."
@@ -134,7 +134,7 @@ def _with_signals(plans: list[Plan], named: Hands) -> Iterator[str]:
     yield wrap(joins, "  ", "    ")
 
 
-def _in_turn(plans: list[Plan], named: Hands) -> Iterator[str]:
+def _in_turn(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
     habits = _over_plans(plans)
     common = sorted(habits, key=lambda each: -_departure(each[1]))[:_MOST_HABITS]
     common = [(seats, habit) for seats, habit in common if _departure(habit) > _RARE]
@@ -144,7 +144,7 @@ def _in_turn(plans: list[Plan], named: Hands) -> Iterator[str]:
             yield wrap(_habit_words(habit, named), "    ", "      ")
 
 
-def _over_plans(plans: list[Plan]) -> list[tuple[tuple[int, ...], Habit]]:
+def _over_plans(plans: list[TeamPlan]) -> list[tuple[tuple[int, ...], Habit]]:
     """Each habit with the members' seats, on average over the plans that are picked at random."""
     found = []
     for seats, run in groupby(plans, key=lambda plan: plan.seats):

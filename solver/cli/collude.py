@@ -11,7 +11,7 @@ from solver.charts.collusion import collusion_text, shown_pots
 from solver.cli.options import Output, RuleFlags, counts
 from solver.cli.results import UNCONVERGED, choose_format, complain, emit, require_converged
 from solver.collusion import Collusion, RuleEffect, collude, rule_effects
-from solver.collusion.habits import Plan
+from solver.collusion.habits import TeamPlan
 from solver.files import FORMAT, json_text, rules_keys
 from solver.ranges import format_range
 
@@ -88,7 +88,7 @@ def _effect_keys(effect: RuleEffect) -> dict[str, Any]:
     return {"rule": effect.rule, "value": effect.value} | figures
 
 
-def _plan_keys(plan: Plan, found: Collusion) -> dict[str, Any]:
+def _plan_keys(plan: TeamPlan, found: Collusion) -> dict[str, Any]:
     habits = [
         {
             "seat": habit.spot.seat if habit.spot else None,

@@ -12,7 +12,7 @@ from solver.cli.options import TableFlags
 from solver.cli.prompts import ADVICE, ask, rule_line, say, small_money, worth_line
 from solver.cli.seating import AnySeed, any_seed, home_lines, unconverged_lines
 from solver.families import make_playbook, solve
-from solver.practice.drills import Question, mixed, questions, table_sizes
+from solver.practice.drills import Exercise, mixed, questions, table_sizes
 
 COMES_BACK_AFTER = 4  # hands
 MOST_REVIEWED = 5
@@ -28,8 +28,8 @@ def command(
     A miss is explained, and comes back. --seats and --pot keep to one table and one pot.
     """
     fresh = _questions(flags, any_seed(seed))
-    due: dict[int, Question] = {}  # the misses, by the hand at which each comes back
-    answers: list[tuple[Question, float]] = []  # each with what it lost
+    due: dict[int, Exercise] = {}  # the misses, by the hand at which each comes back
+    answers: list[tuple[Exercise, float]] = []  # each with what it lost
     for number in range(1, hands + 1):
         question = due.get(number) or next(fresh)
         say("", f"Hand {number} of {hands}{', again' * (number in due)}: {question.story[0]}")
@@ -43,7 +43,7 @@ def command(
     _review(answers)
 
 
-def _questions(flags: TableFlags, seed: int) -> Iterator[Question]:
+def _questions(flags: TableFlags, seed: int) -> Iterator[Exercise]:
     """Says what is to be drilled, and gives its questions."""
     pot, home = flags.dollars(), flags.home
     if home and home.rules.family == "drop" and (reply := flags.reply()):
@@ -51,7 +51,7 @@ def _questions(flags: TableFlags, seed: int) -> Iterator[Question]:
         say(f"The right answer is the best play against them. Seed {seed}.")
         return mixed([partial(questions, reply, seed, pot, home.bots(), home.names)])
 
-    def drill(rules: Rules) -> Iterator[Question]:
+    def drill(rules: Rules) -> Iterator[Exercise]:
         solution = solve(rules, pot)
         say(*unconverged_lines(solution.accuracy))
         return questions(make_playbook(solution), seed, pot, names=home.names if home else ())
@@ -63,7 +63,7 @@ def _questions(flags: TableFlags, seed: int) -> Iterator[Question]:
     return mixed([partial(drill, table) for table in tables])
 
 
-def _mark(question: Question, choice: str) -> bool:
+def _mark(question: Exercise, choice: str) -> bool:
     """Say how good the choice was, and give whether it was right."""
     lesson = question.lesson
     if choice == ADVICE:
@@ -77,8 +77,8 @@ def _mark(question: Question, choice: str) -> bool:
     return True
 
 
-def _review(answers: Sequence[tuple[Question, float]]) -> None:
-    lost: dict[Question, float] = {}
+def _review(answers: Sequence[tuple[Exercise, float]]) -> None:
+    lost: dict[Exercise, float] = {}
     for question, loss in answers:
         lost[question] = lost.get(question, 0) + loss
     missed = sorted(filter(lost.__getitem__, lost), key=lost.__getitem__, reverse=True)

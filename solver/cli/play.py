@@ -12,7 +12,7 @@ from games import InputError
 from games.envs import SeededGame
 from games.table import OVER, View
 from solver.bots.bot import Bot, worst_accuracy
-from solver.bots.making import make_bots
+from solver.bots.players import make_bots
 from solver.charts.words import money, rules_line
 from solver.cli.options import TableFlags
 from solver.cli.prompts import ADVICE, ask, rule_line, say, worth_line

@@ -10,7 +10,7 @@ from games import InputError, Rules
 from games.envs.seeded import check_seed
 from games.money import dollars
 from games.table import POT_LIMIT
-from solver.bots.making import Player, read_back
+from solver.bots.players import Player, read_back
 from solver.charts.words import accuracy_line
 from solver.cli.options import TableFlags
 from solver.cli.results import printable

@@ -25,23 +25,25 @@ class Habit(NamedTuple):
     honest: Floats  # [hand]: the equilibrium's play there
 
 
-class Plan(NamedTuple):
+class TeamPlan(NamedTuple):
     pot: float
     seats: tuple[int, ...]  # the members', counted from the first to declare
     chance: float  # that the team picks this plan before the deal
     habits: list[Habit]
 
 
-def plans_at(game: TeamGame, pot: float) -> list[Plan]:
+def plans_at(game: TeamGame, pot: float) -> list[TeamPlan]:
     place = game.nearest(np.array(pot))
     solved, found = float(game.future.pots[place]), []
     for seating in game.seatings:
         state, seats = seating.states[place], tuple(seating.members)
         if isinstance(seating.team, Signals):
-            found.append(Plan(solved, seats, 1.0, list(_signalled(seating, seating.team, state))))
+            found.append(
+                TeamPlan(solved, seats, 1.0, list(_signalled(seating, seating.team, state)))
+            )
         else:
             found += [
-                Plan(solved, seats, chance, list(_agreed(seating, state, plan)))
+                TeamPlan(solved, seats, chance, list(_agreed(seating, state, plan)))
                 for chance, plan in state.mix
             ]
     return found

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from games.envs.seeded import GameCounter, SeededGame
 from games.errors import InputError
 from games.table import OVER
-from solver.gym.setting import Setting
+from solver.gym.learner_table import LearnerTable
 
 Observation = NDArray[np.float32]
 
@@ -17,8 +17,8 @@ Observation = NDArray[np.float32]
 class LearnerEnv(gymnasium.Env[Observation, Any]):
     """An episode is a whole game from a random seat, and a step is one of the learner's choices.
 
-    The arguments are `Setting`'s. An action that is not legal just then counts as the first legal
-    one, since Gymnasium's tools choose from the whole space.
+    The arguments are `LearnerTable`'s. An action that is not legal just then counts as the first
+    legal one, since Gymnasium's tools choose from the whole space.
     """
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
@@ -26,7 +26,7 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
     def __init__(self, *game: Any, render_mode: str | None = None, **setting: Any) -> None:
         if render_mode not in (None, "ansi"):
             raise InputError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
-        self._setting, self.render_mode = Setting(*game, **setting), render_mode
+        self._setting, self.render_mode = LearnerTable(*game, **setting), render_mode
         self.rules, self.table, self.player = self._setting.rules, self._setting.opening, 0
         self.observation_space = self._setting.observation_space()
         self.action_space = self._setting.action_space()

@@ -17,7 +17,7 @@ from games.envs.tables import Tables, Terms
 from games.errors import InputError
 from games.table import OUT, whole_number
 from solver.bots.bot import BatchBot, batch_actions
-from solver.gym.setting import Setting
+from solver.gym.learner_table import LearnerTable
 from solver.gym.single import LearnerEnv, Observation
 
 MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
@@ -27,7 +27,10 @@ def vector_env(
     *game: Any, num_envs: int = 1, autoreset_mode: Any = AutoresetMode.NEXT_STEP, **arguments: Any
 ) -> VectorEnv[Any, Any, Any]:
     """On the batched engine if the game and the opponents allow, and else one table at a time."""
-    count, setting = whole_number(num_envs, "num_envs", 1, MAX_TABLES), Setting(*game, **arguments)
+    count, setting = (
+        whole_number(num_envs, "num_envs", 1, MAX_TABLES),
+        LearnerTable(*game, **arguments),
+    )
     mode = AutoresetMode(autoreset_mode)
     batch_bots = all(isinstance(bot, BatchBot) for bot in setting.opponents)
     if isinstance(setting.rules, DropRules) and batch_bots and mode in MODES:
@@ -43,7 +46,7 @@ def vector_env(
 class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
     """Plays as `LearnerEnv` does. Between steps, every table waits at the learner's turn."""
 
-    def __init__(self, setting: Setting, num_envs: int, autoreset_mode: AutoresetMode) -> None:
+    def __init__(self, setting: LearnerTable, num_envs: int, autoreset_mode: AutoresetMode) -> None:
         assert isinstance(setting.rules, DropRules)
         self.rules, self.num_envs, self._setting = setting.rules, num_envs, setting
         self.metadata = {"autoreset_mode": autoreset_mode}

@@ -16,7 +16,7 @@ from games.rules import Rules
 from games.spiel import MAX_HANDS
 from games.table import OVER, whole_number
 from solver.bots.bot import BatchBot, Bot, batch_actions
-from solver.bots.spiel_players import Guest
+from solver.bots.from_openspiel import OpenSpielPlayer
 from solver.system.progress import track
 
 USUAL_MAX_HANDS = 100
@@ -54,13 +54,13 @@ class Lineup:
 
     def __post_init__(self) -> None:
         for bot in self.bots:
-            if isinstance(bot, Guest):
+            if isinstance(bot, OpenSpielPlayer):
                 bot.check_covers(self.pot, self.max_hands)
 
     @property
     def rotates(self) -> bool:
         """Whether each bot can play as any player. A lone OpenSpiel bot is made for just one."""
-        return not any(isinstance(bot, Guest) and bot.one_player for bot in self.bots)
+        return not any(isinstance(bot, OpenSpielPlayer) and bot.one_player for bot in self.bots)
 
     @property
     def batched(self) -> bool:

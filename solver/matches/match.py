@@ -8,8 +8,8 @@ import numpy as np
 
 from games.rules import Rules
 from solver.bots.bot import worst_accuracy
-from solver.bots.making import Player, seat_bots
-from solver.bots.spiel_players import Guest, usual_terms
+from solver.bots.from_openspiel import OpenSpielPlayer, usual_terms
+from solver.bots.players import Player, seat_bots
 from solver.matches.games import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
 from solver.matches.statistics import Moments
 from solver.results.solution import Accuracy
@@ -60,7 +60,7 @@ def match(
     pot, usual_hands = usual_terms(seated, pot, USUAL_MAX_HANDS)
     lineup = Lineup(rules, seated, int(seed), pot, int(max_hands or usual_hands))
     # OpenSpiel's players may keep a state of their own, and cannot all be pickled.
-    guests = any(isinstance(bot, Guest) for bot in seated)
+    guests = any(isinstance(bot, OpenSpielPlayer) for bot in seated)
     return play_match(lineup, int(games or lineup.usual_games()), 1 if guests else jobs)
 
 

@@ -10,8 +10,8 @@ from games.money import parse_dollars
 from games.rules import Rules
 from games.table import whole_number
 from solver.bots.bot import worst_accuracy
-from solver.bots.making import Player, seat_bots
-from solver.bots.spiel_players import Guest
+from solver.bots.from_openspiel import OpenSpielPlayer
+from solver.bots.players import Player, seat_bots
 from solver.matches.games import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
 from solver.matches.statistics import Moments, Tally
 from solver.results.solution import Accuracy
@@ -73,7 +73,7 @@ def simulate(
     pot = check_terms(rules, games, seed, pot, max_hands, jobs)
     seed, max_hands = int(seed), int(max_hands)
     lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
-    if any(isinstance(bot, Guest) for bot in lineup.bots):
+    if any(isinstance(bot, OpenSpielPlayer) for bot in lineup.bots):
         jobs = 1  # not every OpenSpiel player can be sent to another process
     games = evening * ceil(int(games or lineup.usual_games()) / evening)
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))

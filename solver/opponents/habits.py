@@ -12,7 +12,7 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
-from solver.bots.sparring import PlaybookBot
+from solver.bots.built_in import PlaybookBot
 from solver.opponents.yardstick import Ladder, Yardstick, free_pot, log_odds, share_at
 from solver.ranges import parse_range
 from solver.results.playbook import Playbook

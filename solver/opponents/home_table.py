@@ -10,7 +10,7 @@ from games.drop import DropRules
 from games.errors import InputError
 from games.rules import Rules
 from solver.bots.bot import Bot
-from solver.bots.making import make_bots
+from solver.bots.players import make_bots
 from solver.exploit.reply import Reply, one_drop
 from solver.opponents.habits import HabitBot, Habits
 from solver.opponents.names import ME, find_name

@@ -2,7 +2,7 @@
 
 from games.drop.ranking import hands
 from games.money import dollars
-from solver.bots.making import read_back
+from solver.bots.players import read_back
 from solver.charts.words import capital
 from solver.opponents.fitting import threshold_name
 from solver.opponents.habits import Habits

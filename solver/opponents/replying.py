@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from games.rules import Rules
-from solver.bots.making import Player
+from solver.bots.players import Player
 from solver.drop.plan import EndlessError
 from solver.exploit.reply import SOLVE, Reply, play_out
 from solver.system import cache

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from games.errors import InputError, suggestion
 from games.loading import RULES_FORMAT, changed_rules, read_settings, rules_from
 from games.money import parse_dollars
-from solver.bots.making import check_typed_player
+from solver.bots.players import check_typed_player
 from solver.charts.text import wrap
 from solver.charts.words import toml_value
 from solver.opponents.habits import Habits, usual_odds

@@ -11,7 +11,7 @@ from games.errors import InputError
 from games.table import Table, View
 from games.trade.rules import TradeRules
 from solver.bots.bot import Bot
-from solver.bots.making import make_bots
+from solver.bots.players import make_bots
 from solver.matches.games import Lineup
 from solver.matches.match import play_match
 

@@ -13,7 +13,7 @@ from games.errors import InputError
 from games.rules import Rules
 from games.table import OVER, Kind, View
 from solver.bots.bot import Bot
-from solver.bots.sparring import PlaybookBot
+from solver.bots.built_in import PlaybookBot
 from solver.matches.games import USUAL_MAX_HANDS
 from solver.practice.hints import Lesson, lesson
 from solver.practice.narration import Narrator
@@ -25,7 +25,7 @@ POTS_IN_CAPS = (1.5, 2, 3, 4, 6)  # below the cap, all pots play much alike
 
 
 @dataclass(frozen=True)
-class Question:
+class Exercise:
     story: tuple[str, ...]  # the deal so far, and then the position
     gist: str  # the same in a few words, for the review
     lesson: Lesson
@@ -43,7 +43,7 @@ def table_sizes(rules: Rules) -> list[Rules]:
     return tables
 
 
-def mixed(drills: Sequence[Callable[[], Iterator[Question]]]) -> Iterator[Question]:
+def mixed(drills: Sequence[Callable[[], Iterator[Exercise]]]) -> Iterator[Exercise]:
     """A question from each drill in turn. Each starts when its turn first comes."""
     going = []
     for start in drills:
@@ -58,7 +58,7 @@ def mixed(drills: Sequence[Callable[[], Iterator[Question]]]) -> Iterator[Questi
     )
 
 
-def _one_from(drill: Iterator[Question], going: list[Iterator[Question]]) -> Iterator[Question]:
+def _one_from(drill: Iterator[Exercise], going: list[Iterator[Exercise]]) -> Iterator[Exercise]:
     if question := next(drill, None):
         yield question
     else:
@@ -71,7 +71,7 @@ def questions(
     pot: float | None = None,
     others: Sequence[Bot] = (),
     names: Sequence[str] = (),
-) -> Iterator[Question]:
+) -> Iterator[Exercise]:
     """At most one from each game, so that no answer gives away the next.
 
     They end only if hardly any decision is close. `others` sit clockwise from the player; without
@@ -111,11 +111,11 @@ def _terms(rules: Rules, pot: float | None, rng: np.random.Generator) -> tuple[f
     return None, USUAL_MAX_HANDS
 
 
-def _question(narrator: Narrator, view: View, taught: Lesson) -> Question:
+def _question(narrator: Narrator, view: View, taught: Lesson) -> Exercise:
     shuffle = max(place for place, event in enumerate(view.log) if event.kind == Kind.NEW_HAND)
     story = narrator.news(replace(view, log=view.log[shuffle + 1 :]))
     *_, position = situation = narrator.situation(view)
     playing = sum(map(bool, view.score)) if narrator.trading else narrator.rules.seats
     before = ", ".join(narrator.actions[action] for action in view.before)
     gist = f"{playing} players{f', after {before}' * bool(before)}. {position}"
-    return Question((f"{playing} players.", *story, *situation), gist, taught)
+    return Exercise((f"{playing} players.", *story, *situation), gist, taught)

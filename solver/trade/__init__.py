@@ -1,7 +1,7 @@
 """Pass the Trash. `docs/pass-the-trash.md` explains the method."""
 
-from solver.trade.locating import check_advice, locate
-from solver.trade.trade_playbook import playbook
-from solver.trade.trade_solution import solve
+from solver.trade.playbooks import playbook
+from solver.trade.solutions import solve
+from solver.trade.spots import check_advice, locate
 
 __all__ = ["check_advice", "locate", "playbook", "solve"]

@@ -21,11 +21,11 @@ from solver.results.solution import Accuracy
 from solver.system import cache
 from solver.system.progress import track
 from solver.trade.exact_graph import ExactGraph
-from solver.trade.keeping import UNREACHED, Appraisal, KeepSearch
+from solver.trade.finish import settle
 from solver.trade.losses import CODE, Lives, lost_lives
-from solver.trade.mixing import settle
 from solver.trade.one_hand import HandSolver
 from solver.trade.recall import whole_recall
+from solver.trade.search import UNREACHED, Appraisal, KeepSearch
 
 # The most that one seat may gain in one hand, by the number of players left.
 _TOLERANCES = {2: 1e-7, 3: 1e-6, 4: 1e-6}

@@ -16,11 +16,11 @@ from games.arrays import Floats
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
 from solver.system import cache
-from solver.trade.keeping import Appraisal, KeepSearch
+from solver.trade.finish import settle
 from solver.trade.losses import CODE, Lives, lost_lives
-from solver.trade.mixing import settle
 from solver.trade.real_deals import ending_chances
 from solver.trade.rough_graph import RoughGraph
+from solver.trade.search import Appraisal, KeepSearch
 
 _DEALS = 200_000  # to find who loses under the usual play
 _TOLERANCE, _MOST_PASSES = 1e-4, 100  # for the usual play; the first is in lives a hand

@@ -9,12 +9,12 @@ from games.arrays import Floats
 from games.trade.rules import TradeRules
 from solver.results.solution import NORMAL_MARGIN, Accuracy
 from solver.system import cache
-from solver.trade.keeping import Appraisal, KeepSearch
 from solver.trade.later_hands import later_hands
 from solver.trade.losses import CODE, Lives, lost_lives
 from solver.trade.one_hand import HandSolver
 from solver.trade.real_deals import ending_chances, reply_gain, share_of_wins
 from solver.trade.recall import short_recall
+from solver.trade.search import Appraisal, KeepSearch
 
 _DEALS, _MOST_DEALS, _GAMES = 100_000, 1_000_000, 200_000
 _RARE_ENDING = 1e-6  # the weight in a fit of an ending that was never dealt

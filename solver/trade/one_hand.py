@@ -11,10 +11,10 @@ from games.trade.rules import TradeRules
 from solver.algorithms.cfr import Settings
 from solver.results.solution import Accuracy
 from solver.system import cache
-from solver.trade.keeping import TIE, Appraisal, KeepSearch, keeping, mended
+from solver.trade.finish import settle
 from solver.trade.losses import CODE, Lives
-from solver.trade.mixing import settle
 from solver.trade.recall import Recall
+from solver.trade.search import TIE, Appraisal, KeepSearch, keeping, mended
 
 _MOST_STEPS = 5000
 _UNSETTLED = (

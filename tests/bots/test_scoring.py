@@ -10,7 +10,7 @@ from open_spiel.python.bots.uniform_random import UniformRandomBot
 from games import InputError, load_rules, spiel_game
 from solver import solve
 from solver.bots import Bot, SpielPolicy, exploitability, make_bot, match, strategy_of
-from solver.policies import queries as asking
+from solver.policies import interview as asking
 
 SMALL = load_rules(seats=2, ranks="QKA", suits=2)
 ONE_CARD = load_rules(seats=2, ranks=6, suits=1, cards=1, dummy="none", cap=0.4)

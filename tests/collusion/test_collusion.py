@@ -12,8 +12,8 @@ from games.drop.settlement import settle
 from solver import solve
 from solver.collusion import collude, rule_effects
 from solver.collusion.agreed import Agreed
+from solver.collusion.dealt_games import play_out
 from solver.collusion.defence import Defence
-from solver.collusion.playing import play_out
 from solver.collusion.sides import Sides
 from solver.collusion.signals import Signals, team_deals
 from solver.collusion.tally import Facing, Tally

@@ -12,7 +12,8 @@ from open_spiel.python.algorithms import cfr, exploitability, generate_playthrou
 from open_spiel.python.observation import make_observation
 
 from games import InputError, load_rules, spiel_game
-from games.spiel import GutsGame, resampling
+from games.spiel import GutsGame
+from games.spiel import redeal as resampling
 
 every_family = pytest.mark.parametrize("variant", ["house", "pass-the-trash", "napalm"])
 PRIVATE = pyspiel.PrivateInfoType

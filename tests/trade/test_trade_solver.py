@@ -16,11 +16,11 @@ from solver.bots import SpielPolicy
 from solver.cli import main
 from solver.trade import exact_lives, locate, one_hand
 from solver.trade.exact_graph import ExactGraph
-from solver.trade.keeping import KeepSearch
 from solver.trade.modelled_lives import modelled_lives
 from solver.trade.real_deals import reply_gain
 from solver.trade.recall import short_recall, whole_recall
-from solver.trade.trade_solution import hand_solver
+from solver.trade.search import KeepSearch
+from solver.trade.solutions import hand_solver
 from tests.referees.pass_the_trash import who_pays
 
 LE_HER = {"seats": 2, "lives": 1, "dealer_wins_ties": True, "refuse_drawn_king": True}

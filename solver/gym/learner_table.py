@@ -11,11 +11,11 @@ from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.loading import load_rules
 from games.rules import Rules
-from solver.bots.making import Player, make_bots
-from solver.bots.spiel_players import Guest
+from solver.bots.from_openspiel import OpenSpielPlayer
+from solver.bots.players import Player, make_bots
 
 
-class Setting:
+class LearnerTable:
     """`opponents` sit clockwise from the learner's left, and `against` fills the other seats.
 
     A table file takes the place of the game and of both.
@@ -46,7 +46,7 @@ class Setting:
         others = ["equilibrium" if against is None else against] * rules.seats
         self.opponents = make_bots([*opponents, *others][: rules.seats - 1], rules)
         for bot in self.opponents:
-            if isinstance(bot, Guest):
+            if isinstance(bot, OpenSpielPlayer):
                 bot.check_covers(self.opening.pot, self.opening.max_hands)
 
     def observation_space(self) -> "spaces.Space[Any]":

@@ -8,10 +8,10 @@ from games.drop.order import next_to_declare, went_in
 from games.drop.ranking import hands
 from games.drop.settlement import settle
 from games.table import IN, OUT
+from solver.collusion.gain import Collusion
 from solver.collusion.game import State, TeamSeating
 from solver.collusion.sides import Said
 from solver.collusion.signals import Signalled, Signals, real_deals
-from solver.collusion.solving import Collusion
 
 _AT_ONCE = 50_000
 _MOST_HANDS = 2000

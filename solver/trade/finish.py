@@ -11,7 +11,7 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from solver.algorithms.newton import NUDGE
-from solver.trade.keeping import TIE, UNREACHED, Appraisal, KeepSearch, keeping
+from solver.trade.search import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
 _FIRST_STEPS, _MORE_STEPS = 3, 8
 _MOST_REPLIES, _NEWTON_STEPS, _MOST_IN_DOUBT = 6, 12, 80

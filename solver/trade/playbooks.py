@@ -12,7 +12,7 @@ from solver.results.playbook import Playbook
 from solver.results.solution import Solution, Spot
 from solver.trade.one_hand import HandSolver
 from solver.trade.recall import History
-from solver.trade.trade_solution import hand_solver, quick_spots, situation, solve
+from solver.trade.solutions import hand_solver, quick_spots, situation, solve
 
 _MOST_SOLVED_IN_PLAY = 4  # players left; with more, a score's search can take many seconds
 

@@ -14,7 +14,7 @@ from games.rules import Rules
 from games.table import whole_number
 from solver.collusion import limits
 from solver.collusion.game import MEMBER, TeamGame
-from solver.collusion.habits import Plan, members_in, plans_at
+from solver.collusion.habits import TeamPlan, members_in, plans_at
 from solver.collusion.signals import can_list
 from solver.drop.count import count_doubt
 from solver.drop.counters.signed_decks import exact_order
@@ -62,7 +62,7 @@ class Collusion:
             return False
         return None if self.method == "lower-bound" else True
 
-    def plans(self, pot: float | None = None) -> list[Plan]:
+    def plans(self, pot: float | None = None) -> list[TeamPlan]:
         """How the team plays the solved pot nearest to this one, for each place of the deal."""
         return plans_at(self.game, self.pot if pot is None else parse_dollars(pot, "pot"))
 

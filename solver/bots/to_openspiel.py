@@ -9,7 +9,7 @@ from open_spiel.python.policy import Policy
 from games.errors import InputError
 from games.spiel import GutsGame, GutsState
 from solver.bots.bot import Bot
-from solver.bots.making import Player, make_bot
+from solver.bots.players import Player, make_bot
 
 
 class SpielPolicy(Policy):  # type: ignore[misc]

@@ -9,7 +9,7 @@ from games.errors import InputError
 from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import BLOCKED, TRADE, TradeTable
 from solver.results.solution import Solution, Spot
-from solver.trade import trade_solution
+from solver.trade import solutions
 
 _TRADED = TradeTable.ACTIONS[TRADE]
 
@@ -25,7 +25,7 @@ def locate(
     rules = solution.rules
     assert isinstance(rules, TradeRules)
     check_advice(rules, cards, before, situation)
-    hand, given = hands(rules).parse(cards), trade_solution.situation(_given(rules, situation))
+    hand, given = hands(rules).parse(cards), solutions.situation(_given(rules, situation))
     if len(before) >= (left := np.count_nonzero(solution.score)):
         raise InputError(
             f"only {left} players have lives, so at most {left - 1} act before you: list only them"

@@ -13,12 +13,12 @@ from games.errors import InputError, suggestion
 from games.rules import Rules
 from solver.bots.adaptive import AdaptiveBot, check_adaptable
 from solver.bots.bot import Bot
+from solver.bots.built_in import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
 from solver.bots.cards import CardBot
 from solver.bots.files import load_player
+from solver.bots.from_openspiel import Foreign, guest, is_foreign
 from solver.bots.functions import Function, FunctionBot
 from solver.bots.range_players import holds_range_text, range_player, range_words
-from solver.bots.sparring import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
-from solver.bots.spiel_players import Foreign, guest, is_foreign
 from solver.bots.strategy import Strategy
 from solver.families import solve
 from solver.results.playbook import Playbook

@@ -16,8 +16,8 @@ from games.money import MAX_DOLLARS, MIN_DOLLARS
 from games.spiel import GutsState, spiel_game
 from games.table import IN, OUT, OVER, Move, View
 from solver.bots.bot import BatchBot, Bot
-from solver.bots.sparring import PlaybookBot
-from solver.bots.spiel_players import Guest
+from solver.bots.built_in import PlaybookBot
+from solver.bots.from_openspiel import OpenSpielPlayer
 from solver.bots.strategy import Strategy, drop_rules
 from solver.system.progress import track
 
@@ -78,7 +78,7 @@ class Interview:
         """
         bot = self._bot
         if isinstance(bot, Strategy) or (
-            isinstance(bot, Guest) and bot.hands_covered(self._pot) == 1
+            isinstance(bot, OpenSpielPlayer) and bot.hands_covered(self._pot) == 1
         ):
             return "cards"
         if isinstance(bot, PlaybookBot):
@@ -163,7 +163,11 @@ class Interview:
     def _stage(self, pot: float, score: tuple[int, ...], earlier: tuple[Move, ...]) -> GutsState:
         """A game about to be dealt."""
         bot = self._bot
-        game = bot.game if isinstance(bot, Guest) else lambda *terms: spiel_game(self.rules, *terms)
+        game = (
+            bot.game
+            if isinstance(bot, OpenSpielPlayer)
+            else lambda *terms: spiel_game(self.rules, *terms)
+        )
         state = game(pot, self._max_hands).new_initial_state()
         if any(score):
             vars(state.table).update(legs=score)
@@ -172,7 +176,7 @@ class Interview:
 
     @staticmethod
     def _answer(bot: Bot, state: GutsState) -> float:
-        if isinstance(bot, Guest):
+        if isinstance(bot, OpenSpielPlayer):
             return float(bot.state_chances(state)[IN])
         return float(bot.checked_chances(state.table.view(state.table.turn))[IN])
 
@@ -209,7 +213,7 @@ class Interview:
         while table.turn != OVER and MIN_DOLLARS <= table.pot <= MAX_DOLLARS:
             bot, view = bots[table.turn], table.view(table.turn)
             if IN in view.legal and not view.round:
-                if isinstance(bot, Guest):
+                if isinstance(bot, OpenSpielPlayer):
                     chances = bot.state_chances(bot.state_at(table))
                 else:
                     chances = bot.checked_chances(view)

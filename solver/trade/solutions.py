@@ -11,10 +11,10 @@ from games.trade.table import KEEP, TRADE, TradeTable
 from solver.algorithms.cfr import USUAL, Settings
 from solver.results.solution import Solution, Spot, out_and_in
 from solver.trade.exact_lives import exact_lives
-from solver.trade.keeping import Appraisal
 from solver.trade.losses import Lives, lost_lives
 from solver.trade.modelled_lives import modelled_lives
 from solver.trade.one_hand import HandSolver
+from solver.trade.search import Appraisal
 
 MOST_SEATS = 10
 _MOST_EXACT_SCORES = 5**6

@@ -35,7 +35,7 @@ PROBED_HANDS = 4  # a table of information states that goes further is taken to 
 _game = lru_cache(maxsize=32)(spiel_game)
 
 
-class Guest(Bot):
+class OpenSpielPlayer(Bot):
     """Follows a table in a state of its own."""
 
     own_game: GutsGame | None = None
@@ -91,7 +91,7 @@ class Guest(Bot):
         """Called before each action is applied."""
 
 
-class PolicyGuest(Guest):
+class OpenSpielPolicy(OpenSpielPlayer):
     def __init__(self, policy: Any, rules: Rules | None) -> None:
         self._policy, self._covered = policy, dict[float, int]()
         if hasattr(policy, "game"):
@@ -170,7 +170,7 @@ class PolicyGuest(Guest):
         )
 
 
-class BotGuest(Guest):
+class OpenSpielBots(OpenSpielPlayer):
     """One OpenSpiel bot for each player, or a lone one, which has to stay as the one player."""
 
     def __init__(self, bots: Any, rules: Rules | None) -> None:
@@ -221,14 +221,14 @@ def is_foreign(player: object) -> bool:
     return isinstance(player, AnyPolicy | pyspiel.Bot)
 
 
-def guest(player: Foreign, rules: Rules | None) -> Guest:
-    kind = PolicyGuest if isinstance(player, AnyPolicy) else BotGuest
+def guest(player: Foreign, rules: Rules | None) -> OpenSpielPlayer:
+    kind = OpenSpielPolicy if isinstance(player, AnyPolicy) else OpenSpielBots
     return kind(player, rules)
 
 
 def usual_terms(bots: Sequence[Bot], pot: float | None, max_hands: int) -> tuple[float, int]:
     """The first pot and the limit on hands, brought into line with the games of any policies."""
-    guests = [bot for bot in bots if isinstance(bot, Guest)]
+    guests = [bot for bot in bots if isinstance(bot, OpenSpielPlayer)]
     own_pots = (guest.own_game.start.pot for guest in guests if guest.own_game)
     first = opening_table(bots[0].rules, next(own_pots, None) if pot is None else pot, 1).pot
     return first, min([max_hands, *(guest.hands_covered(first) for guest in guests)])
