@@ -19,7 +19,7 @@ from games.arrays import Floats
 from games.envs import BatchedGuts
 from solver import Solution, solve
 from solver.bots.built_in import SolutionBot
-from solver.drop.plan import EndlessError
+from solver.drop.profiles import EndlessError
 
 CHOICES: list[list[dict[str, Any]]] = [
     [{"declare": "together"}, {"declare": "in-turn"}],

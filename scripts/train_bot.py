@@ -22,7 +22,7 @@ from games.drop.ranking import hands
 from games.envs import SeededGame
 from games.table import IN, OUT, OVER, Table
 from solver.bots import Strategy, save_strategy
-from solver.drop.scoring import exploitability, seat_worth
+from solver.drop.exploitability import exploitability, seat_worth
 
 CHECKS = 20
 LESSONS = 10  # times that the average takes in the learner's play, between checks

@@ -11,10 +11,10 @@ from games.drop import DropRules
 from games.errors import InputError
 from games.money import MAX_DOLLARS, parse_dollars
 from games.rules import Rules
-from solver.drop import solving
-from solver.drop.alike import Alike, alike
+from solver.drop import equilibrium
+from solver.drop.equilibrium import solve
 from solver.drop.repair import INDIFFERENT
-from solver.drop.solving import solve
+from solver.drop.symmetric import SymmetricGame, symmetric_game
 from solver.results.breaks import BreakPoints, Stretch
 from solver.results.solution import Solution, worst
 
@@ -23,16 +23,16 @@ CAPS = 10  # how far break points run unless asked
 
 def solve_pots(rules: DropRules, pots: Iterable[float | str]) -> list[Solution]:
     """The same answers as one pot at a time, sooner."""
-    return solving.solve_pots(rules, [parse_dollars(pot, "pot") for pot in pots])
+    return equilibrium.solve_pots(rules, [parse_dollars(pot, "pot") for pot in pots])
 
 
 def has_break_points(rules: Rules) -> bool:
-    return isinstance(rules, DropRules) and not rules.passes and alike(rules) is not None
+    return isinstance(rules, DropRules) and not rules.passes and symmetric_game(rules) is not None
 
 
 def break_points(rules: DropRules, up_to: float | str | None = None) -> BreakPoints:
     """Every change of play from a pot of one cent to `up_to`. With no cap there is none."""
-    if not has_break_points(rules) or (table := alike(rules)) is None:
+    if not has_break_points(rules) or (table := symmetric_game(rules)) is None:
         raise InputError(
             "break points need two plainly ranked cards, declared together for the high hand: "
             "chart some pots instead"
@@ -52,20 +52,20 @@ def break_points(rules: DropRules, up_to: float | str | None = None) -> BreakPoi
 
 
 @lru_cache(maxsize=16)
-def _prices(table: Alike, cents: int) -> Floats:
+def _prices(table: SymmetricGame, cents: int) -> Floats:
     prices = table.prices(table.stage(np.array([cents / 100])))
     if prices is None:
         raise InputError("these rules have no break points: chart some pots instead")
     return np.asarray(prices[0])
 
 
-def _follow(table: Alike, go_in: Floats, cents: int) -> Floats:
+def _follow(table: SymmetricGame, go_in: Floats, cents: int) -> Floats:
     """The equilibrium at a pot near the one that `go_in` is for."""
     found = table.finish(_prices(table, cents), go_in)
     return solve(table.rules, cents / 100).spots[0].go_in if found is None else found
 
 
-def _last_alike(table: Alike, go_in: Floats, first: int, end: int) -> tuple[int, Floats]:
+def _last_alike(table: SymmetricGame, go_in: Floats, first: int, end: int) -> tuple[int, Floats]:
     """The last pot at which every hand is in, out or mixed as at `first`, and the play after it."""
     cap = table.rules.cap
     if cap is None:
@@ -84,7 +84,7 @@ def _last_alike(table: Alike, go_in: Floats, first: int, end: int) -> tuple[int,
     return last, after
 
 
-def _likely_last(table: Alike, go_in: Floats, cap: float, end: int) -> int:
+def _likely_last(table: SymmetricGame, go_in: Floats, cap: float, end: int) -> int:
     """The last cent before any hand that is not yet in gains by it, with mixed hands counted in.
 
     Gains are linear in the stake, the cap over the pot. So this is exact for a pure strategy and

@@ -16,7 +16,7 @@ from solver.bots.bot import BatchBot
 from solver.bots.built_in import PlaybookBot
 from solver.bots.reading import Reads, shown_in
 from solver.bots.strategy import Strategy, drop_rules
-from solver.drop.scoring import action_values
+from solver.drop.exploitability import action_values
 
 MARGIN = 0.01  # of the pot: what a hand must seem to gain before it leaves equilibrium
 RETHINK = 2  # reads are renewed each time the hands seen have grown this many times

@@ -91,7 +91,7 @@ def scales_with_pot(rules: Rules) -> bool:
         return False
     if seats_play_alike(rules):  # there, new antes favour nobody
         return True
-    from solver.drop.course import pots_play_alike
+    from solver.drop.states import pots_play_alike
 
     return pots_play_alike(rules)
 

@@ -18,7 +18,7 @@ from solver.collusion.habits import TeamPlan, members_in, plans_at
 from solver.collusion.signals import can_list
 from solver.drop.count import count_doubt
 from solver.drop.counters.signed_decks import exact_order
-from solver.drop.plan import EndlessError
+from solver.drop.profiles import EndlessError
 
 TARGET = 1e-3  # of the pot
 TRIAL_CAP = 30  # antes, as in the house game
@@ -105,7 +105,7 @@ def collude(
     pot = drop.first_pot if pot is None else parse_dollars(pot, "pot")
 
     game = TeamGame(drop, members, pot, signals, defended)
-    order = limits.order_for(game.future.course, size, signals, defended, work)
+    order = limits.order_for(game.future.space, size, signals, defended, work)
     game.solve(order)
     whole = order == exact_order(drop)
     shares = [np.array(game.gain_to(each) / pot) for each in range(order * (not whole))]
@@ -155,7 +155,7 @@ def _effect(found: Collusion, rule: str, value: Any) -> RuleEffect:
 
 def _losses(game: TeamGame) -> dict[int, float]:
     kinds, edges = np.array([seating.kinds for seating in game.circle]), game.edges()
-    by_player = enumerate(game.future.course.kinds)
+    by_player = enumerate(game.future.space.kinds)
     return {p: -float(edges[kinds == kind].mean()) for p, kind in by_player if kind != MEMBER}
 
 

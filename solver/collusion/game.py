@@ -17,9 +17,9 @@ from solver.collusion.defence import Defence, Mix, Team
 from solver.collusion.sides import Sides
 from solver.collusion.signals import Signals, can_list, team_deals
 from solver.collusion.tally import Facing, Tally, to_points, to_ties
-from solver.drop.course import Course, Seating, pots_play_alike
-from solver.drop.future import Future, Onward
-from solver.drop.plan import EndlessError
+from solver.drop.continuation import Continuation, Transition
+from solver.drop.profiles import EndlessError
+from solver.drop.states import Seating, StateSpace, pots_play_alike
 from solver.families import make_playbook, solve
 from solver.results.solution import NORMAL_MARGIN
 from solver.system.progress import track
@@ -50,12 +50,12 @@ class State:
 class TeamSeating:
     """One place of the deal, at every pot."""
 
-    def __init__(self, future: Future, seating: Seating, signals: bool) -> None:
+    def __init__(self, future: Continuation, seating: Seating, signals: bool) -> None:
         self.future, self.seating, self.signals = future, seating, signals
         self.members = [seat for seat, kind in enumerate(seating.kinds) if kind == MEMBER]
         self.sides = Sides(future.rules, self.members)
         endings = self.sides.endings(self.members)
-        self.onward = future.onward(
+        self.onward = future.transition(
             seating, endings.settle(future.rules, future.pots, np.array(seating.legs))
         )
         self.states: list[State] = []
@@ -92,7 +92,7 @@ class TeamSeating:
         cash = chances @ self.onward.settled.cash[state.place]
         for side in (self.members, others):
             cash[side] = cash[side].mean()
-        if apart and self.future.course.turns and len(others) > 1:
+        if apart and self.future.space.turns and len(others) > 1:
             cash[others] = [self._cash_apart(state, seat, team) for seat in others]
         return chances, cash
 
@@ -121,8 +121,8 @@ class TeamGame:
         self, rules: DropRules, members: Sequence[int], pot: float, signals: bool, defended: bool
     ) -> None:
         self.rules, self.pot, self.signals, self.defended = rules, pot, signals, defended
-        self.future = Future(team_course(rules, members, pot))
-        (self.circle,) = self.future.course.rounds
+        self.future = Continuation(team_course(rules, members, pot))
+        (self.circle,) = self.future.space.orbits
         self.seatings = [TeamSeating(self.future, seating, signals) for seating in self.circle]
         playbook, spots = make_playbook(solve(rules, pot)), declaring(rules).spots
         self.equilibrium = playbook.solution
@@ -175,7 +175,7 @@ class TeamGame:
     def doubt(self) -> float:
         """About how far `gain` may be off, card removal aside."""
         place = self.nearest(np.array(self.pot))
-        each = np.mean([self.future.outlook(seating).doubt[place] for seating in self.circle])
+        each = np.mean([self.future.values_of(seating).doubt[place] for seating in self.circle])
         return float(each * len(self.seatings[0].members) * self.pot / self.future.pots[place])
 
     @property
@@ -195,7 +195,7 @@ class TeamGame:
             chances.append(by_ending[:, None])
             worth.append(cash + (chances[-1] @ self.future.worth(seating.onward))[:, 0])
         gap = np.array(worth) - self.future.pots[:, None] / self.rules.seats - old
-        leaders = self.future.course.teams(self.circle[0]).leaders
+        leaders = self.future.space.roles(self.circle[0]).seats
         self.future.refit(self.circle, self._onwards, np.array(chances), gap[..., leaders])
         moved = abs(self._all_edges() - old) / self.future.pots[:, None]
         return float(moved.max()), np.array(chances)
@@ -240,7 +240,7 @@ class TeamGame:
                 return
 
     def _all_edges(self) -> Floats:
-        return np.array([self.future.outlook(seating).edges for seating in self.circle])
+        return np.array([self.future.values_of(seating).edges for seating in self.circle])
 
     @property
     def _defence_goal(self) -> float:
@@ -254,7 +254,7 @@ class TeamGame:
         return self.future.runs_away and abs(self.gain()) > _ROUGHLY * self.pot
 
     @property
-    def _onwards(self) -> list[Onward]:
+    def _onwards(self) -> list[Transition]:
         return [seating.onward for seating in self.seatings]
 
     def _endless(self) -> EndlessError:
@@ -264,10 +264,10 @@ class TeamGame:
         )
 
 
-def team_course(rules: DropRules, members: Sequence[int], pot: float) -> Course:
+def team_course(rules: DropRules, members: Sequence[int], pot: float) -> StateSpace:
     turns = rules.declare == "in-turn"
     kinds = [MEMBER if p in members else 1 + p * turns for p in range(rules.seats)]
-    course = Course(rules, tuple(kinds), turns)
+    course = StateSpace(rules, tuple(kinds), turns)
     if pots_play_alike(rules):
         return course
     small = [pot * times for times in _MORE_POTS if pot * times < 2 * (rules.cap or np.inf)]

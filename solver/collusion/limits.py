@@ -10,8 +10,8 @@ from solver.drop.counters.counter import understood
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.signed_decks import deck_count, exact_order
-from solver.drop.course import Course
-from solver.drop.question import check_solvable
+from solver.drop.position import check_solvable
+from solver.drop.states import StateSpace
 
 MAX_CARDS = 3
 MAX_TEAM = 7
@@ -73,7 +73,7 @@ def check_size(size: int, seats: int) -> None:
         raise InputError(f"at {seats} seats a team has {sizes} players, not {size}")
 
 
-def order_for(course: Course, size: int, signals: bool, defended: bool, work: float) -> int:
+def order_for(course: StateSpace, size: int, signals: bool, defended: bool, work: float) -> int:
     """The highest order of card removal within `work`, or that is needed and fits in memory."""
     rules, held = course.rules, holdings(course.rules)
     lines = 2**size * 2 * (rules.seats - size)

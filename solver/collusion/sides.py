@@ -8,7 +8,7 @@ import numpy as np
 from games.arrays import Bools, Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
-from solver.drop.counters.counter import Teams
+from solver.drop.counters.counter import Roles
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.lines import lines, own_spots
 from solver.drop.counters.showdowns import Showdowns
@@ -29,7 +29,7 @@ class Sides:
         self.others = tuple(seat for seat in range(rules.seats) if seat not in team)
         self.own, self.tops = own_spots(rules), Tops(rules, self.held.most_tied)
         last_kind = rules.seats if rules.declare == "in-turn" else len(team)
-        found = lines(rules, Teams(tuple(min(seat, last_kind) for seat in range(rules.seats))))
+        found = lines(rules, Roles(tuple(min(seat, last_kind) for seat in range(rules.seats))))
         self.went_in, self.ways = found.went_in, found.ways
         nobody_in = ~self.went_in.any(axis=1, keepdims=True)
         self.shown: Bools = self.went_in | nobody_in

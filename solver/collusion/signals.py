@@ -18,7 +18,7 @@ from games.drop import DropRules
 from games.table import IN, OUT
 from solver.collusion.sides import Said
 from solver.collusion.tally import Facing, Tally, sums_by, to_points
-from solver.drop.counters.dealing import Dealer
+from solver.drop.counters.dealer import Dealer
 from solver.drop.counters.holdings import holdings
 
 MOST_LISTED = 40_000

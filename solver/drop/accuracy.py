@@ -8,7 +8,7 @@ from solver.drop.count import Count
 from solver.drop.counters.lines import OwnSpots
 from solver.drop.counters.sampled import BINS
 from solver.drop.margins import Spots
-from solver.drop.sampling import Deals
+from solver.drop.samples import Deals
 from solver.results.solution import Accuracy
 
 RESAMPLES = 200
@@ -29,17 +29,17 @@ def sampled_accuracy(
     hands being off by `doubt`. A seat is dealt to until it is clear of the target.
     """
     sample, rng = _Sample(spots, count), np.random.default_rng(0)
-    open_teams = list(range(len(spots.stage.own)))
-    ends, deals = np.zeros((len(open_teams), 3)), sample.first_deals(samples)
-    while open_teams and sample.work < MOST_WORK:
-        sample.deal(open_teams, deals)
-        for team in open_teams:
-            own, hands = spots.stage.own[team], sample.hands[team]
-            ends[team] = _interval(spots, own, hands, sample.bins(team), doubt, rng)
+    open_roles = list(range(len(spots.stage.own)))
+    ends, deals = np.zeros((len(open_roles), 3)), sample.first_deals(samples)
+    while open_roles and sample.work < MOST_WORK:
+        sample.deal(open_roles, deals)
+        for role in open_roles:
+            own, hands = spots.stage.own[role], sample.hands[role]
+            ends[role] = _interval(spots, own, hands, sample.bins(role), doubt, rng)
         hopeless = max(ends[:, 0].max(), ends[:, 2].max()) > target
-        open_teams = [team for team in open_teams if ends[team, 1] > target and not hopeless]
+        open_roles = [role for role in open_roles if ends[role, 1] > target and not hopeless]
         # Noise adds to the top about as the square root of the deals falls.
-        over = ends[open_teams, 1].min(initial=np.inf) / target
+        over = ends[open_roles, 1].min(initial=np.inf) / target
         deals = int(sample.dealt * np.clip(over**1.5, 1, 7))
     low, high, _ = ends.max(axis=0).clip(0).tolist()
     counted = float(count.gains[spots.state].max())
@@ -65,19 +65,19 @@ class _Sample:
         wanted = samples * self.share * self.sampler.deals_a_sample
         return 1 + int(min(wanted, FIRST_WORK / self.each_deal))
 
-    def deal(self, teams: list[int], deals: int) -> None:
-        """More for `teams`, which must have had all the earlier deals."""
-        seats = [self.stage.teams.leaders[team] for team in teams]
-        hands = np.any([self.hands[team] for team in teams], axis=0)
-        for team, sums in zip(teams, self.sampler.everywhere(seats, deals, hands), strict=True):
-            values = (sums.values + self.counted[team]) * self.unsure[self.stage.own[team].numbers]
-            self.totals[team] = self.totals.get(team, 0) + deals * values[..., self.hands[team]]
+    def deal(self, roles: list[int], deals: int) -> None:
+        """More for `roles`, which must have had all the earlier deals."""
+        seats = [self.stage.roles.seats[role] for role in roles]
+        hands = np.any([self.hands[role] for role in roles], axis=0)
+        for role, sums in zip(roles, self.sampler.everywhere(seats, deals, hands), strict=True):
+            values = (sums.values + self.counted[role]) * self.unsure[self.stage.own[role].numbers]
+            self.totals[role] = self.totals.get(role, 0) + deals * values[..., self.hands[role]]
         self.dealt += deals
-        self.work += max(deals, _LEAST_DEALS) * self.each_deal * len(teams)
+        self.work += max(deals, _LEAST_DEALS) * self.each_deal * len(roles)
 
-    def bins(self, team: int) -> Floats:
+    def bins(self, role: int) -> Floats:
         """[action, bin, spot, hand]."""
-        return self.totals[team] / self.dealt
+        return self.totals[role] / self.dealt
 
 
 def _in_doubt(spots: Spots) -> Bools:

@@ -8,10 +8,10 @@ import numpy as np
 
 from games.arrays import Floats
 from solver.algorithms.cfr import regret
+from solver.drop.continuation import SeatingValues
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.counters.lines import OwnSpots
-from solver.drop.course import Seating
-from solver.drop.future import Outlook
+from solver.drop.states import Seating
 
 SLIP = 1e-9  # how often a player takes the action it never should, to give such spots a meaning
 COMMON = 5e-5  # a spot that comes up this often is made sure of, whether or not it is asked about
@@ -21,7 +21,7 @@ LEAST_KEPT = 0.02  # a short count is not believed if it leaves a spot less of i
 
 @dataclass(frozen=True, eq=False)
 class Count:
-    """What one count makes of a play. Lists go by team."""
+    """What one count makes of a play. Lists go by role."""
 
     own: list[OwnSpots]
     locked: Play  # NaN where it is to be solved
@@ -29,17 +29,17 @@ class Count:
     sums: list[Sums]
     independent: list[Sums]  # the same with no card removal
     whole: bool  # whether it leaves no card removal out
-    known: dict[Seating, Outlook]  # what the future held for the stage's seatings
+    known: dict[Seating, SeatingValues]  # what the continuation held for the stage's seatings
 
     @cached_property
     def worth(self) -> Floats:
-        """[state, team]."""
+        """[state, role]."""
         parts = zip(self.own, self.sums, self.play, strict=True)
         return np.transpose([own.worth(sums.values, go_in) for own, sums, go_in in parts])
 
     @cached_property
     def gains(self) -> Floats:
-        """[state, team]: what each gains by its best play for this hand."""
+        """[state, role]: what each gains by its best play for this hand."""
         best = [own.worth(sums.values, None) for own, sums in zip(self.own, self.sums, strict=True)]
         return np.asarray(np.maximum(np.transpose(best) - self.worth, 0))
 
@@ -51,33 +51,33 @@ class Count:
         stopping short, and independent hands fill in.
         """
         found = []
-        for team, (own, sums) in enumerate(zip(self.own, self.sums, strict=True)):
-            plain, go_in = self.independent[team], self.play[team]
+        for role, (own, sums) in enumerate(zip(self.own, self.sums, strict=True)):
+            plain, go_in = self.independent[role], self.play[role]
             guess = own.completed(plain.values, go_in) / plain.reach
             more = own.completed(sums.values, go_in) - guess * sums.reach
-            found.append(guess + more / np.maximum(sums.reach, self.least_reach(team)))
+            found.append(guess + more / np.maximum(sums.reach, self.least_reach(role)))
         return found
 
     @property
     def worst_mistake(self) -> float:
         """The most that any solved hand gives up on a visit to a common spot."""
         worst = 0.0
-        for team, (values, go_in) in enumerate(zip(self.values, self.play, strict=True)):
-            lost = regret(np.array([1 - go_in, go_in]), values) * np.isnan(self.locked[team])
-            common = self.reach[team].sum(axis=-1, keepdims=True) >= COMMON
-            worst = max(worst, float((lost * common * (self.reach[team] > 0)).max()))
+        for role, (values, go_in) in enumerate(zip(self.values, self.play, strict=True)):
+            lost = regret(np.array([1 - go_in, go_in]), values) * np.isnan(self.locked[role])
+            common = self.reach[role].sum(axis=-1, keepdims=True) >= COMMON
+            worst = max(worst, float((lost * common * (self.reach[role] > 0)).max()))
         return worst
 
     def plus(self, more: Sequence[Floats]) -> "Count":
-        """With `more` for each visit, by team, which is shaped as `Sums.values`."""
+        """With `more` for each visit, by role, which is shaped as `Sums.values`."""
         sums = [
             Sums(values + each * reach, reach)
             for (values, reach), each in zip(self.sums, more, strict=True)
         ]
         return replace(self, sums=sums)
 
-    def least_reach(self, team: int) -> Floats:
-        return self.independent[team].reach * (SLIP / 100 if self.whole else LEAST_KEPT)
+    def least_reach(self, role: int) -> Floats:
+        return self.independent[role].reach * (SLIP / 100 if self.whole else LEAST_KEPT)
 
     @cached_property
     def reach(self) -> list[Floats]:

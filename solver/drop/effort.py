@@ -1,4 +1,4 @@
-"""How hard a solve works. Work is as `Stage.work` counts it: 25 million take about a second."""
+"""How hard a solve works. Work is as `StageGame.work` counts it: 25 million take about a second."""
 
 from dataclasses import dataclass, replace
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from solver.algorithms.cfr import Settings
 from solver.drop.count import CLEAR
-from solver.drop.stage import Stage
+from solver.drop.stage_game import StageGame
 
 SHORT_DECK = 40  # with fewer cards, removal sways the play too much to be a mere correction
 ROUND_WORK = 2e7  # for the count after each round of a search
@@ -16,7 +16,7 @@ STEP_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
 FEWEST_STEPS, MOST_STEPS = 100, 6400
 USUAL_SEATS = 6  # a larger table takes as many steps as this one would
 CALL_WORK = 1e4  # what a step costs however small it is
-PLAN_GOAL = 5e-4  # the exploitability that later hands are solved to
+PROFILE_GOAL = 5e-4  # the exploitability that later hands are solved to
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Effort:
         return max(error / self.goal, mistake / self.mistake) if self.goal else np.inf
 
 
-def target(stage: Stage, exact: bool) -> float:
+def target(stage: StageGame, exact: bool) -> float:
     """The exploitability that a solve must reach."""
     rules = stage.rules
     if rules.second_chance:  # nearly every hand is indifferent to lying in wait, which slows CFR
@@ -44,18 +44,20 @@ def target(stage: Stage, exact: bool) -> float:
     if exact:
         return 1e-4 if rules.seats == 3 or rules.declare == "together" else 1e-3
     small = rules.hand_size <= 3 and rules.seats <= 10
-    return 1e-4 if stage.future.course.even and small else 1e-3
+    return 1e-4 if stage.continuation.space.even and small else 1e-3
 
 
-def final_order(stage: Stage) -> int:
+def final_order(stage: StageGame) -> int:
     """Of the count that a result's values come from."""
-    quick = stage.future.course.even and stage.rules.seats > 2  # sampling shows enough, at once
+    quick = (
+        stage.continuation.space.even and stage.rules.seats > 2
+    )  # sampling shows enough, at once
     work = ROUND_WORK if quick else EXACT_WORK
     exact = len(stage.pots) == 1 and stage.order_for(work) == stage.exact_order
     return stage.exact_order if exact else _fine_order(stage)
 
 
-def full_effort(stage: Stage, settings: Settings) -> Effort:
+def full_effort(stage: StageGame, settings: Settings) -> Effort:
     """For the hand that was asked about."""
     rules, order = stage.rules, _fine_order(stage)
     if (
@@ -81,27 +83,27 @@ def full_effort(stage: Stage, settings: Settings) -> Effort:
     return replace(_effort(stage, goal, steps, order), mistake=CLEAR if tidy else np.inf)
 
 
-def quick_effort(stage: Stage, order: int) -> Effort:
+def quick_effort(stage: StageGame, order: int) -> Effort:
     """For later hands, of which there are many."""
     together = stage.rules.declare == "together"
-    effort = _effort(stage, PLAN_GOAL, 160 if together else 400, order)
+    effort = _effort(stage, PROFILE_GOAL, 160 if together else 400, order)
     return effort if together else replace(effort, first_round=50)
 
 
-def overtime(stage: Stage, effort: Effort, goal: float) -> Effort:
+def overtime(stage: StageGame, effort: Effort, goal: float) -> Effort:
     """More steps, each with the dearer count. Play can circle if it feels its blockers late."""
     order = effort.near_order if stage.work(effort.near_order) * 200 < OVERTIME_WORK else 0
     steps = int(min(OVERTIME_WORK / stage.work(order), MOST_STEPS / 2))
     return replace(effort, goal=goal, steps=effort.steps + steps, step_order=order, mistake=np.inf)
 
 
-def _effort(stage: Stage, goal: float, steps: int, order: int) -> Effort:
+def _effort(stage: StageGame, goal: float, steps: int, order: int) -> Effort:
     near = max(1, stage.order_for(1e6)) if len(stage.rules.deck) < SHORT_DECK else 1
     first = 20 if stage.rules.declare == "together" else 100
     return Effort(goal, steps, min(_step_order(stage), order), min(near, order), order, first)
 
 
-def _step_order(stage: Stage) -> int:
+def _step_order(stage: StageGame) -> int:
     """Where blockers decide much of the play, or the target is fine, they are felt at once."""
     rules = stage.rules
     if len(rules.deck) < SHORT_DECK:
@@ -110,7 +112,7 @@ def _step_order(stage: Stage) -> int:
     return min(stage.order_for(3 * STEP_WORK), 1) if keen and len(stage.pots) == 1 else 0
 
 
-def _fine_order(stage: Stage) -> int:
+def _fine_order(stage: StageGame) -> int:
     """A full deck's play needs order 2, and no more than 3."""
     cheap, needed = stage.order_for(ROUND_WORK), min(stage.order_for(SECOND_ORDER_WORK), 2)
     if len(stage.pots) > 1:  # a chart wants thresholds, which settle before values do

@@ -15,8 +15,8 @@ from games.table import IN, OUT
 from solver.drop.count import CLEAR, COMMON
 from solver.drop.counters.lines import own_spots
 from solver.drop.counters.sampled import BINS, Sampler
-from solver.drop.sampling import Deals
-from solver.drop.stage import Stage
+from solver.drop.samples import Deals
+from solver.drop.stage_game import StageGame
 from solver.results.solution import WIDEST_MARGIN
 
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
@@ -28,7 +28,7 @@ _FEWEST_SAMPLES = 10  # of a hand, in every bin
 class Spots:
     """One state's figures by [spot, hand], which are improved in place."""
 
-    stage: Stage
+    stage: StageGame
     state: int
     go_in: Floats
     values: Floats  # [action, spot, hand]
@@ -41,7 +41,7 @@ class Spots:
 
         Spots go in the order of play, since what is done in one bears on those after it.
         """
-        leaders, sure = self.stage.teams.leaders, self.reach.sum(axis=1) >= COMMON
+        leaders, sure = self.stage.roles.seats, self.reach.sum(axis=1) >= COMMON
         sure &= len(self.stage.pots) == 1  # a chart is after thresholds alone
         for number, spot in enumerate(declaring(self.stage.rules).spots):
             if spot.seat not in leaders:
@@ -52,9 +52,9 @@ class Spots:
                 self.margin[number] += self.misfit
             if change_play and self.reach[number].sum() < COMMON:
                 self.play_best(number)
-        by_team = self.stage.by_team
+        by_role = self.stage.by_role
         for figures in (self.go_in, self.values, self.margin):
-            figures[...] = self.stage.table(by_team(figures))
+            figures[...] = self.stage.table(by_role(figures))
         return np.asarray(sure)
 
     def sharpen(self, number: int) -> None:

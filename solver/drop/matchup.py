@@ -11,14 +11,14 @@ from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.drop.ranking import hands
 from solver.drop.counters.lines import own_spots
-from solver.drop.course import Course, Seating, pots_play_alike
 from solver.drop.effort import ROUND_WORK, quick_effort
 from solver.drop.measure import Measured
-from solver.drop.plan import kept_plan, make_plan, stopped_plan
-from solver.drop.question import check_solvable, read_score
+from solver.drop.position import check_solvable, read_score
+from solver.drop.profiles import kept_profile, make_profile, stopped_profile
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.stage import Policy, Stage
+from solver.drop.stage_game import Policy, StageGame
+from solver.drop.states import Seating, StateSpace, pots_play_alike
 from solver.results.solution import Solution, worst
 
 _MORE_CAPS = (2.5, 5, 8, 15)
@@ -29,9 +29,9 @@ _FEW_STATES = 60  # times the lines of a deal in turn; a finer grid of pots is t
 class Matchup:
     """`players` go clockwise from player 0. None is one to solve; the same policy is one kind.
 
-    A `key` that tells these players from all others lets the cache keep the plan. A game that is
+    A `key` that tells these players from all others lets the cache keep the profile. A game that is
     `stopped` after each hand has an answer even where the pot would grow for ever. A `rough`
-    plan counts less card removal in later hands, which will do where the players are estimates.
+    profile counts less card removal in later hands, which will do where the players are estimates.
     """
 
     def __init__(
@@ -47,10 +47,12 @@ class Matchup:
         self.rules, self.pot = rules, pot
         kinds = list(dict.fromkeys(players))
         self.locks = {kind: policy for kind, policy in enumerate(kinds) if policy is not None}
-        self.course = self._course(tuple(map(kinds.index, players)))
-        make = partial(stopped_plan if stopped else make_plan, self.course, self.locks, rough=rough)
+        self.space = self._course(tuple(map(kinds.index, players)))
+        make = partial(
+            stopped_profile if stopped else make_profile, self.space, self.locks, rough=rough
+        )
         whole_key = "best reply", rules, pot, stopped, rough, key
-        self.plan = make() if key is None else kept_plan(whole_key, self.course, make)
+        self.profile = make() if key is None else kept_profile(whole_key, self.space, make)
         self._solved_at: dict[tuple[Seating, float], Solved] = {}
 
     @cached_property
@@ -59,7 +61,9 @@ class Matchup:
         found = []
         for seat in range(self.rules.seats):
             seating, places = self._seating(seat, ())
-            found.append(np.roll(self.plan.future.edges_at(seating, self.pot)[places], -seat))
+            found.append(
+                np.roll(self.profile.continuation.edges_at(seating, self.pot)[places], -seat)
+            )
         return np.array(found)
 
     @property
@@ -70,7 +74,8 @@ class Matchup:
     def go_in(self, pot: float, score: tuple[int, ...] = ()) -> Floats:
         """[spot, hand]: player 0's play, in whichever seat each spot belongs to."""
         tables = [
-            self.plan.go_in(self._seating(seat, score)[0], pot) for seat in range(self.rules.seats)
+            self.profile.go_in(self._seating(seat, score)[0], pot)
+            for seat in range(self.rules.seats)
         ]
         return self._own_rows(tables, score)
 
@@ -89,7 +94,7 @@ class Matchup:
             for seat, (each, (_, places)) in enumerate(zip(found, seatings, strict=True))
         ]
         mine = replace(found[0], **arrays)
-        as_one = len(by_seating) == 1 and len(set(score)) <= 1 and not self.course.turns
+        as_one = len(by_seating) == 1 and len(set(score)) <= 1 and not self.space.turns
         return Solution(
             rules=rules,
             pot=pot,
@@ -103,16 +108,16 @@ class Matchup:
 
     def _solved(self, seating: Seating, pot: float) -> Solved:
         if (seating, pot) not in self._solved_at:
-            stage = Stage(self.plan.future, [seating], np.array([pot]), self.locks)
-            order = max(self.plan.order, min(stage.order_for(ROUND_WORK), 2))
+            stage = StageGame(self.profile.continuation, [seating], np.array([pot]), self.locks)
+            order = max(self.profile.order, min(stage.order_for(ROUND_WORK), 2))
             counts = Search(stage).run(quick_effort(stage, order))
-            self._solved_at[seating, pot] = next(Measured(stage, counts, self.plan).estimates())
+            self._solved_at[seating, pot] = next(Measured(stage, counts, self.profile).estimates())
         return self._solved_at[seating, pot]
 
     def _seating(self, seat: int, score: tuple[int, ...]) -> tuple[Seating, Ints]:
         """With player 0 in `seat`."""
-        kinds = np.roll(self.course.kinds, seat).tolist()
-        return self.course.seating(kinds, score or (0,) * self.rules.seats)
+        kinds = np.roll(self.space.kinds, seat).tolist()
+        return self.space.seating(kinds, score or (0,) * self.rules.seats)
 
     def _own_rows(self, by_seat: Sequence[Floats], score: tuple[int, ...]) -> Floats:
         """Each seat's spots from the table [..., spot, hand] in which player 0 sits there."""
@@ -122,7 +127,7 @@ class Matchup:
             mine[..., own[seat].numbers, :] = table[..., own[place].numbers, :]
         return mine
 
-    def _course(self, kinds: tuple[int, ...]) -> Course:
+    def _course(self, kinds: tuple[int, ...]) -> StateSpace:
         """Seats and the pot's size matter only if the rules or the locked players make them."""
         rules, pot, start = self.rules, self.pot, read_score(self.rules, ())
         tried = [
@@ -130,14 +135,14 @@ class Matchup:
         ]
         by_seat = any((tables[0] != tables[0][0]).any() for tables in tried)
         by_pot = any(not np.array_equal(table, tables[0]) for tables in tried for table in tables)
-        course = Course(rules, kinds, rules.declare == "in-turn" or by_seat)
+        space = StateSpace(rules, kinds, rules.declare == "in-turn" or by_seat)
         if pots_play_alike(rules) and not by_pot:
-            return course
-        course = replace(course, more_pots=(pot,))
-        if course.size * (2**rules.seats / 8 if course.turns else 1) > _FEW_STATES:
-            return course
+            return space
+        space = replace(space, more_pots=(pot,))
+        if space.size * (2**rules.seats / 8 if space.turns else 1) > _FEW_STATES:
+            return space
         more = [
             pot * times for times in _MORE_FIRST_POTS if pot * times < 2 * (rules.cap or np.inf)
         ]
         more += [rules.cap * times for times in _MORE_CAPS] if rules.cap else []
-        return replace(course, more_pots=(pot, *more))
+        return replace(space, more_pots=(pot, *more))

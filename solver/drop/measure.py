@@ -10,11 +10,11 @@ from solver.drop import effort as efforts
 from solver.drop.accuracy import FIRST_SAMPLES, sampled_accuracy
 from solver.drop.count import COMMON, Count, count_doubt
 from solver.drop.margins import Spots
-from solver.drop.passing import pass_values
-from solver.drop.plan import Plan
-from solver.drop.sampling import Deals, means
+from solver.drop.passes import pass_values
+from solver.drop.profiles import Profile
+from solver.drop.samples import Deals, means
 from solver.drop.solved import Solved
-from solver.drop.stage import Stage
+from solver.drop.stage_game import StageGame
 from solver.results.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
 
 SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
@@ -23,15 +23,19 @@ NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orde
 
 
 class Measured:
-    """A stage's play, counted as finely as can be afforded. No `plan` means that none is needed."""
+    """A stage's play, counted as finely as can be afforded. It may need no `profile`."""
 
-    def __init__(self, stage: Stage, counts: list[Count], plan: Plan | None) -> None:
-        self.stage, self.plan, self.misfit = stage, plan, stage.misfit()
+    def __init__(self, stage: StageGame, counts: list[Count], profile: Profile | None) -> None:
+        self.stage, self.profile, self.misfit = stage, profile, stage.misfit()
         self.counts = counts
 
     @property
     def exact(self) -> bool:
-        return self.counts[-1].whole and not self.misfit and (self.plan is None or self.plan.exact)
+        return (
+            self.counts[-1].whole
+            and not self.misfit
+            and (self.profile is None or self.profile.exact)
+        )
 
     def results(self, target: float | None, finish: bool) -> Iterator[Solved]:
         """One for each state. Unless it is to `finish` the play, that is left just as it is."""
@@ -98,8 +102,8 @@ class Measured:
         found = Accuracy(float(count.gains[spots.state].max()), "exact", target)
         if not self.exact:
             found = sampled_accuracy(spots, count, DOUBT_FELT * doubt, target, samples)
-        if self.plan and self.plan.gain > WHOLE_GAME_TARGET:  # the values rest on poor play
-            top = max(found.interval[1] if found.interval else 0, self.plan.gain)
+        if self.profile and self.profile.gain > WHOLE_GAME_TARGET:  # the values rest on poor play
+            top = max(found.interval[1] if found.interval else 0, self.profile.gain)
             return replace(found, method="sampled", interval=(0.0, top))
         return found
 
@@ -110,26 +114,26 @@ class Measured:
         if not count.whole or changed < 1e-12 + count.gains[spots.state].max() / 1000:
             return count
         table[spots.state] = spots.go_in
-        return self.stage.counts(self.stage.by_team(table), len(self.counts) - 1)[-1]
+        return self.stage.counts(self.stage.by_role(table), len(self.counts) - 1)[-1]
 
     def _later(self, counted: bool = False) -> dict[str, Floats]:
         """By state, in pots: the means of what follows the hand."""
-        stage, future, play = self.stage, self.stage.future, self.counts[0].play
+        stage, continuation, play = self.stage, self.stage.continuation, self.counts[0].play
         order = len(self.counts) - 1
         if stage.work(order) > efforts.ROUND_WORK / 4 and not self.counts[-1].whole:
             order = min(order, 1)
         figures = {
-            "next_pot": lambda onward: onward.pot,
-            "pot_left": lambda onward: onward.settled.pot,
+            "next_pot": lambda transition: transition.pot,
+            "pot_left": lambda transition: transition.settled.pot,
         }
         if stage.rules.legs_hold_pot:
-            figures["final_pot"] = future.payout
+            figures["final_pot"] = continuation.payout
         chances = stage.ending_chances(play, order)
         found = {
             name: means(stage, play, chances, figure, counted) for name, figure in figures.items()
         }
-        found["doubt"] = abs(means(stage, play, chances, future.doubt, counted=True))
-        if self.plan is None and future.course.turns:  # later hands are this one again
+        found["doubt"] = abs(means(stage, play, chances, continuation.doubt, counted=True))
+        if self.profile is None and continuation.space.turns:  # later hands are this one again
             worths = [count.worth for count in self.counts]
             found["doubt"] = count_doubt(worths, self.counts[-1].whole, NEXT_ORDER).max(axis=1)
         return found
@@ -138,18 +142,19 @@ class Measured:
         self, spots: Spots, worth: Floats, accuracy: Accuracy, later: dict[str, Any]
     ) -> Solved:
         doubt, details = float(later.pop("doubt")), dict[str, Any]()
-        shares = worth[list(self.stage.teams.of)]  # they sum to one, bar the count's error
+        shares = worth[list(self.stage.roles.of)]  # they sum to one, bar the count's error
         if not self.exact:
             gain = float(self.counts[-1].gains[spots.state].max())
             details["count"] = {"order": len(self.counts) - 1, "exploitability": gain}
-        if self.plan:
-            details["later_hands"] = {"exploitability": self.plan.gain, "error": doubt}
-        if self.plan and len(pots := self.plan.future.pots) > 1:
-            seating = self.stage.future.course.remembered(self.stage.seatings[0])
+        if self.profile:
+            details["later_hands"] = {"exploitability": self.profile.gain, "error": doubt}
+        if self.profile and len(pots := self.profile.continuation.pots) > 1:
+            seating = self.stage.continuation.space.remembered(self.stage.seatings[0])
             values = (
-                pots[:, None] / self.stage.rules.seats + self.plan.future.outlook(seating).edges
+                pots[:, None] / self.stage.rules.seats
+                + self.profile.continuation.values_of(seating).edges
             )
-            miss = self.plan.future.worst_miss(seating)
+            miss = self.profile.continuation.worst_miss(seating)
             details["grid"] = {
                 "pots": pots.tolist(),
                 "seat_values": values.tolist(),

@@ -13,24 +13,24 @@ import numpy as np
 
 from games.arrays import Floats
 from games.table import IN, OUT
+from solver.drop.continuation import ENDLESS
 from solver.drop.count import Count
 from solver.drop.counters.counter import Play
-from solver.drop.future import ENDLESS
-from solver.drop.sampling import remainders_by_spot
-from solver.drop.stage import Stage
+from solver.drop.samples import remainders_by_spot
+from solver.drop.stage_game import StageGame
 
 MOST_WEIGHT = 2  # of a step in a spot, over the usual
 STALE = 0.005  # remainders are sampled again once this share of some spot's hands has changed
 
 
 class Model:
-    """If it `refits`, the stage is a whole round of the future, whose edges it keeps up to date."""
+    """If it `refits`, the stage is a whole orbit, whose edges it keeps up to date."""
 
-    def __init__(self, stage: Stage, refits: bool, misfit: float) -> None:
+    def __init__(self, stage: StageGame, refits: bool, misfit: float) -> None:
         self.stage, self.refits, self.misfit = stage, refits, misfit
         # A lone state comes straight back when nobody goes in. Tight play makes that weigh so much
         # that a refit now and then would lag, so its own edge is solved for at every step.
-        self.replays = refits and not stage.future.course.turns and len(stage.state_pots) == 1
+        self.replays = refits and not stage.continuation.space.turns and len(stage.state_pots) == 1
         self._corrections = [np.zeros((2, *shape)) for shape in stage.shapes]
         self._usual_reach = [np.zeros(shape) for shape in stage.shapes]
         self._more_values, self._more_worth = [*self._corrections], np.zeros(1)
@@ -43,20 +43,20 @@ class Model:
         self._again = self.stage.model(order, self._again_prices) if self.replays else None
 
     def values(self, seated: Play) -> Iterator[Floats]:
-        """For each team, [action, state, spot, hand]. Its play may be changed before the next.
+        """For each role, [action, state, spot, hand]. Its play may be changed before the next.
 
         A spot counts for more or less as it is reached more or less than usual, as in plain CFR.
         """
-        again = self._again.leaders(seated) if self._again else None
-        for team, sums in enumerate(self._sweep.leaders(seated)):
-            own, go_in = self.stage.own[team], seated[self.stage.teams.leaders[team]]
-            values = own.completed(sums.values, go_in) + self._corrections[team] * sums.reach
+        again = self._again.sums(seated) if self._again else None
+        for role, sums in enumerate(self._sweep.sums(seated)):
+            own, go_in = self.stage.own[role], seated[self.stage.roles.seats[role]]
+            values = own.completed(sums.values, go_in) + self._corrections[role] * sums.reach
             if again:
                 back = next(again).values
-                held = 1 / self.stage.rules.seats + self.stage.edges()[0, team]
+                held = 1 / self.stage.rules.seats + self.stage.edges()[0, role]
                 progress = 1 - np.minimum(own.worth(back, go_in), ENDLESS)
                 values += back * ((own.worth(values, go_in) - held) / progress)[:, None, None]
-            usual = self._usual_reach[team] if self._usual_reach[team].any() else sums.reach
+            usual = self._usual_reach[role] if self._usual_reach[role].any() else sums.reach
             yield values / np.maximum(sums.reach / MOST_WEIGHT, usual)
 
     def gains(self, play: Play) -> list[Floats]:
@@ -73,10 +73,10 @@ class Model:
     def correct(self, near: Count) -> Floats:
         """Set the model right at the play of `near`. Gives how far a refit moves the edges."""
         stage, play = self.stage, near.play
-        for team, sums in enumerate(self._sweep.leaders(stage.seated(play))):
-            reach = self._usual_reach[team] = np.maximum(sums.reach, near.least_reach(team))
-            found = stage.own[team].completed(sums.values, play[team]) / reach
-            self._corrections[team] = near.values[team] + self._more_values[team] - found
+        for role, sums in enumerate(self._sweep.sums(stage.seated(play))):
+            reach = self._usual_reach[role] = np.maximum(sums.reach, near.least_reach(role))
+            found = stage.own[role].completed(sums.values, play[role]) / reach
+            self._corrections[role] = near.values[role] + self._more_values[role] - found
         if not self.refits:
             return np.zeros(1)
         moved = stage.refit(near.worth + self._more_worth, near.known, stage.ending_chances(play))
@@ -97,8 +97,8 @@ class Model:
     @cached_property
     def _again_prices(self) -> Any:
         """Under which a value is how much of the state's own edge comes back."""
-        stage, (onward,) = self.stage, self.stage.onwards
-        comes_back = np.array([seating == stage.seatings[0] for seating, _ in onward.seatings])
-        again = (comes_back[onward.which] * onward.weights[0])[..., None]
-        cash = np.zeros_like(onward.settled.cash)
+        stage, (transition,) = self.stage, self.stage.transitions
+        comes_back = np.array([seating == stage.seatings[0] for seating, _ in transition.seatings])
+        again = (comes_back[transition.which] * transition.weights[0])[..., None]
+        cash = np.zeros_like(transition.settled.cash)
         return stage.counter.prices(cash, cash + again)

@@ -15,15 +15,15 @@ from solver.drop import thresholds
 from solver.drop.count import SLIP, Count
 from solver.drop.counters.counter import Play
 from solver.drop.effort import Effort
+from solver.drop.logit_path import logit_path
 from solver.drop.model import Model
-from solver.drop.stage import Stage
-from solver.drop.tracing import logit_path
+from solver.drop.stage_game import StageGame
 from solver.system.progress import track
 
 STEPS_PER_COUNT = 25
 LONGEST_ROUND = 400
 FINISHES = 4  # tries at thresholds after a round, each with the corrections of the last
-ROUGH_REPLIES = 4  # on the near count, which settle the future before any fine one
+ROUGH_REPLIES = 4  # on the near count, which settle the continuation before any fine one
 EDGE_FELT = 0.2  # about how much of an error in the next pot's worth shows as exploitability
 LEFT_OVER = 2e-3  # a frequency this near to never or always is left over from early steps
 TRACE_SPACING = 1.4
@@ -40,7 +40,11 @@ class Search:
     """`refits` and `misfit` are as for `Model`."""
 
     def __init__(
-        self, stage: Stage, settings: Settings = USUAL, refits: bool = False, misfit: float = 0.0
+        self,
+        stage: StageGame,
+        settings: Settings = USUAL,
+        refits: bool = False,
+        misfit: float = 0.0,
     ) -> None:
         self.stage, self.settings, self.model = stage, settings, Model(stage, refits, misfit)
         self.solved = [np.isnan(locked) for locked in stage.locked]
@@ -59,12 +63,12 @@ class Search:
         self.effort = effort
         self.model.count_to(effort.step_order)
         while not any(map(self._judge, self._round())) and not self._out_of_steps:
-            if self.model.refits and self._replies_alone and self.stage.future.runs_away:
+            if self.model.refits and self._replies_alone and self.stage.continuation.runs_away:
                 break
         if self._worth_tracing:
             any(map(self._judge, self._by_tracing()))
         if self.model.refits:
-            self.stage.future.known |= self.best[0].known
+            self.stage.continuation.known |= self.best[0].known
             self.stage.reprice()
         return self.best
 
@@ -74,15 +78,15 @@ class Search:
         return self.play(self.cfr.current)
 
     def play(self, strategies: Sequence[Floats]) -> Play:
-        return [self.unless_locked(team, each[IN]) for team, each in enumerate(strategies)]
+        return [self.unless_locked(role, each[IN]) for role, each in enumerate(strategies)]
 
-    def unless_locked(self, team: int, go_in: Floats) -> Floats:
-        return np.where(self.solved[team], go_in, self.stage.locked[team])
+    def unless_locked(self, role: int, go_in: Floats) -> Floats:
+        return np.where(self.solved[role], go_in, self.stage.locked[role])
 
     def _round(self) -> Iterator[Play]:
         """Take some steps, and offer the plays that they suggest."""
         if self._replies_alone:
-            self.cfr.run(lambda team, strategies: 0 * strategies[team], STEPS_PER_COUNT)
+            self.cfr.run(lambda role, strategies: 0 * strategies[role], STEPS_PER_COUNT)
             yield self._best_reply()
             return
         first = self.effort.first_round
@@ -136,8 +140,8 @@ class Search:
             for usual, latest in zip(mean, now, strict=True)
         ]
 
-    def _own_reach(self, team: int, strategy: Floats) -> Floats:
-        return self.stage.own[team].own_reach(strategy[IN]) + SLIP
+    def _own_reach(self, role: int, strategy: Floats) -> Floats:
+        return self.stage.own[role].own_reach(strategy[IN]) + SLIP
 
     @property
     def _out_of_steps(self) -> bool:
@@ -148,7 +152,7 @@ class Search:
     @property
     def _replies_alone(self) -> bool:
         """Whether no state has two players to solve, so that a best reply is the answer."""
-        return bool((self.stage.solving @ self.stage.teams.sizes).max() <= 1)
+        return bool((self.stage.solving @ self.stage.roles.sizes).max() <= 1)
 
     def _best_reply(self) -> Play:
         if self.error < np.inf:
@@ -162,15 +166,15 @@ class Search:
     def _reply_to(self, play: Play) -> Play:
         for _ in range(1 + self.stage.rules.second_chance):
             gains = enumerate(self.model.gains(play))
-            play = [self.unless_locked(team, (gain > 0).astype(float)) for team, gain in gains]
+            play = [self.unless_locked(role, (gain > 0).astype(float)) for role, gain in gains]
         return play
 
     # Where all declare together.
 
     @property
     def _has_thresholds(self) -> bool:
-        few = len(self.stage.own) <= thresholds.MOST_TEAMS
-        return self.settings.finish and few and not self.stage.future.course.turns
+        few = len(self.stage.own) <= thresholds.MOST_ROLES
+        return self.settings.finish and few and not self.stage.continuation.space.turns
 
     @property
     def _worth_tracing(self) -> bool:
@@ -188,7 +192,7 @@ class Search:
             yield (play := self._as_thresholds(play))
 
     def _as_thresholds(self, play: Play) -> Play:
-        free = [team for team, solved in enumerate(self.solved) if solved.any()]
+        free = [role for role, solved in enumerate(self.solved) if solved.any()]
 
         def whole(chosen: Floats) -> Play:
             return [chosen[free.index(t), :, None] if t in free else p for t, p in enumerate(play)]
@@ -214,28 +218,28 @@ class Search:
                 break
         yield (traced := list(go_in[:, :, None]))
         yield self._as_thresholds(traced)
-        yield traced  # once more, now that the future has been fitted to it
+        yield traced  # once more, now that the continuation has been fitted to it
 
 
 class _Steps:
-    """The evaluator for CFR. One sweep serves a whole step, as each team is updated in turn."""
+    """The evaluator for CFR. One sweep serves a whole step, as each role is updated in turn."""
 
     def __init__(self, search: Search) -> None:
         self.search, self.stage = search, search.stage
         self.seated: Play = []
         self.values: Iterator[Floats] = iter(())
 
-    def __call__(self, team: int, strategies: Sequence[Floats]) -> Floats:
-        if team == 0:
+    def __call__(self, role: int, strategies: Sequence[Floats]) -> Floats:
+        if role == 0:
             self.seated = self.stage.seated(self.search.play(strategies))
             self.values = self.search.model.values(self.seated)
         else:
-            latest = self.search.unless_locked(team - 1, strategies[team - 1][IN])
-            for seat in np.flatnonzero(np.equal(self.stage.teams.of, team - 1)):
+            latest = self.search.unless_locked(role - 1, strategies[role - 1][IN])
+            for seat in np.flatnonzero(np.equal(self.stage.roles.of, role - 1)):
                 self.seated[seat] = self.stage.slipping(latest)
         return next(self.values)
 
 
-def _random_start(stage: Stage, seed: int) -> list[Floats]:
+def _random_start(stage: StageGame, seed: int) -> list[Floats]:
     rng = np.random.default_rng(seed)
     return [np.array([1 - go_in, go_in]) for go_in in map(rng.random, stage.shapes)]

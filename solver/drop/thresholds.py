@@ -2,7 +2,7 @@
 
 CFR spreads a mix over every hand that is nearly indifferent, and a bluff over every hand too weak
 to win a showdown. This lets hands go in by order of what they gain, and adjusts how many do by
-Newton's method. Plays and gains are [team, state, hand].
+Newton's method. Plays and gains are [role, state, hand].
 """
 
 from collections.abc import Callable, Iterator
@@ -15,14 +15,14 @@ from solver.algorithms.newton import NUDGE
 
 Gains = Callable[[Floats], Floats]  # what going in is worth over folding, under a play
 
-MOST_TEAMS = 5
+MOST_ROLES = 5
 _STEPS = 8
 _ROUNDING = 1e-12
 _CRUMB = 1e-9  # of a hand: left over from the arithmetic, and no mix
 
 
 def regrets(go_in: Floats, gains: Floats, chances: Floats) -> Floats:
-    """[state]: the most that a player of any team gains by changing its play."""
+    """[state]: the most that a player of any role gains by changing its play."""
     return np.asarray(((gains.clip(0) - go_in * gains) @ chances).max(axis=0))
 
 
@@ -39,7 +39,7 @@ def as_thresholds(gains: Gains, rough: Floats, chances: Floats) -> Floats:
 
 
 def _plays(gains: Gains, rough: Floats, chances: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """`count` is [team, state]: how many hands go in, from the first in `place` on."""
+    """`count` is [role, state]: how many hands go in, from the first in `place` on."""
     order = np.argsort(-gains(rough) - _ROUNDING * np.arange(len(chances)))
     place = order.argsort()
     before = chances[order].cumsum(axis=-1) - chances[order]
@@ -60,25 +60,25 @@ def _plays(gains: Gains, rough: Floats, chances: Floats) -> Iterator[tuple[Float
         last, first = (edge.clip(0, place.max()) for edge in (np.ceil(count) - 1, np.floor(count)))
         edge = np.where(at(found, last) + at(found, first) < 0, last, first)
         here, slopes = at(found, edge), []
-        for team in np.eye(len(count))[..., None, None]:
-            nudged = play(count) + NUDGE * team * (place == edge[..., None])
+        for role in np.eye(len(count))[..., None, None]:
+            nudged = play(count) + NUDGE * role * (place == edge[..., None])
             slopes.append((at(gains(nudged), edge) - here) / NUDGE)
         count = edge + _balance((count - edge).T, here.T, np.transpose(slopes)).T
 
 
 def _balance(often: Floats, gain: Floats, slopes: Floats) -> Floats:
-    """The nearest frequencies [state, team] at which no marginal hand is played wrongly.
+    """The nearest frequencies [state, role] at which no marginal hand is played wrongly.
 
-    Gains are taken to be linear, with `slopes` [state, team, team that changes its frequency].
-    Each team's hand is tried as out, in and mixed.
+    Gains are taken to be linear, with `slopes` [state, role, role that changes its frequency].
+    Each role's hand is tried as out, in and mixed.
     """
-    teams = often.shape[1]
-    plays = np.array(list(product((0, 1, 0.5), repeat=teams)))[:, None]
+    roles = often.shape[1]
+    plays = np.array(list(product((0, 1, 0.5), repeat=roles)))[:, None]
     mixes = plays == 0.5
-    system = np.where(mixes[..., None], slopes, np.eye(teams))
+    system = np.where(mixes[..., None], slopes, np.eye(roles))
     step = np.linalg.pinv(system) @ np.where(mixes, -gain, plays - often)[..., None]
     tried = np.where(mixes, often + step[..., 0], plays).clip(0, 1)
     gains = gain + (slopes @ (tried - often)[..., None])[..., 0]
     wrong = np.maximum(gains * (1 - tried), -gains * tried).max(axis=-1)
-    cost = np.where(wrong < _ROUNDING, np.abs(tried - often).sum(axis=-1), teams + wrong)
+    cost = np.where(wrong < _ROUNDING, np.abs(tried - often).sum(axis=-1), roles + wrong)
     return np.asarray(tried[cost.argmin(axis=0), np.arange(len(often))])

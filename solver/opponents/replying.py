@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from games.rules import Rules
 from solver.bots.players import Player
-from solver.drop.plan import EndlessError
+from solver.drop.profiles import EndlessError
 from solver.exploit.reply import SOLVE, Reply, play_out
 from solver.system import cache
 

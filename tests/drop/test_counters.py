@@ -11,16 +11,16 @@ from hypothesis import strategies as st
 from games import InputError, load_rules
 from games.drop import DropRules, settlement
 from solver import solve
-from solver.drop import stage as staging
-from solver.drop.alike import alike
+from solver.drop import stage_game as staging
+from solver.drop.continuation import Continuation, SeatingValues
 from solver.drop.counters.one_card import OneCard
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.pairwise import Pairwise
-from solver.drop.course import good_play
-from solver.drop.future import Future, Outlook
-from solver.drop.sampling import Deals
-from solver.drop.scoring import seat_worth
-from solver.drop.stage import Stage
+from solver.drop.exploitability import seat_worth
+from solver.drop.samples import Deals
+from solver.drop.stage_game import StageGame
+from solver.drop.states import good_play
+from solver.drop.symmetric import symmetric_game
 from tests.drop.brute_force import action_values
 
 POT = 1.2
@@ -75,22 +75,22 @@ def mix(seed, style="any"):
 
 def staged(rules, seed):
     """A stage at some score, with made-up edges for later hands, and a ragged play."""
-    rng, future = np.random.default_rng(seed), Future(good_play(rules))
-    course = future.course
-    for seating in (each for circle in course.rounds for each in circle if not course.even):
-        edges = (
-            0.1 * course.pots[:, None] * rng.normal(size=rules.seats)[[*course.teams(seating).of]]
-        )
-        future.known[seating] = Outlook(edges, 0 * course.pots, 0 * course.pots)
-    stage = Stage(future, course.rounds[rng.integers(len(course.rounds))][:1], np.array([POT]))
+    rng, continuation = np.random.default_rng(seed), Continuation(good_play(rules))
+    space = continuation.space
+    for seating in (each for orbit in space.orbits for each in orbit if not space.even):
+        edges = 0.1 * space.pots[:, None] * rng.normal(size=rules.seats)[[*space.roles(seating).of]]
+        continuation.known[seating] = SeatingValues(edges, 0 * space.pots, 0 * space.pots)
+    stage = StageGame(
+        continuation, space.orbits[rng.integers(len(space.orbits))][:1], np.array([POT])
+    )
     return stage, [rng.random(shape) for shape in stage.shapes]
 
 
 def listed(stage, play, pay=None):
-    """Brute force, by team."""
+    """Brute force, by role."""
     table = stage.table([stage.slipping(go_in) for go_in in play])[0]
     values, reach = action_values(stage.rules, table, pay or partial(stage.pay, 0))
-    return stage.by_team(values), stage.by_team(reach)
+    return stage.by_role(values), stage.by_role(reach)
 
 
 def takes(counter, rules):
@@ -107,27 +107,27 @@ CASES = [(seed, "any") for seed in range(40)] + [(seed, "single cards") for seed
     [(c, *case) for case in CASES for c in (OneCard, OneWay, Pairwise) if takes(c, mix(*case))],
 )
 def test_a_counter_is_right_about_all_that_it_reckons(counter, seed, style, monkeypatch):
-    monkeypatch.setattr(staging, "counter_for", lambda rules, teams, _: counter(rules, teams))
+    monkeypatch.setattr(staging, "counter_for", lambda rules, roles, _: counter(rules, roles))
     stage, play = staged(mix(seed, style), seed)
     count, exact = stage.counts(play, stage.exact_order)[-1], not stage.misfit()
 
     def reckoned(seat, showdowns):
-        return stage.counter.reckons(stage.prices, 0, stage.teams.of[seat], showdowns)
+        return stage.counter.reckons(stage.prices, 0, stage.roles.of[seat], showdowns)
 
     values, reach = listed(stage, play, None if exact else reckoned)
     assert exact or counter is Pairwise
-    for team, (own, sums) in enumerate(zip(stage.own, count.sums, strict=True)):
-        assert own.completed(sums.values, play[team])[:, 0] == pytest.approx(values[team], abs=1e-8)
-        assert sums.reach[0] == pytest.approx(reach[team], abs=1e-12)
+    for role, (own, sums) in enumerate(zip(stage.own, count.sums, strict=True)):
+        assert own.completed(sums.values, play[role])[:, 0] == pytest.approx(values[role], abs=1e-8)
+        assert sums.reach[0] == pytest.approx(reach[role], abs=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_count_by_lumps_agrees_with_brute_force(seed):
-    rules = next(r for more in range(99) if alike(r := mix(100 * seed + more, "house")))
+    rules = next(r for more in range(99) if symmetric_game(r := mix(100 * seed + more, "house")))
     stage, play = staged(rules, seed)
     (values,), (reach,) = listed(stage, play)
-    table = alike(rules)
-    counted = table.lumps.values(play[0][0, 0], table.prices(table.stage(stage.pots))[0])
+    table = symmetric_game(rules)
+    counted = table.two_cards.values(play[0][0, 0], table.prices(table.stage(stage.pots))[0])
     assert counted == pytest.approx((values / reach)[:, 0], abs=1e-11)
 
 
@@ -136,7 +136,7 @@ def test_real_deals_agree_with_brute_force(seed):
     stage, play = staged(mix(seed), seed)
     sampler = Deals(stage, 0, stage.table(play)[0]).payoffs(stage.misfit())
     sampler.tries_all = sampler.tries_all or (seed % 2 == 0 and not stage.misfit())
-    found, (values, _) = sampler.everywhere(stage.teams.leaders, 30_000), listed(stage, play)
+    found, (values, _) = sampler.everywhere(stage.roles.seats, 30_000), listed(stage, play)
     for own, sums, go_in, wanted in zip(stage.own, found, play, values, strict=True):
         bins = own.completed(sums.values, go_in)
         errors = bins.std(axis=1) / np.sqrt(bins.shape[1] - 1)
@@ -148,9 +148,9 @@ def test_real_deals_agree_with_brute_force(seed):
 def test_the_chances_of_the_endings_give_the_pot_that_is_left(seed):
     stage, play = staged(mix(seed).replace(legs=0, legs_hold_pot=False, losers="all"), seed)
     chances = stage.ending_chances(play, stage.exact_order)[0, 0, 0]
-    left, _ = listed(stage, play, lambda _, some: stage.onward_from(0, some).settled.pot[0])
+    left, _ = listed(stage, play, lambda _, some: stage.transition_from(0, some).settled.pot[0])
     wanted = ((1 - play[0][0, 0]) * left[0][0, 0] + play[0][0, 0] * left[0][1, 0]).sum()
-    assert chances @ stage.onwards[0].settled.pot[0] == pytest.approx(wanted, abs=1e-7)
+    assert chances @ stage.transitions[0].settled.pot[0] == pytest.approx(wanted, abs=1e-7)
 
 
 def kings_pay_more(rules, pot, went_in, cards, result):

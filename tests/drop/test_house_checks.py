@@ -15,8 +15,8 @@ from games import load_rules, spiel_game
 from games.cards import RANKS
 from games.drop.ranking import hands
 from solver import make_playbook, solve
-from solver.drop.alike import alike
-from solver.drop.scoring import action_values
+from solver.drop.exploitability import action_values
+from solver.drop.symmetric import symmetric_game
 from solver.exploit import exploitability as our_exploitability
 from tests import referee
 
@@ -35,8 +35,8 @@ POT = 5.40
 
 def fast_values(rules, pot, go_in):
     """[action, hand], as shares of the pot."""
-    table = alike(rules)
-    return table.lumps.values(go_in, table.prices(table.stage(np.array([pot])))[0])
+    table = symmetric_game(rules)
+    return table.two_cards.values(go_in, table.prices(table.stage(np.array([pot])))[0])
 
 
 def name(cards):

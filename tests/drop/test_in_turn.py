@@ -15,8 +15,8 @@ from games.drop.table import PASS_LOW
 from games.table import IN, OUT, Table
 from scripts.check_drops import played_out
 from solver import make_playbook, solve
-from solver.drop import solving
-from solver.drop.scoring import whole_game_gain
+from solver.drop import equilibrium
+from solver.drop.exploitability import whole_game_gain
 from solver.exploit import exploitability
 
 SMALL_DECKS = {"fierce": "KA", "fierce-howdy-doody": "23A", "joker-fierce": "KA"}
@@ -153,8 +153,8 @@ def test_every_common_spot_is_sure_and_no_hand_is_played_much_amiss(six_seats):
 
 
 def test_a_solution_is_read_back_from_the_cache_and_survives_a_pickle(six_seats, monkeypatch):
-    solving._solved.cache_clear()
-    monkeypatch.delattr(solving, "_solve")
+    equilibrium._solved.cache_clear()
+    monkeypatch.delattr(equilibrium, "_solve")
     again = pickle.loads(pickle.dumps(solve(six_seats.rules, 7)))
     assert again.accuracy == six_seats.accuracy
     assert again.value_in("K9", ["in"]) == pytest.approx(7 * six_seats.value_in("K9", ["in"]))

@@ -115,17 +115,17 @@ def test_openspiel_finds_no_gain_in_a_race_for_one_leg(weenie):
 @settings(max_examples=20)
 @given(seed=st.integers(0, 2**32), others=st.lists(st.integers(0, 2), min_size=1, max_size=3))
 def test_the_field_is_counted_as_by_listing_every_deal(seed, others):
-    teams = [team for team, count in enumerate(others) for _ in range(count)][:4]
-    others = tuple(teams.count(team) for team in range(len(others)))
+    roles = [role for role, count in enumerate(others) for _ in range(count)][:4]
+    others = tuple(roles.count(role) for role in range(len(others)))
     go_in = np.random.default_rng(seed).random((len(others), 1, 5))
-    expected, weenie = np.zeros((2, len(others), len(teams) + 1, 1, 5)), np.zeros((1, 5))
-    deals = list(permutations(range(5), len(teams) + 1))
-    for (own, *cards), drop in product(deals, product((0, 1), repeat=len(teams))):
-        often = go_in[teams, 0, cards]
+    expected, weenie = np.zeros((2, len(others), len(roles) + 1, 1, 5)), np.zeros((1, 5))
+    deals = list(permutations(range(5), len(roles) + 1))
+    for (own, *cards), drop in product(deals, product((0, 1), repeat=len(roles))):
+        often = go_in[roles, 0, cards]
         chance = np.where(drop, often, 1 - often).prod() * 5 / len(deals)
-        shown = [(c, t) for c, t, went_in in zip(cards, teams, drop, strict=True) if went_in]
-        best, team = max(shown, default=(-1, 0))
-        expected[int(best < own), team, len(shown), 0, own] += chance
+        shown = [(c, t) for c, t, went_in in zip(cards, roles, drop, strict=True) if went_in]
+        best, role = max(shown, default=(-1, 0))
+        expected[int(best < own), role, len(shown), 0, own] += chance
         weenie[0, own] += chance * (not shown and own == max([own, *cards]))
     counted = field(go_in, others)
     assert np.allclose(counted[:2], expected) and np.allclose(counted.weenie, weenie)

@@ -43,14 +43,14 @@ class Sums(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Teams:
-    """Seats that play alike. The first of each team is solved, and stands for the rest."""
+class Roles:
+    """Seats that play alike. The first of each role is solved, and stands for the rest."""
 
     of: tuple[int, ...]  # by seat; numbered in order of first appearance
 
     @cached_property
-    def leaders(self) -> list[int]:
-        return [self.of.index(team) for team in range(max(self.of) + 1)]
+    def seats(self) -> list[int]:
+        return [self.of.index(role) for role in range(max(self.of) + 1)]
 
     @cached_property
     def sizes(self) -> Ints:
@@ -58,27 +58,27 @@ class Teams:
 
     @property
     def lines(self) -> int:
-        """The ways that a simultaneous drop can go, told apart by leader and by team."""
+        """The ways that a simultaneous drop can go, told apart by leader and by role."""
         return prod(2 * size for size in self.sizes.tolist())
 
-    def others(self, team: int) -> tuple[int, ...]:
-        """By team: how many of its players a player of `team` faces."""
-        return tuple(int(size) - (other == team) for other, size in enumerate(self.sizes))
+    def others(self, role: int) -> tuple[int, ...]:
+        """By role: how many of its players a player of `role` faces."""
+        return tuple(int(size) - (other == role) for other, size in enumerate(self.sizes))
 
-    def seated(self, by_team: Sequence[Floats]) -> Play:
-        return [by_team[team] for team in self.of]
+    def seated(self, by_role: Sequence[Floats]) -> Play:
+        return [by_role[role] for role in self.of]
 
 
 class Sweep(ABC):
     """A counter at work on some decks, with the endings priced."""
 
     @abstractmethod
-    def leaders(self, play: Play) -> Iterator[Sums]:
-        """For each team in turn. Its play may be changed before the next is asked for."""
+    def sums(self, play: Play) -> Iterator[Sums]:
+        """For each role in turn. Its play may be changed before the next is asked for."""
 
     @abstractmethod
     def ending_chances(self, play: Play) -> Floats:
-        """[state, team or 1, ending]: weights that give the mean of any worth of what follows."""
+        """[state, role or 1, ending]: weights that give the mean of any worth of what follows."""
 
 
 class Counter(ABC):
@@ -87,7 +87,7 @@ class Counter(ABC):
     WORK_AT_ONCE: ClassVar[int] = 150_000  # keeps a batch of decks near the processor's cache
 
     rules: DropRules
-    teams: Teams
+    roles: Roles
     held: Holdings
     endings: Showdowns
     tops: Tops | None = None  # if the endings are told apart only by what is on top
@@ -107,8 +107,8 @@ class Counter(ABC):
         """One that need not be exact may cut corners on ties."""
 
     @abstractmethod
-    def reckons(self, prices: Any, state: int, team: int, showdowns: Showdowns) -> Floats:
-        """[showdown]: what a count takes the team's leader to be paid."""
+    def reckons(self, prices: Any, state: int, role: int, showdowns: Showdowns) -> Floats:
+        """[showdown]: what a count takes the role's leader to be paid."""
 
 
 def understood(rules: DropRules, listed: frozenset[str]) -> bool:

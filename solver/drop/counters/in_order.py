@@ -1,6 +1,6 @@
 """What the other players do, given one's own card, counted exactly on a deck with no ties.
 
-Players with as many legs play alike, and are a team here. The other players are split every way
+Players with as many legs play alike, and are a role here. The other players are split every way
 into those with better cards and those with worse, and each part is dealt in order of strength.
 Cards dealt in order cannot repeat, so card removal comes down to running sums over the deck.
 """
@@ -16,18 +16,18 @@ from games.arrays import Floats, Ints
 
 
 class Field(NamedTuple):
-    """Chances by the team of the best other card that is in, and by how many others are in.
+    """Chances by the role of the best other card that is in, and by how many others are in.
 
-    With no others in there is no best card, and the chance is entered under team 0.
+    With no others in there is no best card, and the chance is entered under role 0.
     """
 
-    beaten: Floats  # [team, others in, pot, card]: that card beats one's own
-    unbeaten: Floats  # [team, others in, pot, card]: it does not
+    beaten: Floats  # [role, others in, pot, card]: that card beats one's own
+    unbeaten: Floats  # [role, others in, pot, card]: it does not
     weenie: Floats  # [pot, card]: no others are in, and one's own card is the best dealt
 
 
 def field(go_in: Floats, others: tuple[int, ...]) -> Field:
-    """`go_in` is [team, pot, card], from the worst card up. `others` counts players by team."""
+    """`go_in` is [role, pot, card], from the worst card up. `others` counts players by role."""
     players = sum(others)
     better = _deal_outward(go_in[..., ::-1], others, newest_leads=False)
     worse = _deal_outward(go_in, others, newest_leads=True)
@@ -44,23 +44,23 @@ def field(go_in: Floats, others: tuple[int, ...]) -> Field:
 
 
 def _deal_outward(go_in: Floats, others: tuple[int, ...], newest_leads: bool) -> list[Floats]:
-    """By players dealt: [group, leading team, players in, pot, card], from the earlier cards.
+    """By players dealt: [group, leading role, players in, pot, card], from the earlier cards.
 
     `newest_leads` says that the deck runs from worst to best.
     """
-    teams = len(others)
-    ways = np.zeros((1, teams, 1, *go_in.shape[1:]))
+    roles = len(others)
+    ways = np.zeros((1, roles, 1, *go_in.shape[1:]))
     ways[0, 0] = 1
     levels = [ways]
     for smaller, has_member in _groups(others):
         plays = has_member[:, :, None, None] * np.stack([1 - go_in, go_in])[:, None]
-        before = levels[-1][smaller]  # [group, newest player's team, leading team, in, pot, card]
+        before = levels[-1][smaller]  # [group, newest player's role, leading role, in, pot, card]
         out, joined = np.einsum("agnpx,gntjpx->agtjpx", plays, before)
         if newest_leads:
             joined = plays[1][:, :, None] * before.sum(axis=2)
         else:
             joined[:, :, 0] = plays[1] * before[:, :, 0, 0]
-        ways = np.zeros((len(smaller), teams, len(levels) + 1, *go_in.shape[1:]))
+        ways = np.zeros((len(smaller), roles, len(levels) + 1, *go_in.shape[1:]))
         ways[:, :, :-1, :, 1:] = out[..., :-1]
         ways[:, :, 1:, :, 1:] += joined[..., :-1]
         levels.append(ways.cumsum(axis=-1))
@@ -69,7 +69,7 @@ def _deal_outward(go_in: Floats, others: tuple[int, ...], newest_leads: bool) ->
 
 @lru_cache(maxsize=1024)
 def _groups(others: tuple[int, ...]) -> list[tuple[Ints, Ints]]:
-    """For groups of 1, 2, ... others, as [group, team]: the group with one fewer, if it has any."""
+    """For groups of 1, 2, ... others, as [group, role]: the group with one fewer, if it has any."""
     by_size: list[list[tuple[int, ...]]] = [[] for _ in range(sum(others) + 1)]
     for group in np.ndindex(*(count + 1 for count in others)):
         by_size[sum(group)].append(group)

@@ -16,7 +16,7 @@ from games.declaring import declaring
 from games.drop import DropRules
 from games.errors import InputError
 from games.table import IN, OUT
-from solver.drop.counters.counter import Teams
+from solver.drop.counters.counter import Roles
 
 MAX_LINES = 2500
 
@@ -84,12 +84,12 @@ class Lines:
 
 
 @lru_cache(maxsize=64)
-def lines(rules: DropRules, teams: Teams) -> Lines:
+def lines(rules: DropRules, roles: Roles) -> Lines:
     own = own_spots(rules)
     counts = np.array([len(spots.numbers) for spots in own])
     starts = np.append(0, np.cumsum(2 * counts))
     if rules.declare == "together":
-        went_in, ways = _by_teams(teams)
+        went_in, ways = _by_roles(roles)
         return Lines(went_in, starts[:-1] + went_in, ways, starts)
     tree, last = declaring(rules), np.zeros((len(declaring(rules).lines), rules.seats), int)
     for place, line in enumerate(tree.lines):
@@ -101,20 +101,20 @@ def lines(rules: DropRules, teams: Teams) -> Lines:
     )
 
 
-def _by_teams(teams: Teams) -> tuple[Bools, Floats]:
-    """Each leader in or out, with the first so many of the rest of its team."""
-    if teams.lines > MAX_LINES:
+def _by_roles(roles: Roles) -> tuple[Bools, Floats]:
+    """Each leader in or out, with the first so many of the rest of its role."""
+    if roles.lines > MAX_LINES:
         raise InputError(
             "under these rules, so many players who differ cannot be solved: use fewer seats, or "
             "let more of them play alike"
         )
-    choices = [list(product((OUT, IN), range(size))) for size in teams.sizes]
-    place = [teams.of[:seat].count(team) for seat, team in enumerate(teams.of)]
+    choices = [list(product((OUT, IN), range(size))) for size in roles.sizes]
+    place = [roles.of[:seat].count(role) for seat, role in enumerate(roles.of)]
     went_in, ways = [], []
     for chosen in product(*choices):
-        by_seat = zip((chosen[team] for team in teams.of), place, strict=True)
+        by_seat = zip((chosen[role] for role in roles.of), place, strict=True)
         went_in.append([at <= rest if at else leader for (leader, rest), at in by_seat])
         ways.append(
-            prod(comb(n - 1, rest) for n, (_, rest) in zip(teams.sizes, chosen, strict=True))
+            prod(comb(n - 1, rest) for n, (_, rest) in zip(roles.sizes, chosen, strict=True))
         )
     return np.array(went_in, bool), np.array(ways, float)

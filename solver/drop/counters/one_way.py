@@ -16,7 +16,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
-from solver.drop.counters.counter import COMMON_RULES, Care, Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import COMMON_RULES, Care, Counter, Play, Roles, Sums, Sweep
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.showdowns import Showdowns
 from solver.drop.counters.signed_decks import SignedDecks
@@ -33,13 +33,13 @@ class OneWay(Counter):
         | {"two_wilds_lose", "dummy", "pair_multiple", "aces_multiple"}
     )
 
-    def __init__(self, rules: DropRules, teams: Teams) -> None:
-        self.rules, self.teams, self.held = rules, teams, holdings(rules)
+    def __init__(self, rules: DropRules, roles: Roles) -> None:
+        self.rules, self.roles, self.held = rules, roles, holdings(rules)
         self.tops = Tops(rules, self.held.most_tied)
         self.endings = self.tops.endings
         lines = 2**rules.seats
         if rules.declare == "together":
-            lines = rules.seats * len(teams.leaders) * (1 + rules.seats - teams.sizes.max()) // 2
+            lines = rules.seats * len(roles.seats) * (1 + rules.seats - roles.sizes.max()) // 2
         self.work = int(lines * (self.tops.shape[3] * self.held.levels.size + len(self.held.hand)))
 
     def prices(self, cash: Floats, later: Floats) -> Floats:
@@ -52,8 +52,8 @@ class OneWay(Counter):
             points = min(points, 2 if care == "rough" else max(fine, 2))
         return _TopSweep(self, prices, decks, points)
 
-    def reckons(self, prices: Floats, state: int, team: int, showdowns: Showdowns) -> Floats:
-        seat = self.teams.leaders[team]
+    def reckons(self, prices: Floats, state: int, role: int, showdowns: Showdowns) -> Floats:
+        seat = self.roles.seats[role]
         return np.asarray(prices[state, seat].ravel()[self.tops.of(showdowns, seat)])
 
 
@@ -73,7 +73,7 @@ class _Prices(NamedTuple):
 
 class _TopSweep(Sweep):
     def __init__(self, counter: OneWay, payoffs: Floats, decks: SignedDecks, points: int) -> None:
-        self.rules, self.teams, self.held = counter.rules, counter.teams, counter.held
+        self.rules, self.roles, self.held = counter.rules, counter.roles, counter.held
         self.tops, self.payoffs, self.decks = counter.tops, payoffs, decks
         self.in_turn = self.rules.declare == "in-turn"
         self.points, self.to_ties = _points(points)
@@ -82,7 +82,7 @@ class _TopSweep(Sweep):
         self.total = decks.chances.sum(axis=1)
         self.dummy = self._dummy()
 
-    def leaders(self, play: Play) -> Iterator[Sums]:
+    def sums(self, play: Play) -> Iterator[Sums]:
         return self._in_turn(play) if self.in_turn else self._together(play)
 
     def ending_chances(self, play: Play) -> Floats:
@@ -90,7 +90,7 @@ class _TopSweep(Sweep):
             players = [self._player(go_in) for go_in in play]
             table, weenies = _later(players)[0], np.prod([p.weenie for p in players], axis=0)
         else:
-            table, weenies = self._crowd(play, self.teams.sizes.tolist())
+            table, weenies = self._crowd(play, self.roles.sizes.tolist())
         table = table[:, :, 0]
         table[:, :, 0] = weenies
         dummy = self.decks.weights[:, None, None, None] * self.dummy
@@ -118,33 +118,33 @@ class _TopSweep(Sweep):
                 earlier = both.reshape(*earlier.shape[:2], -1, *earlier.shape[3:])
 
     def _together(self, play: Play) -> Iterator[Sums]:
-        for team in range(len(self.teams.leaders)):
-            others, weenies = self._crowd(play, self.teams.others(team))
-            yield self._sums(team, np.ones_like(others[:, :, :, 0]), others, weenies)
+        for role in range(len(self.roles.seats)):
+            others, weenies = self._crowd(play, self.roles.others(role))
+            yield self._sums(role, np.ones_like(others[:, :, :, 0]), others, weenies)
 
     def _crowd(self, play: Play, sizes: Sequence[int]) -> tuple[Floats, Floats]:
-        """So many players of each team: by how many go in, and with nobody in."""
-        teams = [
+        """So many players of each role: by how many go in, and with nobody in."""
+        roles = [
             (size, self._player(play[seat]))
-            for size, seat in zip(sizes, self.teams.leaders, strict=True)
+            for size, seat in zip(sizes, self.roles.seats, strict=True)
             if size
         ]
-        (size, largest), *rest = sorted(teams, key=lambda team: -team[0])
+        (size, largest), *rest = sorted(roles, key=lambda role: -role[0])
         crowd, weenies = _alike(largest, size)
         for size, player in rest:
             for _ in range(size):
                 crowd, weenies = _prepend(player, crowd), weenies * player.weenie
         return crowd, weenies
 
-    def _sums(self, team: int, earlier: Floats, later: Floats, weenies: Floats) -> Sums:
-        prices, (after_out, after_in) = self._prices[team], _branches(later)
+    def _sums(self, role: int, earlier: Floats, later: Floats, weenies: Floats) -> Sums:
+        prices, (after_out, after_in) = self._prices[role], _branches(later)
         others = earlier[:, :, :, None]
         going_in = np.einsum("pdsjxg,rpdsjxg->rpdsg", others * after_in, prices.going_in)
         folding = np.einsum("pdsjxg,pdsjxg->pds", others * after_out, prices.folding)
         nobody_in = np.einsum("pdxg,rpdxg->rpdg", weenies, prices.nobody_in)
         value_out = folding.swapaxes(1, 2) @ self.dealt
         value_out[:, :1] += self._by_holding(nobody_in[:, :, :, None])
-        last = self.in_turn and team == self.rules.seats - 1 and self.rules.dummy == "none"
+        last = self.in_turn and role == self.rules.seats - 1 and self.rules.dummy == "none"
         reach = (earlier[..., -1, -1] * self.total[:, None] ** (not last)).swapaxes(1, 2)
         sums = self.held.by_hand(
             np.array([value_out, self._by_holding(going_in), reach @ self.dealt])
@@ -183,7 +183,7 @@ class _TopSweep(Sweep):
 
     @cached_property
     def _prices(self) -> list[_Prices]:
-        return [self._seat_prices(seat) for seat in self.teams.leaders]
+        return [self._seat_prices(seat) for seat in self.roles.seats]
 
     def _seat_prices(self, seat: int) -> _Prices:
         payoffs = self.payoffs[:, seat, ..., : len(self.points), :].copy()

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
-from solver.drop.counters.counter import Care, Counter, Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import Care, Counter, Play, Roles, Sums, Sweep
 from solver.drop.counters.features import Features, fit_features, results, shown
 from solver.drop.counters.holdings import Holdings, holdings
 from solver.drop.counters.lines import lines, own_spots
@@ -68,9 +68,9 @@ class Pairwise(Counter):
     UNDERSTANDS = OneWay.UNDERSTANDS | {"second_chance", "losers", "both_multiple"}
     WORK_AT_ONCE = 1_200_000  # a sweep is many small steps
 
-    def __init__(self, rules: DropRules, teams: Teams) -> None:
-        self.rules, self.teams, self.held = rules, teams, holdings(rules, MOST_GRADES)
-        self.lines, self.features = lines(rules, teams), fit_features(rules, self.held)
+    def __init__(self, rules: DropRules, roles: Roles) -> None:
+        self.rules, self.roles, self.held = rules, roles, holdings(rules, MOST_GRADES)
+        self.lines, self.features = lines(rules, roles), fit_features(rules, self.held)
         self.groups: list[_Group] = []
         counts, start = self.lines.went_in.sum(axis=1), 0
         for count in np.unique(counts).tolist():
@@ -89,11 +89,11 @@ class Pairwise(Counter):
         # [rival's grade, test * holder's grade]
         passed = self.features.tests.passed(levels[:, :, None], levels[:, None])
         self.passed = passed.swapaxes(0, 1).reshape(levels.shape[1], -1)
-        self.work = len(teams.leaders) * int(counts.sum()) * self.passed.shape[1] // 3
+        self.work = len(roles.seats) * int(counts.sum()) * self.passed.shape[1] // 3
 
     def prices(self, cash: Floats, later: Floats) -> list[Floats]:
-        """By group, [team, line, state, shared + holder * feature]."""
-        payoffs = (cash + later)[..., self.teams.leaders].transpose(2, 0, 1)
+        """By group, [role, line, state, shared + holder * feature]."""
+        payoffs = (cash + later)[..., self.roles.seats].transpose(2, 0, 1)
         return [
             np.swapaxes(by_line @ group.fit.to_prices.T, 1, 2)
             for group in self.groups
@@ -106,7 +106,7 @@ class Pairwise(Counter):
         passed = self.passed.astype(np.float32) if care == "rough" else self.passed
         return _LineSweep(self, prices, decks, passed)
 
-    def reckons(self, prices: list[Floats], state: int, team: int, showdowns: Showdowns) -> Floats:
+    def reckons(self, prices: list[Floats], state: int, role: int, showdowns: Showdowns) -> Floats:
         went_in, levels = self._as_lines(showdowns)
         paid, digits = np.zeros(len(went_in)), 2 ** np.arange(self.rules.seats)
         for group, price in zip(self.groups, prices, strict=True):
@@ -116,13 +116,13 @@ class Pairwise(Counter):
                 line = order[known.searchsorted(went_in[which] @ digits, sorter=order)]
                 slots = np.column_stack([group.seats[line], np.full(len(line), self.rules.seats)])
                 found = self.features.of(levels[:, which[:, None], slots], group.players_in)
-                paid[which] = (found * price[team, line, state]).sum(axis=1)
+                paid[which] = (found * price[role, line, state]).sum(axis=1)
         return paid
 
     @cached_property
     def seat_lines(self) -> list[_SeatLines]:
-        """By team."""
-        return [self._seat_lines(seat) for seat in self.teams.leaders]
+        """By role."""
+        return [self._seat_lines(seat) for seat in self.roles.seats]
 
     @cached_property
     def against_dummy(self) -> tuple[Ints, Floats]:
@@ -140,10 +140,10 @@ class Pairwise(Counter):
         return Showdowns(went_in, cards.reshape(-1, *cards.shape[2:]))
 
     def _as_lines(self, showdowns: Showdowns) -> tuple[Bools, Ints]:
-        """Who is in, and the levels, with those who are in moved to the front of their teams."""
+        """Who is in, and the levels, with those who are in moved to the front of their roles."""
         went_in, levels = showdowns.went_in.copy(), showdowns.levels(self.rules)
-        for team in np.flatnonzero(self.teams.sizes > 2):
-            rest = np.flatnonzero(np.equal(self.teams.of, team))[1:]
+        for role in np.flatnonzero(self.roles.sizes > 2):
+            rest = np.flatnonzero(np.equal(self.roles.of, role))[1:]
             moved = rest[np.argsort(~went_in[:, rest], axis=1)]
             each = np.arange(len(went_in))[:, None]
             went_in[:, rest], levels[:, :, rest] = went_in[each, moved], levels[:, each, moved]
@@ -223,12 +223,12 @@ class _LineSweep(Sweep):
             for weights in counter.features.weights
         ]
 
-    def leaders(self, play: Play) -> Iterator[Sums]:
-        teams, rows = self.counter.teams, _Rows(self, play)
-        for team in range(len(teams.leaders)):
-            if team:
-                rows.update(play, team - 1)
-            yield self._sums(team, rows)
+    def sums(self, play: Play) -> Iterator[Sums]:
+        roles, rows = self.counter.roles, _Rows(self, play)
+        for role in range(len(roles.seats)):
+            if role:
+                rows.update(play, role - 1)
+            yield self._sums(role, rows)
 
     def ending_chances(self, play: Play) -> Floats:
         rows, counter, chances = _Rows(self, play), self.counter, []
@@ -249,14 +249,14 @@ class _LineSweep(Sweep):
             chances.append((mean @ group.fit.to_prices).reshape(len(mean), -1))
         return np.concatenate(chances, axis=1)[:, None]
 
-    def _sums(self, team: int, rows: "_Rows") -> Sums:
-        seen = self.counter.seat_lines[team]
+    def _sums(self, role: int, rows: "_Rows") -> Sums:
+        seen = self.counter.seat_lines[role]
         chances, paid = [], []  # by line: the same whatever the seat holds
         as_holder, as_rival = [], []  # through its own hand's features, and through the others'
         for view in seen.parts:
             hidden = rows.mass[view.hidden_rows].prod(axis=1)
             chances.append(hidden * rows.mass[view.shown_rows].prod(axis=0) * self.unseen)
-            price = self.prices[view.group][team, view.places]
+            price = self.prices[view.group][role, view.places]
             priced = self._priced(view, price)
             passing, holding = _others(view, priced, rows, hidden)
             if self.scoop is not None:
@@ -298,17 +298,17 @@ class _Rows:
         shape = self.counter.lines.starts[-1], len(play[0]), len(sweep.decks.weights)
         self.mass, self.shows = np.empty(shape), np.empty((*shape, 1, sweep.grades))
         self.passes = np.empty((*shape, self.counter.passed.shape[1] // sweep.grades, sweep.grades))
-        for team in range(len(self.counter.teams.leaders)):
-            self.update(play, team)
+        for role in range(len(self.counter.roles.seats)):
+            self.update(play, role)
 
-    def update(self, play: Play, team: int) -> None:
-        counter, leader = self.counter, self.counter.teams.leaders[team]
+    def update(self, play: Play, role: int) -> None:
+        counter, leader = self.counter, self.counter.roles.seats[role]
         plan = own_spots(counter.rules)[leader].plan(play[leader]).take(counter.held.hand, -1)
         shows = counter.held.by_grade(plan.swapaxes(0, 1)[:, :, None] * self.sweep.decks.chances)
         compared = _compared(len(shows))
         passed = self.sweep.passed
         passes = shows[compared].reshape(-1, shows.shape[-1]).astype(passed.dtype) @ passed
-        for first in counter.lines.starts[np.flatnonzero(np.equal(counter.teams.of, team))]:
+        for first in counter.lines.starts[np.flatnonzero(np.equal(counter.roles.of, role))]:
             rows = slice(first, first + len(shows))
             self.mass[rows], self.shows[rows, :, :, 0] = shows.sum(axis=-1), shows
             self.passes[first + compared] = passes.reshape(-1, *self.passes.shape[1:])

@@ -17,7 +17,7 @@ from games.arrays import Bools, Floats, Ints
 from games.drop.ranking import rankings
 from games.table import IN, OUT
 from solver.drop.counters.counter import Sums
-from solver.drop.counters.dealing import Dealer, Dealt
+from solver.drop.counters.dealer import Dealer, Dealt
 from solver.drop.counters.lines import own_spots
 from solver.drop.counters.showdowns import Showdowns
 from solver.drop.counters.tops import Tops

@@ -14,7 +14,7 @@ from games.drop.ranking import hands
 from games.errors import InputError
 from games.table import IN, OUT
 from solver.drop.margins import Spots
-from solver.drop.sampling import Deals
+from solver.drop.samples import Deals
 
 PREMIUM = 0.06  # the share of hands that may go in after a pass: the pairs, in a plain deck
 DEALS = 20_000

@@ -7,13 +7,13 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop.ranking import rankings
+from solver.drop.continuation import Transition
 from solver.drop.counters.counter import Play
-from solver.drop.counters.dealing import Dealer
+from solver.drop.counters.dealer import Dealer
 from solver.drop.counters.sampled import Sampler
 from solver.drop.counters.showdowns import Showdowns
 from solver.drop.counters.tops import Tops
-from solver.drop.future import Onward
-from solver.drop.stage import ROUNDING, Stage, trials
+from solver.drop.stage_game import ROUNDING, StageGame, trials
 
 REMAINDER_ERROR = 4e-4  # the standard error that sampling a remainder aims for
 _MOST_REMAINDER_SAMPLES = 20_000
@@ -24,7 +24,7 @@ _DEALS_FOR_A_MEAN = 200_000
 class Deals:
     """For one state and its play, `go_in[spot, hand]`."""
 
-    def __init__(self, stage: Stage, state: int, go_in: Floats, seed: int = 0) -> None:
+    def __init__(self, stage: StageGame, state: int, go_in: Floats, seed: int = 0) -> None:
         self.stage, self.state = stage, state
         rng = np.random.default_rng([seed, state])
         self.dealer = Dealer(stage.rules, stage.counter.held, stage.slipping(go_in), rng)
@@ -42,9 +42,9 @@ class Deals:
         return dealt.showdowns(self.dealer.walk(dealt)[1])
 
     def mean_remainders(self, misfit: float, most: int = _MOST_REMAINDER_SAMPLES) -> Floats:
-        """[the mean or its standard error, team]."""
+        """[the mean or its standard error, role]."""
         some = self.showdowns(samples_for(misfit, most))
-        seats = self.stage.teams.leaders
+        seats = self.stage.roles.seats
         found = np.array([self.stage.remainder(self.state, seat, some) for seat in seats])
         return np.array([found.mean(axis=1), found.std(axis=1) / np.sqrt(found.shape[1])])
 
@@ -54,10 +54,10 @@ class Deals:
         if not stage.counter.understands(stage.rules) or len(rankings(stage.rules)) > 1:
             return None
         tops = stage.counter.tops or Tops(stage.rules, stage.counter.held.most_tied)
-        onward = stage.onward_from(self.state, tops.endings)
-        payoffs = tops.payoffs(onward.settled.cash, stage.future.worth(onward))[0]
+        transition = stage.transition_from(self.state, tops.endings)
+        payoffs = tops.payoffs(transition.settled.cash, stage.continuation.worth(transition))[0]
         payoffs /= stage.state_pots[self.state]
-        for seat in {stage.teams.leaders[0], stage.teams.leaders[-1]}:
+        for seat in {stage.roles.seats[0], stage.roles.seats[-1]}:
             reckoned = payoffs[seat].ravel()[tops.of(some, seat)]
             if abs(reckoned - stage.pay(self.state, seat, some)).max() > ROUNDING:
                 return None
@@ -85,14 +85,14 @@ def samples_for(misfit: float, most: int = _MOST_REMAINDER_SAMPLES) -> int:
     return int(np.clip((misfit / REMAINDER_ERROR) ** 2, 100, most))
 
 
-def remainders_by_spot(stage: Stage, play: Play, misfit: float) -> list[Floats]:
-    """By team, [action, state, spot, hand]: the mean remainder on a visit."""
+def remainders_by_spot(stage: StageGame, play: Play, misfit: float) -> list[Floats]:
+    """By role, [action, state, spot, hand]: the mean remainder on a visit."""
     table, by_state = stage.table(play), []
     for state in range(len(table)):
         sampler = Deals(stage, state, table[state]).remainders(misfit)
         deals = int(samples_for(misfit) * sampler.deals_a_sample)
         prior = _PRIOR_SAMPLES * stage.counter.held.hands.chances / samples_for(misfit)
-        found = sampler.everywhere(stage.teams.leaders, deals)
+        found = sampler.everywhere(stage.roles.seats, deals)
         by_state.append(
             [values.mean(axis=1) / (reach.mean(axis=0) + prior) for values, reach in found]
         )
@@ -100,14 +100,19 @@ def remainders_by_spot(stage: Stage, play: Play, misfit: float) -> list[Floats]:
 
 
 def means(
-    stage: Stage, play: Play, chances: Floats, figure: Callable[[Onward], Floats], counted: bool
+    stage: StageGame,
+    play: Play,
+    chances: Floats,
+    figure: Callable[[Transition], Floats],
+    counted: bool,
 ) -> Floats:
     """[state]: the mean of a sum of money that follows the hand, in pots.
 
     What the endings' `chances` leave out of it is sampled, unless it is only to be `counted`.
     """
     by_ending = (
-        np.concatenate([figure(onward) for onward in stage.onwards]) / stage.state_pots[:, None]
+        np.concatenate([figure(transition) for transition in stage.transitions])
+        / stage.state_pots[:, None]
     )
     found: Floats = (chances[:, :, 0].reshape(by_ending.shape) * by_ending).sum(axis=1)
     if counted:
@@ -116,7 +121,7 @@ def means(
     prices = stage.counter.prices(0 * later, later)
 
     def left_out(state: int, showdowns: Showdowns) -> Floats:
-        true = figure(stage.onward_from(state, showdowns))[0] / stage.state_pots[state]
+        true = figure(stage.transition_from(state, showdowns))[0] / stage.state_pots[state]
         return np.asarray(true - stage.counter.reckons(prices, state, 0, showdowns))
 
     for state, go_in in enumerate(stage.table(play)):
@@ -128,8 +133,10 @@ def means(
     return found
 
 
-def next_pot_at(stage: Stage, go_in: Floats, legs: tuple[int, ...]) -> float:
+def next_pot_at(stage: StageGame, go_in: Floats, legs: tuple[int, ...]) -> float:
     """The next pot over the first state's, at a score that the stage does not tell apart."""
     some = Deals(stage, 0, go_in).showdowns(_DEALS_FOR_A_MEAN)
     settled = some.settle(stage.rules, stage.pots[:1], np.array(legs))
-    return float(stage.future.onward(stage.seatings[0], settled).pot.mean() / stage.pots[0])
+    return float(
+        stage.continuation.transition(stage.seatings[0], settled).pot.mean() / stage.pots[0]
+    )

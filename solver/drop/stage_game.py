@@ -1,7 +1,7 @@
 """Some states of a game that are solved side by side, with what their hands pay.
 
 A state is a seating and a pot; arrays run over seatings, and over pots within a seating. Money is
-in units of each state's own pot. A play here is a list by team of [state, spot, hand].
+in units of each state's own pot. A play here is a list by role of [state, spot, hand].
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -16,9 +16,10 @@ from games.drop.ranking import hands
 from games.drop.settlement import prize
 from games.errors import InputError
 from games.table import IN, OUT
+from solver.drop.continuation import Continuation, SeatingValues, Transition
 from solver.drop.count import SLIP, Count
 from solver.drop.counters.choice import counter_for
-from solver.drop.counters.counter import Care, Play, Sums, Sweep, Teams
+from solver.drop.counters.counter import Care, Play, Roles, Sums, Sweep
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.lines import own_spots
 from solver.drop.counters.showdowns import Showdowns, probes
@@ -29,8 +30,7 @@ from solver.drop.counters.signed_decks import (
     flipped_decks,
     order_weights,
 )
-from solver.drop.course import Seating
-from solver.drop.future import Future, Onward, Outlook
+from solver.drop.states import Seating
 from solver.system.progress import track
 
 # (pot, legs by seat) -> [spot, hand]: how often a player goes in, at every seat's spots
@@ -40,57 +40,70 @@ ROUNDING = 1e-9
 _CHECKS = 400  # trial showdowns; a counter whose prices are fitted gets many more
 
 
-class Stage:
+class StageGame:
     """`locks` gives the play of any kind of player that is not to be solved."""
 
     def __init__(
         self,
-        future: Future,
+        continuation: Continuation,
         seatings: Sequence[Seating],
         pots: Floats,
         locks: Mapping[int, Policy] | None = None,
         apart: bool = False,
     ) -> None:
-        self.future, self.rules, self.seatings = future, future.rules, tuple(seatings)
+        self.continuation, self.rules, self.seatings = (
+            continuation,
+            continuation.rules,
+            tuple(seatings),
+        )
         self.pots, self.state_pots = pots, np.tile(pots, len(seatings))
         self.apart = apart  # whether no two seats are taken to play alike
-        self.teams = (
-            Teams(tuple(range(self.rules.seats))) if apart else future.course.teams(seatings[0])
+        self.roles = (
+            Roles(tuple(range(self.rules.seats)))
+            if apart
+            else continuation.space.roles(seatings[0])
         )
-        self.own = [own_spots(self.rules)[seat] for seat in self.teams.leaders]
-        self.counter = counter_for(self.rules, self.teams, future.course.has_scores)
-        self.onwards = [self.onward(seating, self.counter.endings, pots) for seating in seatings]
+        self.own = [own_spots(self.rules)[seat] for seat in self.roles.seats]
+        self.counter = counter_for(self.rules, self.roles, continuation.space.has_scores)
+        self.transitions = [
+            self.transition(seating, self.counter.endings, pots) for seating in seatings
+        ]
         self.shapes = [
             (len(self.state_pots), len(own.numbers), len(hands(self.rules))) for own in self.own
         ]
         self.locked = self._locked(locks or {})  # a play, with NaN for what is to be solved
         self.reprice()
 
-    def onward(self, seating: Seating, showdowns: Showdowns, pots: Floats) -> Onward:
-        return self.future.onward(
+    def transition(self, seating: Seating, showdowns: Showdowns, pots: Floats) -> Transition:
+        return self.continuation.transition(
             seating, showdowns.settle(self.rules, pots, np.array(seating.legs))
         )
 
-    def onward_from(self, state: int, showdowns: Showdowns) -> Onward:
+    def transition_from(self, state: int, showdowns: Showdowns) -> Transition:
         pot = self.state_pots[state : state + 1]
-        return self.onward(self.seatings[state // len(self.pots)], showdowns, pot)
+        return self.transition(self.seatings[state // len(self.pots)], showdowns, pot)
 
     def reprice(self) -> None:
-        """Take up any change in the future."""
+        """Take up any change in the continuation."""
         unit = self.state_pots[:, None, None]
-        cash = np.concatenate([onward.settled.cash for onward in self.onwards])
-        later = np.concatenate([self.future.worth(onward) for onward in self.onwards])
+        cash = np.concatenate([transition.settled.cash for transition in self.transitions])
+        later = np.concatenate(
+            [self.continuation.worth(transition) for transition in self.transitions]
+        )
         self.prices = self.counter.prices(cash / unit, later / unit)
 
     def pay(self, state: int, seat: int, showdowns: Showdowns) -> Floats:
         """[showdown]: what the seat really gets, to the end of the game."""
-        onward = self.onward_from(state, showdowns)
-        paid = onward.settled.cash[0, :, seat] + self.future.worth(onward, [seat])[0, :, 0]
+        transition = self.transition_from(state, showdowns)
+        paid = (
+            transition.settled.cash[0, :, seat]
+            + self.continuation.worth(transition, [seat])[0, :, 0]
+        )
         return np.asarray(paid / self.state_pots[state])
 
     def remainder(self, state: int, seat: int, showdowns: Showdowns) -> Floats:
         """[showdown]: what the counter leaves out of `pay`."""
-        reckoned = self.counter.reckons(self.prices, state, self.teams.of[seat], showdowns)
+        reckoned = self.counter.reckons(self.prices, state, self.roles.of[seat], showdowns)
         return self.pay(state, seat, showdowns) - reckoned
 
     def misfit(self, thorough: bool = True) -> float:
@@ -100,7 +113,7 @@ class Stage:
         misses = [
             self.remainder(state, seat, some)
             for state in {0, last // 2, last}
-            for seat in {self.teams.leaders[0], self.teams.leaders[-1]}
+            for seat in {self.roles.seats[0], self.roles.seats[-1]}
         ]
         found = float(np.sqrt(np.mean(np.square(misses), axis=1).max()))
         trusted = self.counter.understands(self.rules) and not self.counter.held.rounded
@@ -113,7 +126,7 @@ class Stage:
 
     @cached_property
     def solving(self) -> Bools:
-        """[state, team]: whether any of its play is to be solved."""
+        """[state, role]: whether any of its play is to be solved."""
         return np.transpose([np.isnan(locked).any(axis=(1, 2)) for locked in self.locked])
 
     @property
@@ -149,42 +162,42 @@ class Stage:
         """The play's values with card removal counted to each order from 0 to `order`."""
         seated, by_flipped = self.seated(play), []
         for flipped in range(order + 1):
-            parts = (_flat(sweep.leaders(seated)) for sweep in self._sweeps(flipped, order))
+            parts = (_flat(sweep.sums(seated)) for sweep in self._sweeps(flipped, order))
             by_flipped.append(sum(parts, np.zeros(1)))
         found = [
             self._unflat(self._weights(each) @ np.array(by_flipped[: each + 1]))
             for each in range(order + 1)
         ]
-        known = {each: self.future.outlook(each) for each in self.seatings}
+        known = {each: self.continuation.values_of(each) for each in self.seatings}
         return [
             Count(self.own, self.locked, play, sums, found[0], each >= self.exact_order, known)
             for each, sums in enumerate(found)
         ]
 
     def ending_chances(self, play: Play, order: int = 0) -> Floats:
-        """[seating, pot, team or 1, ending]."""
+        """[seating, pot, role or 1, ending]."""
         seated, chances = self.seated(play), np.zeros(1)
         for flipped, weight in enumerate(self._weights(order)):
             for sweep in self._sweeps(flipped, order):
                 chances = chances + weight * sweep.ending_chances(seated)
         return chances.reshape(len(self.seatings), len(self.pots), *chances.shape[1:])
 
-    def refit(self, worth: Floats, known: dict[Seating, Outlook], chances: Floats) -> Floats:
-        """Make the future agree with hands that were worth [state, team] when it held `known`.
+    def refit(self, worth: Floats, known: dict[Seating, SeatingValues], chances: Floats) -> Floats:
+        """Refit the continuation to hands that were worth [state, role] when it held `known`.
 
         Gives how far the edges moved from those.
         """
-        self.future.known |= known
+        self.continuation.known |= known
         old = self.edges()
         gaps = (worth - 1 / self.rules.seats - old) * self.state_pots[:, None]
-        self.future.refit(
-            self.seatings, self.onwards, chances, gaps.reshape(*chances.shape[:2], -1)
+        self.continuation.refit(
+            self.seatings, self.transitions, chances, gaps.reshape(*chances.shape[:2], -1)
         )
         self.reprice()
         return abs(self.edges() - old)
 
     def seated(self, play: Play) -> Play:
-        return self.teams.seated([self.slipping(go_in) for go_in in play])
+        return self.roles.seated([self.slipping(go_in) for go_in in play])
 
     def slipping(self, go_in: Floats) -> Floats:
         if self.rules.declare == "together":
@@ -193,17 +206,19 @@ class Stage:
         return np.asarray(slips[IN] + go_in * (1 - slips[IN] - slips[OUT]))
 
     def table(self, play: Play) -> Floats:
-        """[..., spot, hand] over all the table's spots, from the same by team."""
+        """[..., spot, hand] over all the table's spots, from the same by role."""
         order = np.argsort(np.concatenate([own.numbers for own in own_spots(self.rules)]))
-        return np.concatenate(self.teams.seated(play), axis=-2).take(order, axis=-2)
+        return np.concatenate(self.roles.seated(play), axis=-2).take(order, axis=-2)
 
-    def by_team(self, table: Floats) -> Play:
+    def by_role(self, table: Floats) -> Play:
         return [table.take(own.numbers, axis=-2) for own in self.own]
 
     def edges(self) -> Floats:
-        """[state, team], where the stage's pots are the future's."""
-        edges = np.concatenate([self.future.outlook(seating).edges for seating in self.seatings])
-        return np.asarray(edges[:, self.teams.leaders] / self.state_pots[:, None])
+        """[state, role], where the stage's pots are the continuation's."""
+        edges = np.concatenate(
+            [self.continuation.values_of(seating).edges for seating in self.seatings]
+        )
+        return np.asarray(edges[:, self.roles.seats] / self.state_pots[:, None])
 
     def _weights(self, order: int) -> Floats:
         return order_weights(self.rules, order) if order else np.ones(1)
@@ -229,9 +244,9 @@ class Stage:
         for state, pot in enumerate(self.state_pots.tolist() if locks else ()):
             kinds, legs = self.seatings[state // len(self.pots)]
             tables = {kind: locks[kind](pot, legs * bool(self.rules.legs)) for kind in locks}
-            for team, seat in enumerate(self.teams.leaders):
+            for role, seat in enumerate(self.roles.seats):
                 if kinds[seat] in tables:
-                    locked[team][state] = tables[kinds[seat]][self.own[team].numbers]
+                    locked[role][state] = tables[kinds[seat]][self.own[role].numbers]
         if self.rules.passes:
             take_unwanted_pots(locked[-1][:, 0])
         return locked

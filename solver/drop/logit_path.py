@@ -19,18 +19,18 @@ _NUDGE = 1e-7
 _ON_PATH = 1e-4
 
 
-def logit_path(gains: Gains, teams: int, cards: int) -> Iterator[Floats]:
-    """Plays [team, 1, card] along the path, for one state. `gains` takes many plays as its states.
+def logit_path(gains: Gains, roles: int, cards: int) -> Iterator[Floats]:
+    """Plays [role, 1, card] along the path, for one state. `gains` takes many plays as its states.
 
     A point holds the arcsinh of each card's log odds, and then the log of the sharpness.
     """
 
     def flat_gains(plays: Floats) -> Floats:
-        """Both are [play, team and card]."""
-        found = gains(plays.reshape(len(plays), teams, cards).swapaxes(0, 1))
+        """Both are [play, role and card]."""
+        found = gains(plays.reshape(len(plays), roles, cards).swapaxes(0, 1))
         return found.swapaxes(0, 1).reshape(plays.shape)
 
-    point = np.append(np.zeros(teams * cards), _FIRST_LOG_SHARPNESS)
+    point = np.append(np.zeros(roles * cards), _FIRST_LOG_SHARPNESS)
     heading, stride = np.append(0 * point[:-1], 1.0), 1.0
     inverse = np.linalg.inv(np.vstack([_slopes(flat_gains, point), heading]))
     for _ in range(_MOST_STEPS):
@@ -41,7 +41,7 @@ def logit_path(gains: Gains, teams: int, cards: int) -> Iterator[Floats]:
             stride /= 2
             continue
         point, inverse, stride = corrected, ahead, min(1.5 * stride, 4.0)
-        yield _play(point).reshape(teams, 1, cards)
+        yield _play(point).reshape(roles, 1, cards)
         if point[-1] > _LAST_LOG_SHARPNESS:
             return
 

@@ -9,18 +9,18 @@ from games.arrays import Ints
 from games.drop import DropRules
 from games.errors import InputError
 from solver.algorithms.cfr import USUAL, Settings
-from solver.drop.course import Course, Seating, good_play, pots_play_alike
-from solver.drop.future import Future, Outlook
-from solver.drop.passing import check_passing
-from solver.drop.plan import Plan, good_plan
+from solver.drop.continuation import Continuation, SeatingValues
+from solver.drop.passes import check_passing
+from solver.drop.profiles import Profile, good_profile
 from solver.drop.solved import Solved
-from solver.drop.stage import Stage
+from solver.drop.stage_game import StageGame
+from solver.drop.states import Seating, StateSpace, good_play, pots_play_alike
 
 MAX_SEATS_IN_TURN = 10
 
 
 @dataclass(frozen=True)
-class Question:
+class Position:
     """A table, and where its game stands."""
 
     rules: DropRules
@@ -29,41 +29,41 @@ class Question:
     settings: Settings = USUAL
 
     @property
-    def course(self) -> Course:
+    def space(self) -> StateSpace:
         return good_play(self.rules, apart=self.settings.seed is not None)
 
     @property
     def seating(self) -> tuple[Seating, Ints]:
-        return self.course.seating(self.course.kinds, self.score)
+        return self.space.seating(self.space.kinds, self.score)
 
     @property
-    def like(self) -> "Question":
+    def like(self) -> "Position":
         """The one that is solved in this one's place."""
         pot = 1.0 if pots_play_alike(self.rules) else self.pot
-        return Question(self.rules, pot, self.seating[0].legs, self.settings)
+        return Position(self.rules, pot, self.seating[0].legs, self.settings)
 
-    def plan(self) -> Plan | None:
+    def profile(self) -> Profile | None:
         """For later hands. None where they give no edge, or are all this one again."""
-        course = self.course
-        if course.even or (course.size == 1 and not self.rules.legs):
+        space = self.space
+        if space.even or (space.size == 1 and not self.rules.legs):
             return None
-        return good_plan(course, self.settings.seed)
+        return good_profile(space, self.settings.seed)
 
-    def stage(self, solved: Solved) -> Stage:
-        """The stage that `solved` came from, with the future that it was valued by."""
-        course, (seating, _), future = self.course, self.seating, Future(self.course)
-        if plan := self.plan():
-            future = plan.future
-        elif course.turns:
+    def stage(self, solved: Solved) -> StageGame:
+        """The stage that `solved` came from, with the continuation that it was valued by."""
+        space, (seating, _), continuation = self.space, self.seating, Continuation(self.space)
+        if profile := self.profile():
+            continuation = profile.continuation
+        elif space.turns:
             edges = solved.shares[None] - 1 / self.rules.seats
-            future.known[seating] = Outlook(edges, np.zeros(1), np.zeros(1))
-        return Stage(future, [seating], np.array([self.pot]))
+            continuation.known[seating] = SeatingValues(edges, np.zeros(1), np.zeros(1))
+        return StageGame(continuation, [seating], np.array([self.pot]))
 
 
-def ask(
+def position_at(
     rules: DropRules, pot: float, score: Sequence[int] = (), settings: Settings = USUAL
-) -> Question:
-    return Question(rules, pot, read_score(rules, score), settings)
+) -> Position:
+    return Position(rules, pot, read_score(rules, score), settings)
 
 
 def read_score(rules: DropRules, score: Sequence[int]) -> tuple[int, ...]:

@@ -29,7 +29,7 @@ def understands(rules: DropRules) -> bool:
     return plain and not rules.legs_hold_pot and understood(rules, UNDERSTANDS)
 
 
-class Lumps:
+class TwoCards:
     """One table, at every pot. Figures are [action, figure, hand], and prices [action, figure]."""
 
     def __init__(self, rules: DropRules, tops: Tops) -> None:

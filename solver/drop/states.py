@@ -12,7 +12,7 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.money import MAX_DOLLARS, MIN_DOLLARS
-from solver.drop.counters.counter import Teams
+from solver.drop.counters.counter import Roles
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.showdowns import probes
 
@@ -31,7 +31,7 @@ class Seating(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Course:
+class StateSpace:
     """Where the deal does not turn, seats do not matter, and a seating is kept sorted."""
 
     rules: DropRules
@@ -92,23 +92,23 @@ class Course:
         )
         return self.remembered(following), places[np.argsort(moved)]
 
-    def teams(self, seating: Seating) -> Teams:
+    def roles(self, seating: Seating) -> Roles:
         if self.turns:
-            return Teams(tuple(range(self.rules.seats)))
+            return Roles(tuple(range(self.rules.seats)))
         players = list(zip(*seating, strict=True))
-        return Teams(tuple(list(dict.fromkeys(players)).index(player) for player in players))
+        return Roles(tuple(list(dict.fromkeys(players)).index(player) for player in players))
 
     @cached_property
-    def rounds(self) -> list[tuple[Seating, ...]]:
+    def orbits(self) -> list[tuple[Seating, ...]]:
         """Seatings that lead round to each other while no leg is won, the latest scores first."""
         found: dict[Seating, tuple[Seating, ...]] = {}
         for kinds, legs in product(self._arrangements, self._every_score()):
             if (first := self.seating(kinds, legs)[0]) not in found:
-                circle = [first]
-                while (following := self.after(circle[-1], circle[-1].legs)[0]) != first:
-                    circle.append(following)
-                found |= dict.fromkeys(circle, tuple(circle))
-        return sorted(dict.fromkeys(found.values()), key=lambda circle: -sum(circle[0].legs))
+                orbit = [first]
+                while (following := self.after(orbit[-1], orbit[-1].legs)[0]) != first:
+                    orbit.append(following)
+                found |= dict.fromkeys(orbit, tuple(orbit))
+        return sorted(dict.fromkeys(found.values()), key=lambda orbit: -sum(orbit[0].legs))
 
     @property
     def _arrangements(self) -> list[tuple[int, ...]]:
@@ -132,9 +132,9 @@ class Course:
         return [sum(run, ()) for run in runs]
 
 
-def good_play(rules: DropRules, apart: bool = False) -> Course:
-    """The course of a game in which all play well. `apart` lets seats differ even together."""
-    return Course(rules, (0,) * rules.seats, apart or rules.declare == "in-turn")
+def good_play(rules: DropRules, apart: bool = False) -> StateSpace:
+    """The space of a game in which all play well. `apart` lets seats differ even together."""
+    return StateSpace(rules, (0,) * rules.seats, apart or rules.declare == "in-turn")
 
 
 @lru_cache(maxsize=256)

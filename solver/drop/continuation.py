@@ -2,7 +2,7 @@
 
 A seat's *edge* is its value less an even share of the pot, so edges sum to zero, and are all zero
 once the game is over. New antes cost each seat just the even share that they add. Edges are known
-at the course's pots, in dollars, and follow a straight line between them.
+at the space's pots, in dollars, and follow a straight line between them.
 """
 
 from collections.abc import Sequence
@@ -12,14 +12,14 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.drop.settlement import Settlement
-from solver.drop.course import Course, Seating
+from solver.drop.states import Seating, StateSpace
 
 ENDLESS = 0.998  # a game that carries on this much of its stakes each hand has no useful value
 _SOON_ENDED = 0.95
 _DOUBT_CARRIED = 0.6  # errors pass from seat to seat and partly cancel, so they do not pile up
 
 
-class Onward(NamedTuple):
+class Transition(NamedTuple):
     """Where some settled hands lead. Arrays are shaped as the settlement's pot."""
 
     settled: Settlement
@@ -30,7 +30,7 @@ class Onward(NamedTuple):
     weights: Floats  # [that pot or the next, ...]
 
 
-class Outlook(NamedTuple):
+class SeatingValues(NamedTuple):
     """By known pot, in dollars."""
 
     edges: Floats  # [pot, seat]
@@ -38,28 +38,28 @@ class Outlook(NamedTuple):
     payout: Floats  # what the last hand of the game is expected to pay
 
 
-class Future:
+class Continuation:
     """A seating that is not known yet gives no edges."""
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.rules, self.pots = course, course.rules, course.pots
-        self.known: dict[Seating, Outlook] = {}
+    def __init__(self, space: StateSpace) -> None:
+        self.space, self.rules, self.pots = space, space.rules, space.pots
+        self.known: dict[Seating, SeatingValues] = {}
         self.carried = 0.0  # the most of its stakes that any score hands on to itself
         self.runs_away = False  # whether the play last fitted has no finite value
 
-    def outlook(self, seating: Seating) -> Outlook:
+    def values_of(self, seating: Seating) -> SeatingValues:
         none = np.zeros((len(self.pots), self.rules.seats))
-        return self.known.get(seating) or Outlook(none, none[:, 0], none[:, 0])
+        return self.known.get(seating) or SeatingValues(none, none[:, 0], none[:, 0])
 
-    def onward(self, seating: Seating, settled: Settlement) -> Onward:
+    def transition(self, seating: Seating, settled: Settlement) -> Transition:
         pot = np.where(settled.over, 0, settled.pot + settled.anted * self.rules.first_pot)
         which, scores = np.zeros(pot.shape, int), [list(seating.legs)]
-        if self.course.has_scores:
+        if self.space.has_scores:
             digits = 2 ** np.arange(self.rules.seats)
             winners, which = np.unique((settled.legs > seating.legs) @ digits, return_inverse=True)
             scores = (seating.legs + (winners[:, None] & digits > 0)).tolist()
-        seatings = [self.course.after(seating, legs) for legs in scores]
-        return Onward(settled, seatings, which.reshape(pot.shape), pot, *self.between(pot))
+        seatings = [self.space.after(seating, legs) for legs in scores]
+        return Transition(settled, seatings, which.reshape(pot.shape), pot, *self.between(pot))
 
     def between(self, pots: Floats) -> tuple[Ints, Floats]:
         """Below the known pots, the first line runs on. Above them, edges grow with the pot."""
@@ -74,76 +74,88 @@ class Future:
     def edges_at(self, seating: Seating, pot: float) -> Floats:
         """[seat], for a hand about to be dealt."""
         below, weights = self.between(np.array(pot))
-        known = self.outlook(self.course.remembered(seating)).edges
+        known = self.values_of(self.space.remembered(seating)).edges
         return np.asarray(weights @ known.take([below, below + 1], axis=0, mode="clip"))
 
-    def worth(self, onward: Onward, seats: Sequence[int] | slice = slice(None)) -> Floats:
+    def worth(self, transition: Transition, seats: Sequence[int] | slice = slice(None)) -> Floats:
         """[..., seat]: the pot that is left, to each."""
         return np.asarray(
-            onward.settled.pot[..., None] / self.rules.seats + self.edges(onward, seats)
+            transition.settled.pot[..., None] / self.rules.seats + self.edges(transition, seats)
         )
 
-    def edges(self, onward: Onward, seats: Sequence[int] | slice = slice(None)) -> Floats:
-        table = [self.outlook(each).edges[:, places[seats]] for each, places in onward.seatings]
-        return _read(np.array(table), onward)
+    def edges(self, transition: Transition, seats: Sequence[int] | slice = slice(None)) -> Floats:
+        table = [
+            self.values_of(each).edges[:, places[seats]] for each, places in transition.seatings
+        ]
+        return _read(np.array(table), transition)
 
-    def payout(self, onward: Onward) -> Floats:
-        later = np.array([self.outlook(each).payout for each, _ in onward.seatings])
-        now = onward.settled.over * onward.settled.cash.clip(0).sum(axis=-1)
-        return np.asarray(now + _read(later[..., None], onward)[..., 0])
+    def payout(self, transition: Transition) -> Floats:
+        later = np.array([self.values_of(each).payout for each, _ in transition.seatings])
+        now = transition.settled.over * transition.settled.cash.clip(0).sum(axis=-1)
+        return np.asarray(now + _read(later[..., None], transition)[..., 0])
 
-    def doubt(self, onward: Onward) -> Floats:
+    def doubt(self, transition: Transition) -> Floats:
         """About how far `edges` may be off: at the known pots, and by reading between them."""
-        outlooks = [self.outlook(each) for each, _ in onward.seatings]
-        known = _read(np.array([each.doubt for each in outlooks])[..., None], onward)[..., 0]
+        values = [self.values_of(each) for each, _ in transition.seatings]
+        known = _read(np.array([each.doubt for each in values])[..., None], transition)[..., 0]
         if len(self.pots) == 1:
             return known
-        bend = np.array([self._bends(each.edges) for each in outlooks])[onward.which, onward.below]
-        ends = self.pots[onward.below], self.pots[onward.below + 1]
-        within = np.minimum(onward.pot, self.pots[-1])
-        spans = abs((within - ends[0]) * (ends[1] - within)) + (onward.pot - within) * ends[1]
-        return np.asarray(abs(known) + bend * spans * (onward.pot > 0))
+        bend = np.array([self._bends(each.edges) for each in values])[
+            transition.which, transition.below
+        ]
+        ends = self.pots[transition.below], self.pots[transition.below + 1]
+        within = np.minimum(transition.pot, self.pots[-1])
+        spans = abs((within - ends[0]) * (ends[1] - within)) + (transition.pot - within) * ends[1]
+        return np.asarray(abs(known) + bend * spans * (transition.pot > 0))
 
     def worst_miss(self, seating: Seating) -> float:
         """About the most that an edge is misread between two known pots, as a share of the pot."""
         middles, gaps = (self.pots[1:] + self.pots[:-1]) / 2, np.diff(self.pots)
-        return float((self._bends(self.outlook(seating).edges) * gaps**2 / 4 / middles).max())
+        return float((self._bends(self.values_of(seating).edges) * gaps**2 / 4 / middles).max())
 
     def refit(
-        self, circle: Sequence[Seating], onwards: Sequence[Onward], chances: Floats, gaps: Floats
+        self,
+        orbit: Sequence[Seating],
+        transitions: Sequence[Transition],
+        chances: Floats,
+        gaps: Floats,
     ) -> None:
         """Make the edges of one round of seatings agree with how its hands are played.
 
-        `chances` are [seating, pot, team, ending]. `gaps` [seating, pot, team] are what such a
+        `chances` are [seating, pot, role, ending]. `gaps` [seating, pot, role] are what such a
         hand gives over the edges now held. Solving for edges alone keeps the equations regular
         under a moving deal, even if the pot grows for ever.
         """
-        teams = self.course.teams(circle[0])
-        moves = self._moves(circle, onwards, chances, teams.leaders, np.array(teams.of))
-        carried = _growth(self._plain_moves(circle, onwards, chances))
+        roles = self.space.roles(orbit[0])
+        moves = self._moves(orbit, transitions, chances, roles.seats, np.array(roles.of))
+        carried = _growth(self._plain_moves(orbit, transitions, chances))
         self.runs_away = self.must_end and carried >= ENDLESS
         if self.runs_away:
             # Play that is still being improved may never end, so it is valued as if it soon did.
-            held = np.array([self.outlook(each).edges[:, teams.leaders] for each in circle])
+            held = np.array([self.values_of(each).edges[:, roles.seats] for each in orbit])
             cut = moves * (1 - _SOON_ENDED / carried)
             moves, gaps = moves - cut, gaps - (cut @ held.ravel()).reshape(gaps.shape)
         centre = np.kron(
-            np.eye(gaps[..., 0].size), np.eye(len(teams.sizes)) - teams.sizes / self.rules.seats
+            np.eye(gaps[..., 0].size), np.eye(len(roles.sizes)) - roles.sizes / self.rules.seats
         )
         change = np.linalg.solve(np.eye(len(moves)) - centre @ moves, centre @ gaps.ravel())
-        for seating, more in zip(circle, change.reshape(gaps.shape)[..., teams.of], strict=True):
-            old = self.outlook(seating)
+        for seating, more in zip(orbit, change.reshape(gaps.shape)[..., roles.of], strict=True):
+            old = self.values_of(seating)
             self.known[seating] = old._replace(edges=old.edges + more)
 
     def close(
-        self, circle: Sequence[Seating], onwards: Sequence[Onward], chances: Floats, doubts: Floats
+        self,
+        orbit: Sequence[Seating],
+        transitions: Sequence[Transition],
+        chances: Floats,
+        doubts: Floats,
     ) -> None:
         """Once a round's edges are final, add up its payouts and its `doubts` [seating, pot]."""
-        for seating in circle:
-            self.known[seating] = Outlook(
-                self.outlook(seating).edges, *np.zeros((2, len(self.pots)))
+        for seating in orbit:
+            self.known[seating] = SeatingValues(
+                self.values_of(seating).edges, *np.zeros((2, len(self.pots)))
             )
-        first, moves = chances[:, :, 0], self._plain_moves(circle, onwards, chances)
+        first, moves = chances[:, :, 0], self._plain_moves(orbit, transitions, chances)
         carried = _growth(moves)
         self.carried = max(self.carried, carried)
 
@@ -151,17 +163,17 @@ class Future:
             kept = np.eye(len(moves)) - moves * most_carried / max(carried, most_carried)
             return np.reshape(np.linalg.solve(kept, each_hand.ravel()), doubts.shape)
 
-        payouts = total((first * [self.payout(each) for each in onwards]).sum(axis=-1), ENDLESS)
-        later = abs((first * [self.doubt(each) for each in onwards]).sum(axis=-1))
+        payouts = total((first * [self.payout(each) for each in transitions]).sum(axis=-1), ENDLESS)
+        later = abs((first * [self.doubt(each) for each in transitions]).sum(axis=-1))
         for seating, doubt, payout in zip(
-            circle, total(doubts + later, _DOUBT_CARRIED), payouts, strict=True
+            orbit, total(doubts + later, _DOUBT_CARRIED), payouts, strict=True
         ):
-            self.known[seating] = Outlook(self.known[seating].edges, abs(doubt), payout)
+            self.known[seating] = SeatingValues(self.known[seating].edges, abs(doubt), payout)
 
     @property
     def must_end(self) -> bool:
         """Whether the edges have no value if the pot grows for ever."""
-        return self.rules.legs_hold_pot or len(set(self.course.kinds)) > 1
+        return self.rules.legs_hold_pot or len(set(self.space.kinds)) > 1
 
     def _bends(self, edges: Floats) -> Floats:
         """[stretch]: the second divided difference, at whichever of its ends that is greater."""
@@ -170,41 +182,48 @@ class Future:
         return np.asarray(np.maximum(np.append(bends[0], bends), np.append(bends, bends[-1])))
 
     def _plain_moves(
-        self, circle: Sequence[Seating], onwards: Sequence[Onward], chances: Floats
+        self, orbit: Sequence[Seating], transitions: Sequence[Transition], chances: Floats
     ) -> Floats:
-        return self._moves(circle, onwards, chances[:, :, :1], [0], np.zeros(self.rules.seats, int))
+        return self._moves(
+            orbit, transitions, chances[:, :, :1], [0], np.zeros(self.rules.seats, int)
+        )
 
     def _moves(
         self,
-        circle: Sequence[Seating],
-        onwards: Sequence[Onward],
+        orbit: Sequence[Seating],
+        transitions: Sequence[Transition],
         chances: Floats,
         leaders: list[int],
-        team_of: Ints,
+        role_of: Ints,
     ) -> Floats:
-        """[seating * pot * team, the same]: the weight of each edge of the round on each other."""
-        shape = len(circle), len(self.pots), len(leaders)
+        """[seating * pot * role, the same]: the weight of each edge of the round on each other."""
+        shape = len(orbit), len(self.pots), len(leaders)
         moves = np.zeros((*shape, *shape))
-        for here, onward in enumerate(onwards):
-            for which, (seating, places) in enumerate(onward.seatings):
-                if seating not in circle:
+        for here, transition in enumerate(transitions):
+            for which, (seating, places) in enumerate(transition.seatings):
+                if seating not in orbit:
                     continue
-                pot, ending = np.nonzero(onward.which == which)
-                by_team = np.broadcast_to(chances[here], (*shape[1:], chances.shape[-1]))
-                for up, weights in enumerate(onward.weights):
-                    known = np.minimum(onward.below[pot, ending] + up, len(self.pots) - 1)
-                    to = np.array(circle.index(seating)), known[:, None], team_of[places[leaders]]
+                pot, ending = np.nonzero(transition.which == which)
+                by_role = np.broadcast_to(chances[here], (*shape[1:], chances.shape[-1]))
+                for up, weights in enumerate(transition.weights):
+                    known = np.minimum(transition.below[pot, ending] + up, len(self.pots) - 1)
+                    to = np.array(orbit.index(seating)), known[:, None], role_of[places[leaders]]
                     entries = pot[:, None], np.arange(len(leaders)), *to
-                    amounts = by_team[pot, :, ending] * weights[pot, ending, None]
+                    amounts = by_role[pot, :, ending] * weights[pot, ending, None]
                     np.add.at(moves[here], entries, amounts)
         return moves.reshape(np.prod(shape), -1)
 
 
-def _read(table: Floats, onward: Onward) -> Floats:
+def _read(table: Floats, transition: Transition) -> Floats:
     """[..., figure] from [seating, known pot, figure]."""
-    flat, places = table.reshape(-1, table.shape[-1]), onward.which * table.shape[1] + onward.below
+    flat, places = (
+        table.reshape(-1, table.shape[-1]),
+        transition.which * table.shape[1] + transition.below,
+    )
     low, high = (flat.take(places + up, axis=0, mode="clip") for up in (0, 1))
-    return np.asarray(onward.weights[0, ..., None] * low + onward.weights[1, ..., None] * high)
+    return np.asarray(
+        transition.weights[0, ..., None] * low + transition.weights[1, ..., None] * high
+    )
 
 
 def _growth(moves: Floats) -> float:

@@ -12,12 +12,12 @@ from games.drop import DropRules
 from games.table import IN, OUT
 from solver.algorithms.cfr import regret
 from solver.drop import repair
-from solver.drop.counters import lumps
-from solver.drop.course import good_play
-from solver.drop.future import Future
+from solver.drop.continuation import Continuation
+from solver.drop.counters import two_cards
 from solver.drop.search import Search
 from solver.drop.solved import Solved
-from solver.drop.stage import Stage
+from solver.drop.stage_game import StageGame
+from solver.drop.states import good_play
 from solver.results.solution import Accuracy
 
 TARGET = 1e-9
@@ -26,26 +26,26 @@ KEPT_PLAYS = 4096
 ANTES_WORK = 2e6
 
 
-class Alike:
-    """One table. Prices are [action, figure], as `Lumps` takes them."""
+class SymmetricGame:
+    """One table. Prices are [action, figure], as `TwoCards` takes them."""
 
     def __init__(self, rules: DropRules) -> None:
-        self.rules, self.future = rules, Future(good_play(rules))
+        self.rules, self.continuation = rules, Continuation(good_play(rules))
         self.sample = self.stage(np.array([1.0, 10.0]) * (rules.cap or 1))
         assert self.sample.counter.tops
-        self.lumps = lumps.Lumps(rules, self.sample.counter.tops)
+        self.two_cards = two_cards.TwoCards(rules, self.sample.counter.tops)
         self.chances = self.sample.counter.held.hands.chances
         self._plays: dict[bytes, Floats | None] = {}
 
-    def stage(self, pots: Floats) -> Stage:
-        return Stage(self.future, self.future.course.rounds[0], pots)
+    def stage(self, pots: Floats) -> StageGame:
+        return StageGame(self.continuation, self.continuation.space.orbits[0], pots)
 
-    def prices(self, stage: Stage) -> Floats | None:
+    def prices(self, stage: StageGame) -> Floats | None:
         """By pot; None if the payoffs are not of the form that the count needs."""
-        return self.lumps.prices(stage.prices[:, 0].reshape(len(stage.pots), -1))
+        return self.two_cards.prices(stage.prices[:, 0].reshape(len(stage.pots), -1))
 
     def gain(self, prices: Floats, go_in: Floats) -> Floats:
-        values = self.lumps.values(go_in, prices)
+        values = self.two_cards.values(go_in, prices)
         return np.asarray(values[IN] - values[OUT])
 
     def finish(self, prices: Floats, rough: Floats) -> Floats | None:
@@ -55,7 +55,7 @@ class Alike:
         return repair.finish(gain, rough, self.chances)
 
     def plays(
-        self, stage: Stage, prices: Floats, rough: Floats | None = None
+        self, stage: StageGame, prices: Floats, rough: Floats | None = None
     ) -> list[Floats | None]:
         """By pot, from `rough[pot, hand]` or else from a few steps of CFR. Pots may play alike."""
         if len(self._plays) > KEPT_PLAYS:
@@ -69,17 +69,17 @@ class Alike:
         return [self._plays[key] for key in keys]
 
     def accuracy(self, prices: Floats, go_in: Floats, target: float | None = None) -> Accuracy:
-        lost = regret(np.array([1 - go_in, go_in]), self.lumps.values(go_in, prices))
+        lost = regret(np.array([1 - go_in, go_in]), self.two_cards.values(go_in, prices))
         return Accuracy(float(self.chances @ lost), "exact", target or TARGET)
 
     def results(
-        self, stage: Stage, prices: Floats, plays: list[Floats], target: float | None
+        self, stage: StageGame, prices: Floats, plays: list[Floats], target: float | None
     ) -> list[Solved]:
-        (onward,), seats = stage.onwards, self.rules.seats
-        left = self.lumps.prices(onward.settled.pot / stage.pots[:, None])
+        (transition,), seats = stage.transitions, self.rules.seats
+        left = self.two_cards.prices(transition.settled.pot / stage.pots[:, None])
         assert left is not None, "what is left is priced like what it is worth"
-        antes = (onward.pot - onward.settled.pot) / stage.pots[:, None]
-        if antes[:, self.lumps.tops.possible].any():  # they turn on whether the pot is emptied
+        antes = (transition.pot - transition.settled.pot) / stage.pots[:, None]
+        if antes[:, self.two_cards.tops.possible].any():  # they turn on whether the pot is emptied
             order = max(stage.order_for(ANTES_WORK), 1)
             antes = antes * stage.ending_chances([np.array(plays)[:, None]], order)[0, :, 0]
         else:
@@ -87,8 +87,8 @@ class Alike:
 
         def result(prices: Floats, left: Floats, antes: float, go_in: Floats) -> Solved:
             plan = np.array([1 - go_in, go_in]) * self.chances
-            pot_left = float((self.lumps.values(go_in, left) * plan).sum())
-            tables = go_in, self.lumps.values(go_in, prices)[:, None], self.chances, 0 * go_in
+            pot_left = float((self.two_cards.values(go_in, left) * plan).sum())
+            tables = go_in, self.two_cards.values(go_in, prices)[:, None], self.chances, 0 * go_in
             go, values, reach, margin = (each * np.ones((seats, 1)) for each in tables)
             shares, accuracy = np.full(seats, 1 / seats), self.accuracy(prices, go_in, target)
             return Solved(go, values, reach, margin, shares, accuracy, pot_left + antes, pot_left)
@@ -105,9 +105,9 @@ class Alike:
 
 
 @lru_cache(maxsize=32)
-def alike(rules: DropRules) -> Alike | None:
+def symmetric_game(rules: DropRules) -> SymmetricGame | None:
     """None unless the exact count understands the rules, and agrees with how they pay."""
-    if not lumps.understands(rules):
+    if not two_cards.understands(rules):
         return None
-    table = Alike(rules)
+    table = SymmetricGame(rules)
     return None if table.sample.misfit() or table.prices(table.sample) is None else table
