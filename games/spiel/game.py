@@ -20,6 +20,7 @@ from games.spiel.state import GutsState, SimultaneousState
 from games.table import given_pot, whole_number
 
 MAX_HANDS = 1000
+_WRAPPERS = ("cached_tree", "add_noise", "turn_based_simultaneous_game")  # they keep its actions
 
 
 def spiel_game(
@@ -34,6 +35,19 @@ def spiel_game(
     terms = {"simultaneous": simultaneous, "terminal_rewards": terminal_rewards}
     table = table_parameters(rules, given_pot(rules, pot))
     return GutsGame(table | terms | {"max_hands": max_hands})
+
+
+def unwrapped_game(game: pyspiel.Game) -> "GutsGame":
+    """`python_guts` itself, out of any of OpenSpiel's wrappers."""
+    if isinstance(game, GutsGame):
+        return game
+    name, params = game.get_type().short_name, game.get_parameters()
+    while name in _WRAPPERS:
+        params = dict(params["game"])
+        name = params.pop("name")
+    if name != "python_guts":
+        raise InputError(f"{game} is not a game of guts: use python_guts")
+    return GutsGame(params)
 
 
 class GutsGame(pyspiel.Game):  # type: ignore[misc]
@@ -66,6 +80,16 @@ class GutsGame(pyspiel.Game):  # type: ignore[misc]
 
     def new_initial_state(self) -> GutsState:
         return (SimultaneousState if self.simultaneous else GutsState)(self)
+
+    def unwrapped_state(self, state: pyspiel.State) -> GutsState:
+        """A wrapper hides the state inside it, so play its history again."""
+        if isinstance(state, GutsState):
+            return state
+        own, history = self.new_initial_state(), state.history()
+        while len(history) >= (acting := self.rules.seats if own.is_simultaneous_node() else 1):
+            actions, history = history[:acting], history[acting:]
+            own.apply_actions(actions) if acting > 1 else own.apply_action(*actions)
+        return own
 
     def max_chance_nodes_in_history(self) -> int:
         return self.start.max_hands * self.rules.cards_needed

@@ -16,7 +16,7 @@ from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
-from games.spiel import MAX_HANDS, GutsGame, GutsState, spiel_game
+from games.spiel import MAX_HANDS, GutsGame, GutsState, spiel_game, unwrapped_game
 from games.table import OVER, Table, View
 from solver.bots.bot import Bot, checked, draw
 
@@ -95,7 +95,7 @@ class OpenSpielPolicy(OpenSpielPlayer):
     def __init__(self, policy: Any, rules: Rules | None) -> None:
         self._policy, self._covered = policy, dict[float, int]()
         if hasattr(policy, "game"):
-            self.own_game = _game_of(policy)
+            self.own_game = unwrapped_game(policy.game)
         super().__init__(self.own_game.rules if self.own_game else _given(rules), "the policy")
 
     def state_chances(self, state: GutsState) -> Floats:
@@ -178,11 +178,16 @@ class OpenSpielBots(OpenSpielPlayer):
         self._bots = [bots] * rules.seats if self.one_player else list(bots)
         if len(self._bots) != rules.seats:
             raise InputError(f"give a list of {rules.seats} OpenSpiel bots, one for each player")
+        if any(isinstance(bot, pyspiel.ISMCTSBot) for bot in self._bots):
+            raise InputError(
+                "OpenSpiel's C++ IS-MCTS cannot play a game written in Python: use "
+                "open_spiel.python.algorithms.ismcts"
+            )
         super().__init__(rules, type(self._bots[0]).__name__)
 
     def take_turn(self, table: Table[Any], rng: np.random.Generator) -> int:
         state = self.state_at(table)
-        return int(self._bot_for(state).step(state.clone()))
+        return _step(self._bot_for(state), state.clone())
 
     def game_over(self, view: View) -> None:
         if self._table:
@@ -194,7 +199,7 @@ class OpenSpielBots(OpenSpielPlayer):
         if bot.provides_policy() or isfunction(type(bot).step_with_policy):
             answer = dict(bot.step_with_policy(state)[0])
         else:
-            answer = {bot.step(state): 1}
+            answer = {_step(bot, state): 1}
         return checked([answer.get(action, 0) for action in legal], legal, self.name)
 
     def _bot_for(self, state: GutsState) -> Any:
@@ -213,6 +218,12 @@ class OpenSpielBots(OpenSpielPlayer):
     def _hear(self, action: int) -> None:
         if (actor := self._state.table.turn) != self._player:
             self._bots[self._player].inform_action(self._state, actor, action)
+
+
+def _step(bot: Any, state: GutsState) -> int:
+    """The C++ MCTS bot's own `step` lets go of Python's lock, and crashes on a game in Python."""
+    step = pyspiel.Bot.step if isinstance(bot, pyspiel.MCTSBot) else type(bot).step
+    return int(step(bot, state))
 
 
 def is_foreign(player: object) -> bool:
@@ -238,14 +249,3 @@ def _given(rules: Rules | None) -> Rules:
     if rules is None:
         raise InputError("OpenSpiel's bots and C++ policies carry no rules: give them too")
     return rules
-
-
-def _game_of(policy: Any) -> GutsGame:
-    """The policy's game, taken out of wrappers that leave its information states alone."""
-    name, params = policy.game.get_type().short_name, policy.game.get_parameters()
-    while name in ("cached_tree", "add_noise"):
-        params = dict(params["game"])
-        name = params.pop("name")
-    if name != "python_guts":
-        raise InputError(f"this policy is for {policy.game}: give one for python_guts")
-    return GutsGame(params)

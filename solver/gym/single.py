@@ -1,5 +1,6 @@
 """One learner at one table, in any game."""
 
+import textwrap
 from typing import Any
 
 import gymnasium
@@ -21,11 +22,11 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
     legal one, since Gymnasium's tools choose from the whole space.
     """
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(self, *game: Any, render_mode: str | None = None, **setting: Any) -> None:
-        if render_mode not in (None, "ansi"):
-            raise InputError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise InputError(f"render_mode is 'ansi', 'rgb_array' or None, not {render_mode!r}")
         self._setting, self.render_mode = LearnerTable(*game, **setting), render_mode
         self.rules, self.table, self.player = self._setting.rules, self._setting.opening, 0
         self.observation_space = self._setting.observation_space()
@@ -66,7 +67,8 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
 
     def render(self) -> Any:
         """The game so far, as the learner saw it."""
-        return self.table.log_text(self.player) if self.render_mode else None
+        text = self.table.log_text(self.player) if self.render_mode else None
+        return _picture(text) if text and self.render_mode == "rgb_array" else text
 
     def _let_the_bots_play(self) -> None:
         table, seats = self.table, self.rules.seats
@@ -84,3 +86,15 @@ class LearnerEnv(gymnasium.Env[Observation, Any]):
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": self.action_masks(), "cut_short": bool(self.table.cut_short)}
+
+
+def _picture(text: str) -> NDArray[np.uint8]:
+    """[row, column, colour]: as much of the end of the text as fits."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    canvas: Any = FigureCanvasAgg(Figure(figsize=(6.4, 3.2), dpi=100))
+    lines = "\n".join(textwrap.wrap(text, 72)[-18:])
+    canvas.figure.text(0.02, 0.97, lines, family="monospace", size=10, va="top")
+    canvas.draw()
+    return np.array(canvas.buffer_rgba())[..., :3]

@@ -1,44 +1,51 @@
 """One learner at each of thousands of tables, on the batched engine."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from gymnasium.vector.utils import batch_space
+from gymnasium.wrappers import TimeLimit
 from numpy.typing import ArrayLike
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
 from games.drop.table import PASS_LOW
 from games.envs.batched import MAX_TABLES
-from games.envs.seeded import GameCounter
+from games.envs.seeded import GameCounter, check_seed, shuffled
 from games.envs.tables import Tables, Terms
 from games.errors import InputError
-from games.table import OUT, whole_number
+from games.table import OUT, OVER, whole_number
 from solver.bots.bot import BatchBot, batch_actions
 from solver.gym.learner_table import LearnerTable
 from solver.gym.single import LearnerEnv, Observation
 
-MODES = (AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP)
+_GAME_NUMBERS = 2**62  # so many that no two tables' runs of games meet
 
 
 def vector_env(
-    *game: Any, num_envs: int = 1, autoreset_mode: Any = AutoresetMode.NEXT_STEP, **arguments: Any
+    *game: Any,
+    num_envs: int = 1,
+    autoreset_mode: Any = AutoresetMode.NEXT_STEP,
+    max_episode_steps: int | None = None,
+    render_mode: str | None = None,
+    **arguments: Any,
 ) -> VectorEnv[Any, Any, Any]:
-    """On the batched engine if the game and the opponents allow, and else one table at a time."""
-    count, setting = (
-        whole_number(num_envs, "num_envs", 1, MAX_TABLES),
-        LearnerTable(*game, **arguments),
-    )
-    mode = AutoresetMode(autoreset_mode)
-    batch_bots = all(isinstance(bot, BatchBot) for bot in setting.opponents)
-    if isinstance(setting.rules, DropRules) and batch_bots and mode in MODES:
-        return LearnerVectorEnv(setting, count, mode)
+    """On the batched engine, which draws nothing, if it can be; and else one table at a time."""
+    count, mode = whole_number(num_envs, "num_envs", 1, MAX_TABLES), AutoresetMode(autoreset_mode)
+    unlimited = max_episode_steps in (None, -1)
+    most_steps = None if unlimited else whole_number(max_episode_steps, "max_episode_steps", 1)
+    table = LearnerTable(*game, **arguments)
+    batch_bots = all(isinstance(bot, BatchBot) for bot in table.opponents)
+    if isinstance(table.rules, DropRules) and batch_bots and not render_mode:
+        return LearnerVectorEnv(table, count, mode, most_steps)
 
-    def single() -> LearnerEnv:
-        rules, pot, max_hands = setting.rules, setting.opening.pot, setting.opening.max_hands
-        return LearnerEnv(rules, opponents=setting.opponents, pot=pot, max_hands=max_hands)
+    def single() -> Any:
+        terms = {"pot": table.opening.pot, "max_hands": table.opening.max_hands}
+        env = LearnerEnv(table.rules, opponents=table.opponents, render_mode=render_mode, **terms)
+        return TimeLimit(env, most_steps) if most_steps else env
 
     return SyncVectorEnv([single] * count, autoreset_mode=mode)
 
@@ -46,58 +53,94 @@ def vector_env(
 class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
     """Plays as `LearnerEnv` does. Between steps, every table waits at the learner's turn."""
 
-    def __init__(self, setting: LearnerTable, num_envs: int, autoreset_mode: AutoresetMode) -> None:
-        assert isinstance(setting.rules, DropRules)
-        self.rules, self.num_envs, self._setting = setting.rules, num_envs, setting
-        self.metadata = {"autoreset_mode": autoreset_mode}
-        self.single_observation_space = setting.observation_space()
-        self.single_action_space = setting.action_space()
+    def __init__(
+        self, table: LearnerTable, num_envs: int, mode: AutoresetMode, most_steps: int | None
+    ) -> None:
+        self.rules, self.num_envs = cast(DropRules, table.rules), num_envs
+        self.metadata = {"autoreset_mode": mode}
+        self.single_observation_space = table.observation_space()
+        self.single_action_space = table.action_space()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._actions = np.arange(len(setting.opening.action_names()))
+        self._opponents, self._mode, self._most_steps = table.opponents, mode, most_steps or np.inf
+        self._actions = np.arange(len(table.opening.action_names()))
         self._runs, self._bots = GameCounter(), list[Any]()
+        terms = Terms(self.rules, 0, table.opening.pot, table.opening.max_hands)
+        self._tables = Tables.start(terms, np.zeros(num_envs, int))
+        self._player, self._turn, self._steps = np.zeros((3, num_envs), int)
+        self._finished = np.ones(num_envs, bool)  # has shown the end of an episode, or had none
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
-        key, opening, count = self._runs.next(seed), self._setting.opening, self.num_envs
-        super().reset(seed=None if seed is None else key[0])
-        if seed is not None or not self._bots:  # an opponent that learns starts again
-            self._bots = [bot.fresh() for bot in self._setting.opponents]
+        """A seed in a list sets that table's cards and seats. `reset_mask` picks the tables."""
+        chosen = self._reset_mask(options or {})
+        whole_seed, own_seeds = self._seeds(seed)
+        key = self._runs.next(whole_seed)
+        super().reset(seed=None if whole_seed is None else key[0])
+        if not self._bots or (whole_seed is not None and chosen.all()):
+            self._bots = [bot.fresh() for bot in self._opponents]  # one that learns starts again
         self._luck = np.random.default_rng(key)
-        terms = Terms(self.rules, int(self._luck.integers(2**63)), opening.pot, opening.max_hands)
-        self._tables, self._started = Tables.start(terms, np.arange(count)), count
-        self._player = self._luck.integers(self.rules.seats, size=count)
-        self._turn = np.zeros(count, int)
-        self._resting = np.zeros(count, bool)  # has just shown the end of a game
+        games = self._luck.integers(_GAME_NUMBERS, size=self.num_envs)
+        for place, own in own_seeds.items():
+            games[place] = np.random.default_rng(own).integers(_GAME_NUMBERS)
+        self._tables.game[chosen] = games[chosen]
+        self._start_games(chosen)
         self._let_the_bots_play()
-        return self._observe(), self._info(np.zeros(count, bool))
+        return self._observe(), self._info(np.zeros_like(chosen), chosen)
 
     def step(self, actions: ArrayLike) -> tuple[Observation, Floats, Bools, Bools, dict[str, Any]]:
-        chosen, acting = self._legal(np.asarray(actions)), np.flatnonzero(~self._resting)
+        chosen, resting = self._legal(np.asarray(actions)), self._finished.copy()
+        acting, same_step = np.flatnonzero(~resting), self._mode == AutoresetMode.SAME_STEP
         self._tables.choices[acting, self._turn[acting]] = chosen[acting]
         self._turn[acting] += 1
+        self._steps[acting] += 1
         self._let_the_bots_play()
         rewards, ended, cut_short = self._end_rounds()
+        truncated = (self._steps >= self._most_steps) & ~resting
+        self._start_games(ended if same_step else resting)
         self._let_the_bots_play()
-        if self.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP:
-            self._resting = ended.copy()
-        observations, info = self._observe(), self._info(cut_short)
-        if self.metadata["autoreset_mode"] == AutoresetMode.SAME_STEP and ended.any():
-            info |= self._final_info(ended, cut_short)
-        return observations, rewards, ended, np.zeros_like(ended), info
+        finished, final = ended | truncated, {}
+        if not same_step:
+            self._finished = finished
+        elif finished.any():
+            final = self._final_info(finished, truncated & ~ended, cut_short)
+        info = self._info(cut_short & self._finished, np.ones_like(ended)) | final
+        return self._observe(), rewards, ended, truncated, info
 
     def action_masks(self) -> Any:
         """[table, action]: 1 for each legal action."""
         beyond_first = self._actions - self._first_actions()[:, None]
-        return ((beyond_first >= 0) & (beyond_first < 2) & ~self._resting[:, None]).astype(np.int8)
+        in_play = self._turn[:, None] != OVER
+        return ((beyond_first >= 0) & (beyond_first < 2) & in_play).astype(np.int8)
 
     def _first_actions(self) -> Ints:
         return np.where(self._tables.passing, PASS_LOW, OUT)
 
+    def _reset_mask(self, options: dict[str, Any]) -> Bools:
+        chosen = np.array(options.get("reset_mask", np.ones(self.num_envs, bool)))
+        if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
+            raise InputError(f"reset_mask needs True or False for each of {self.num_envs} tables")
+        if not (self._bots or chosen.all()):
+            raise InputError("no game is in play: call reset() with no reset_mask first")
+        return chosen
+
+    def _seeds(self, seed: Any) -> tuple[int | None, dict[int, int]]:
+        """One seed for everything, and any that are given to single tables, by table."""
+        if not np.ndim(seed):
+            return seed, {}
+        if len(seed) != self.num_envs:
+            raise InputError(f"give one seed, or one for each of the {self.num_envs} tables")
+        own = {place: check_seed(each) for place, each in enumerate(seed) if each is not None}
+        mixed = np.random.default_rng(list(own.values())).integers(_GAME_NUMBERS)
+        return int(mixed) if own else None, own
+
     def _legal(self, actions: Ints) -> Ints:
-        if not self._bots:
-            raise InputError("no game is in play: call reset() first")
+        if not self._bots or (self._mode == AutoresetMode.DISABLED and self._finished.any()):
+            raise InputError("a table has no game in play: call reset() first")
         if actions.shape != (self.num_envs,) or not np.isin(actions, self._actions).all():
             raise InputError(
                 f"give an action, 0 to {self._actions[-1]}, for each of the {self.num_envs} tables"
@@ -130,7 +173,7 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
         declared = ~settled.passing
         outcome = settled.end_round()
         self._tables.put(done, settled)
-        self._turn[done] = 0
+        self._turn[done] = np.where(outcome.ended, OVER, 0)
         rewards[done] = outcome.rewards[np.arange(len(done)), learner]
         ended[done], cut_short[done] = outcome.ended, outcome.cut_short
 
@@ -138,33 +181,39 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
         places = (outcome.shown.player - learner[declared, None]) % self.rules.seats
         for place, bot in enumerate(self._bots, start=1):
             bot.watch(replace(outcome.shown, player=places), place)
-        self._start_games(done[outcome.ended])
         return rewards, ended, cut_short
 
-    def _start_games(self, free: Ints) -> None:
-        self._tables.restart(free, self._started + np.arange(len(free)))
-        self._player[free] = self._luck.integers(self.rules.seats, size=len(free))
-        self._started += len(free)
+    def _start_games(self, free: Bools) -> None:
+        """A game's number gives its cards and the learner's seat, whatever other tables do."""
+        games = self._tables.game[free] + 1
+        self._tables.restart(np.flatnonzero(free), games)
+        self._player[free] = shuffled(self.rules.seats, 1, games, 0)[:, 0]
+        self._turn[free] = self._steps[free] = self._finished[free] = 0
 
     def _observe(self) -> Observation:
         observations = np.zeros(self.observation_space.shape or (), np.float32)
-        for turn in np.flatnonzero(np.bincount(self._turn)).tolist():
-            here = np.flatnonzero((self._turn == turn) & ~self._resting)
+        for turn in np.flatnonzero(np.bincount(self._turn.clip(0))).tolist():
+            here = np.flatnonzero(self._turn == turn)
             observations[here] = self._tables.views(turn, here).features()
         return observations
 
-    def _info(self, cut_short: Bools) -> dict[str, Any]:
+    def _info(self, cut_short: Bools, given_at: Bools) -> dict[str, Any]:
         """As Gymnasium batches them: `_key` says at which tables `key` is given."""
-        given = {"action_mask": self.action_masks(), "cut_short": cut_short & self._resting}
-        return given | {f"_{key}": np.ones(self.num_envs, bool) for key in given}
+        given = {"action_mask": self.action_masks(), "cut_short": cut_short}
+        return given | {f"_{key}": given_at.copy() for key in given}
 
-    def _final_info(self, ended: Bools, cut_short: Bools) -> dict[str, Any]:
+    def _final_info(self, finished: Bools, unended: Bools, cut_short: Bools) -> dict[str, Any]:
+        """The last of these episodes. Those that only ran out of steps start again now."""
+        seen = np.zeros((finished.sum(), *(self.single_observation_space.shape or ())), np.float32)
+        if unended.any():
+            seen[unended[finished]] = self._observe()[unended]
+            self._start_games(unended)
+            self._let_the_bots_play()
         last_seen = np.full(self.num_envs, None)
-        blanks = np.zeros((ended.sum(), *(self.single_observation_space.shape or ())), np.float32)
-        last_seen[ended] = np.fromiter(blanks, object)
+        last_seen[finished] = np.fromiter(seen, object)
         return {
             "final_obs": last_seen,
-            "_final_obs": ended.copy(),
-            "final_info": {"cut_short": cut_short, "_cut_short": ended.copy()},
-            "_final_info": ended.copy(),
+            "_final_obs": finished.copy(),
+            "final_info": {"cut_short": cut_short, "_cut_short": finished.copy()},
+            "_final_info": finished.copy(),
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import starmap
 from math import ceil
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
@@ -115,6 +116,9 @@ def run(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> 
 
 
 def _results(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterator[T]:
+    if jobs == 1:  # Dask would send them to its workers even so
+        yield from starmap(work, tasks)
+        return
     from joblib import Parallel, delayed, effective_n_jobs
 
     # A batch is pickled whole, so its tasks share the pots that their bots have solved.

@@ -123,3 +123,50 @@ def test_a_table_file_gives_the_rules_and_the_opponents(tmp_path):
     rewards = env.step(np.zeros(50, int))[1]
     assert env.rules.seats == 3
     assert set(rewards.round(2)) - {-0.5} == {-1, 1}  # Ann beat the dummy or matched the pot
+
+
+@pytest.mark.parametrize("mode", list(AutoresetMode))
+def test_a_limit_on_steps_truncates_as_gymnasiums_own_does(mode):
+    settings = {"against": "never", "seats": 2, "max_episode_steps": 2, "render_mode": None}
+    batched = gymnasium.make_vec("Guts-v0", 3, autoreset_mode=mode, **settings)
+    singly = gymnasium.make_vec("Guts-v0", 3, "sync", {"autoreset_mode": mode}, **settings)
+    assert isinstance(batched, LearnerVectorEnv)
+    stories = []
+    for env in (batched, singly):
+        env.reset(seed=0)
+        stories.append(story := [])
+        for _ in range(7):
+            seen, *results, info = env.step(np.zeros(3, int))
+            last_seen = np.stack(info.get("final_obs", seen))
+            story.append(np.array([last_seen.any(axis=1), info["action_mask"][:, 0], *results]))
+            if mode == AutoresetMode.DISABLED and results[-1].any():
+                env.reset(options={"reset_mask": results[-1]})
+    assert np.array_equal(*stories)
+    assert stories[0][1][[0, 3, 4]].tolist() == [[1] * 3, [0] * 3, [1] * 3]
+
+
+def test_a_reset_mask_starts_only_those_tables_again():
+    env = vector_env(num_envs=4, against="never")
+    env.reset(seed=0)
+    before, mask = env.step(np.zeros(4, int))[0], np.array([True, False, True, False])
+    after, info = env.reset(options={"reset_mask": mask})
+    assert (after != before).any(axis=1).tolist() == info["_action_mask"].tolist() == mask.tolist()
+    with pytest.raises(InputError, match="each of 4 tables"):
+        env.reset(options={"reset_mask": [0, 2]})
+
+
+def test_a_list_of_seeds_gives_each_table_its_own_games():
+    env = vector_env(num_envs=3, against="never")
+    runs = [
+        np.stack([env.reset(seed=seeds)[0], *(env.step([1] * 3)[0] for _ in range(6))], axis=1)
+        for seeds in ([5, 5, 6], [6, None, 5])
+    ]
+    assert np.array_equal(runs[0][[0, 1, 2]], runs[1][[2, 2, 0]])
+    assert not np.array_equal(runs[0][0], runs[0][2])
+
+
+def test_a_game_is_drawn_as_the_picture_that_trainers_ask_for():
+    env = gymnasium.make_vec("Guts-v0", 2, against="never", render_mode="rgb_array")
+    env.reset(seed=0)
+    first, second = env.render()
+    assert (first.shape, first.dtype) == ((320, 640, 3), np.uint8) and (first != second).any()

@@ -1,15 +1,18 @@
 """A researcher's own policies, bots and functions play in every game, and only as what they are."""
 
+import joblib
 import numpy as np
 import pyspiel
 import pytest
 from open_spiel.python import policy
 from open_spiel.python.algorithms import cfr, external_sampling_mccfr
+from open_spiel.python.algorithms.evaluate_bots import evaluate_bots
+from open_spiel.python.algorithms.expected_game_score import policy_value
 from open_spiel.python.bots.uniform_random import UniformRandomBot
 
 from games import InputError, load_rules, spiel_game
 from games.envs import BatchedGuts, zoo
-from solver.bots import exploitability, make_bot, match, strategy_of
+from solver.bots import SpielBot, SpielPolicy, exploitability, make_bot, match, strategy_of
 
 every_family = pytest.mark.parametrize("game", ["house", "pass-the-trash", "napalm"])
 TINY = load_rules(seats=2, ranks=4, suits=1, cards=1, dummy="none")
@@ -134,3 +137,57 @@ def test_a_cpp_policy_that_is_asked_without_its_pot_is_refused():
 def test_even_chances_that_a_policy_really_holds_are_no_miss():
     solver = pyspiel.CFRSolver(spiel_game(TINY, 1, 1))
     assert (strategy_of(solver.average_policy(), TINY, 1).go_in == 0.5).all()
+
+
+def test_the_cpp_search_bots_play_or_are_refused():
+    game = spiel_game(TINY, 1, 1, terminal_rewards=True)
+    rollouts = pyspiel.RandomRolloutEvaluator(1, 0)
+    searcher = pyspiel.MCTSBot(game, rollouts, 2.0, 10, 10, False, 0, False)
+    peeking = match(TINY, [searcher], against="always", pot=1, max_hands=1, games=120)
+    assert peeking.earnings[0].interval[0] > 0
+    most_visited = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    fair = pyspiel.ISMCTSBot(0, rollouts, 2.0, 10, -1, most_visited, False, False)
+    with pytest.raises(InputError, match="cannot play a game written in Python"):
+        match(TINY, [fair], against="always")
+
+
+def test_one_job_stays_in_this_process_on_a_backend_that_ignores_the_number():
+    class Elsewhere(joblib.ParallelBackendBase):
+        def effective_n_jobs(self, n_jobs):
+            raise AssertionError("the games were handed to the backend")
+
+    with joblib.parallel_config(Elsewhere()):
+        assert match(TINY, [First()], against="always", games=4, jobs=-1).games == 4
+
+
+@pytest.mark.parametrize(
+    ("wrapper", "simultaneous"),
+    [
+        ("", True),
+        ("cached_tree", False),
+        ("cached_tree", True),
+        ("turn_based_simultaneous_game", True),
+    ],
+)
+def test_our_bots_play_every_form_of_the_game_alike(wrapper, simultaneous):
+    rules = TINY.replace(seats=3)
+    plain, game = spiel_game(rules, 1, 1), spiel_game(rules, 1, 1, simultaneous=simultaneous)
+    game = pyspiel.load_game(f"{wrapper}(game={game})") if wrapper else game
+    values, money, by_seat = [], [], np.array([[0, 0, 0, 1], [0, 0, 1, 1], [0.5] * 4])
+    for each in (plain, game):
+        ours, at_once = SpielPolicy(each, by_seat), simultaneous and each is game
+        given = ours if at_once and "turn_based" not in wrapper else [ours] * 3
+        values.append(policy_value(each.new_initial_state(), given))
+        bots = [SpielBot(each, player, "random") for player in range(3)]
+        rng = np.random.RandomState(0)
+        money.append([evaluate_bots(each.new_initial_state(), bots, rng) for _ in range(5)])
+    assert values[1] == pytest.approx(values[0]) and np.ptp(values[0]) > 0.01
+    assert money[1] == money[0]
+
+
+def test_a_bot_learns_from_a_simultaneous_game():
+    game = spiel_game(TINY, 1, 1, simultaneous=True)
+    bots = [SpielBot(game, 0, "adaptive"), SpielBot(game, 1, "always")]
+    for seed in range(4):
+        evaluate_bots(game.new_initial_state(), bots, np.random.RandomState(seed))
+    assert bots[0].bot.reads.hands_seen == 3  # it hears of the last as the next one starts
