@@ -49,7 +49,7 @@ def catalogue() -> dict[str, Entry]:
 
 def load_rules(game: str | Path = "house", /, **changes: Any) -> Rules:
     """The rules of `game`, an id, name or alias or the path of a rules file, with `changes`."""
-    game_id = _ids().get(_spelling(game)) if isinstance(game, str) else None
+    game_id = game_named(game) if isinstance(game, str) else None
     if game_id:
         return rules_from({"game": game_id} | _tidy(changes))
     if not isinstance(game, str | os.PathLike):
@@ -63,11 +63,16 @@ def load_rules(game: str | Path = "house", /, **changes: Any) -> Rules:
 def rules_from(settings: dict[str, Any]) -> Rules:
     """The rules of the catalogue game `settings["game"]`, changed by the other settings."""
     game = str(settings.get("game", "house"))
-    game_id = _ids().get(_spelling(game))
+    game_id = game_named(game)
     if game_id is None:
         raise _unknown_game(game)
     entry = catalogue()[game_id]
     return family(entry.family).RULES.build(entry.settings | settings | {"game": game_id})
+
+
+def game_named(name: str) -> str | None:
+    """The id of the catalogue game with this id, name or alias."""
+    return _ids().get(_spelling(name))
 
 
 def changed_rules(rules: Rules) -> dict[str, Any]:

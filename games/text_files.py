@@ -4,8 +4,10 @@ from pathlib import Path
 
 from games.errors import InputError
 
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
-def read_text_file(path: Path, most_bytes: int, what: str) -> str:
+
+def read_file(path: Path, most_bytes: int, what: str) -> bytes:
     """`what` names its contents in an error. A pipe has no size, so the limit is on the read."""
     try:
         with path.open("rb") as file:
@@ -15,7 +17,20 @@ def read_text_file(path: Path, most_bytes: int, what: str) -> str:
         raise InputError(f"cannot read {path}: {cause}; check the path") from None
     if len(content) > most_bytes:
         raise InputError(f"{path} is over {most_bytes:,} bytes: is it {what}?")
+    return content
+
+
+def any_text(content: bytes) -> str:
+    """As Excel, Notepad or anything else saves it."""
+    import chardet
+
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    return content.decode(encoding["encoding"] or "utf-8", "replace")
+
+
+def read_text_file(path: Path, most_bytes: int, what: str) -> str:
+    """For a format that is always UTF-8."""
     try:
-        return content.decode("utf-8-sig")
+        return read_file(path, most_bytes, what).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None

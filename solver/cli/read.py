@@ -17,8 +17,9 @@ from solver.files import FORMAT, json_text, rules_keys
 from solver.opponents import HomeTable, Notebook, read_notebook, read_table
 from solver.opponents.costly_hands import Declaration, own_declarations
 from solver.opponents.habits import LIKELY
+from solver.opponents.names import typed_names
 from solver.opponents.read_words import read_sentence, usual_sentence
-from solver.opponents.table_file import table_toml
+from solver.opponents.table_file import check_replaceable, table_toml
 
 LISTED = 5  # of the costliest hands
 HALF_CENT = 0.005
@@ -26,19 +27,25 @@ HALF_CENT = 0.005
 
 def command(
     path: Annotated[
-        Path, Argument(metavar="NOTEBOOK", help="A CSV file: the pot, then a column a player.")
+        Path, Argument(metavar="NOTEBOOK", help="A CSV or Excel file, with a row a hand.")
     ],
     flags: RuleFlags,
+    players: Annotated[
+        str | None,
+        Option(metavar="me,Ann,Bob", help="The table, clockwise, if only those in are listed."),
+    ] = None,
     form: Annotated[str | None, Option("--format", metavar="table|toml|json")] = None,
     output: Output = None,
 ) -> None:
     """Read how each player plays from a notebook of hands. -o TABLE.toml saves it for --table.
 
     A row is one hand. A cell is out, in, the cards of a player who was in (K9), out K9 for a fold
-    that was seen, or empty for a player who was away. Name your own column me. Games declared in
-    turn need a column named dealer.
+    that was seen, or away. Name your own column me. A short notebook has only the columns pot and
+    in, with cells like 'Ann K9; me AA; Bob'. Games declared in turn need a column named dealer.
     """
     form = choose_format(form, output, ("table", "toml", "json"))
+    if output and (form == "toml" or output.suffix.lower() == ".toml"):
+        check_replaceable(output)
     rules = flags.rules()
     if "seats" in flags.changes() or flags.pot is not None:
         raise InputError("the notebook gives the seats and the pots: leave out --seats and --pot")
@@ -47,7 +54,7 @@ def command(
             f"a notebook is for games with one drop a deal, and {rules.name} is not one: write "
             "its table file by hand"
         )
-    notebook = read_notebook(path, rules)
+    notebook = read_notebook(path, rules, None if players is None else typed_names(players))
     home = read_table(notebook)
     own = own_declarations(notebook, home)
     if form == "toml":
@@ -63,6 +70,7 @@ def _text(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> st
         rules_line(home.usual_rules, ["seats"]),
         f"{len(notebook.rows):,} hand{'s' * (len(notebook.rows) > 1)}. {usual_sentence(home)} "
         f'"Likely" is right {LIKELY:.0%} of the time.',
+        *notebook.notes,
     ]
     reads = [
         wrap(read_sentence(name, each, home), "", "  ") for name, each in home.everyone.items()
@@ -100,5 +108,6 @@ def _json(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> st
         {"format": FORMAT, "kind": "reads"}
         | rules_keys(home.usual_rules)
         | {"usual_pot": home.usual_pot, "hands": len(notebook.rows), "players": players}
+        | {"notes": notebook.notes}
         | {"costliest": [each._asdict() for each in own if each.cost >= HALF_CENT]}
     )

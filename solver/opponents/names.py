@@ -1,13 +1,18 @@
 """Players' names, which are the user's own text."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from games.errors import InputError, suggestion
 
 ME = "me"
 MAX_PLAYERS = 40  # in one notebook or table file; fewer sit down on any night
 LONGEST_NAME = 40
+
+
+def typed_names(text: str) -> list[str]:
+    return re.findall(r"[^,;\s][^,;]*", text)
 
 
 def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
@@ -37,6 +42,13 @@ def find_name(typed: str, names: Sequence[str], what: str) -> int:
         return begun[0]
     cure = suggestion(typed, names, f"choose from {', '.join(names)}")
     raise InputError(f"{what}, {typed[:80]!r}, is not one of the players: {cure}")
+
+
+def named_entries(text: str, names: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each player in a list such as "Ann K9; Cy Young, me: AA", and what follows the name."""
+    whole = "|".join(re.escape(_plain(name)) for name in sorted(names, key=len, reverse=True))
+    for name, rest in re.findall(rf"({whole}|[^\s;,:(]+)(?![^\s;,:(])([^;,]*)", _plain(text)):
+        yield find_name(name, names, "one who went in"), rest.strip(" :")
 
 
 def _tidy(name: str) -> str:

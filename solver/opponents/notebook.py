@@ -1,38 +1,27 @@
-"""A notebook of hands, as a spreadsheet or a person saves it. `docs/notebook.md` has the form."""
+"""A notebook of hands: who was dealt in, what each did, and the cards that were seen."""
 
-import csv
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from games.cards import JOKER
+from games.cards import JOKER, Face
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
 from games.hands import read_hand
 from games.money import parse_dollars
-from games.text_files import read_text_file
-from solver.opponents.names import ME, checked_names, find_name
+from solver.opponents.columns import AWAY, IN, OUT, Ledger, Written, written_hands
+from solver.opponents.names import ME, find_name
+from solver.opponents.sheets import read_sheet
 
 MAX_HANDS = 100_000
-MAX_BYTES = 20_000_000
 
-_POT = re.compile(r"(the )?pot( size)?\W*(usd|dollars)?\W*")
-_NOT_PLAYERS = re.compile(
-    r"(#|no|nr|n|id|row|index|unnamed.*|(hand|game|deal)s?( ?(#|no|number))?|date|day|time|night"
-    r"|session|(note|comment|remark)s?|dummy|table|winner|result)\W*"
-)
-_OUT = r"out|fold(?:s|ed)?|drop(?:s|ped)?|x|o|f|no?"
-_IN = r"in|stay(?:s|ed)?|call(?:s|ed)?|i|y|yes"
-_LATE = rf"late|(?:{_OUT})\W+(?:then\W+)?in"
-_WORD = re.compile(rf"(?<!\w)(?:(?P<late>{_LATE})|(?P<out>{_OUT})|{_IN})(?!\w)")
-_AWAY = re.compile(r"|away|absent|#?n/?a|nan|null|none")
-_DASH = re.compile("[-\u2013\u2014]+")
+_LATE = rf"late|(?:{OUT})\W+(?:then\W+)?in"
+_WORD = re.compile(rf"(?<!\w)(?:(?P<late>{_LATE})|(?P<out>{OUT})|{IN})(?!\w)")
 _CLEAR_DECIMALS = re.compile(r"([.,])(?:\d{1,2}|\d{4,})$|^0?([.,])\d+$")
 
 
@@ -55,153 +44,66 @@ class Notebook:
     rules: DropRules
     names: tuple[str, ...]  # clockwise; the user is "me"
     rows: tuple[Row, ...]
+    notes: tuple[str, ...] = ()  # how any doubt in the sheet was settled
 
     @property
     def me(self) -> int | None:
         return self.names.index(ME) if ME in self.names else None
 
 
-class _Columns(NamedTuple):
-    pot: int
-    dealer: int | None
-    players: dict[int, str]
-    width: int
-
-
 class _Cell(NamedTuple):
     went_in: bool
     hand: int | None
-    cards: list[tuple[str, str]]
+    cards: list[Face]
 
 
-def read_notebook(path: str | Path, rules: DropRules) -> Notebook:
-    """Of `rules`, the seats are not used: each row has its own."""
-    lines = read_text_file(Path(path), MAX_BYTES, "a notebook").splitlines(keepends=True)
+def read_notebook(
+    path: str | Path, rules: DropRules, players: Sequence[str] | None = None
+) -> Notebook:
+    """Each row has its own seats. `players` seats a notebook that lists only who went in."""
+    sheet = read_sheet(Path(path))
     try:
-        start, delimiter, header = _header(lines)
-        columns = _columns(header, rules)
-        records = [
-            (line, cells + [""] * (columns.width - len(cells)))
-            for line, cells in _records(lines, start, delimiter)
-            if _holds_a_hand(cells, columns, header)
-        ]
-        if not 0 < len(records) <= MAX_HANDS:
-            raise InputError(f"there are {len(records):,} hands: give 1 to {MAX_HANDS:,}")
-        reader = _RowReader(rules, columns, [cells for _, cells in records], delimiter)
-        rows = tuple(reader.row(line, cells) for line, cells in records)
+        ledger = written_hands(sheet, rules, players)
+        if not 0 < len(ledger.rows) <= MAX_HANDS:
+            raise InputError(f"there are {len(ledger.rows):,} hands: give 1 to {MAX_HANDS:,}")
+        rows = tuple(map(_RowReader(rules, ledger, sheet.delimiter).row, ledger.rows))
     except InputError as error:
         raise InputError(f"in {path}, {error}") from None
-    return Notebook(rules, reader.names, rows)
-
-
-def _tidy(cells: Sequence[str]) -> list[str]:
-    return [" ".join(unicodedata.normalize("NFKC", cell).split()) for cell in cells]
-
-
-def _header(lines: Sequence[str]) -> tuple[int, str, list[str]]:
-    """The first line that names a pot and two more columns: its number, delimiter and cells."""
-    for number, line in enumerate(lines, 1):
-        if "pot" not in line.lower() or len(line) > csv.field_size_limit():
-            continue
-        for delimiter in ",;\t|":
-            cells = _tidy(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
-            if any(_POT.fullmatch(cell.lower()) for cell in cells) and sum(map(bool, cells)) > 2:
-                return number, delimiter, cells
-    raise InputError("no line names the columns: start with one like pot,me,Ann,Bob")
-
-
-def _columns(header: Sequence[str], rules: DropRules) -> _Columns:
-    words = [cell.lower() for cell in header]
-    pots = [place for place, word in enumerate(words) if _POT.fullmatch(word)]
-    if len(pots) > 1 or words.count("dealer") > 1:
-        raise InputError("two columns are both named pot, or both dealer: keep one")
-    dealer = words.index("dealer") if "dealer" in words else None
-    if dealer is None and rules.declare == "in-turn":
-        raise InputError(f"no column is named dealer, and {rules.name} is declared in turn: add it")
-    places = [
-        place
-        for place, word in enumerate(words)
-        if word and place not in (*pots, dealer) and not _NOT_PLAYERS.fullmatch(word)
-    ]
-    names = checked_names([header[place] for place in places])
-    width = max(place for place, word in enumerate(words) if word) + 1
-    return _Columns(pots[0], dealer, dict(zip(places, names, strict=True)), width)
-
-
-def _records(lines: Sequence[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row after line `start`, with the line that it begins on."""
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = start + 1
-    try:
-        for cells in reader:
-            yield line, _tidy(cells)
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {line} is not CSV ({error}): check its quotation marks") from None
-
-
-def _holds_a_hand(cells: Sequence[str], columns: _Columns, header: Sequence[str]) -> bool:
-    """Not a blank row, a remark, a night's title or the header again."""
-    said = [cell for cell in cells if cell]
-    if [cell.lower() for cell in said] == [cell.lower() for cell in header if cell]:
-        return False
-    if len(said) == 1 and not re.search(r"\d\s*[,;\t]\s*\w+\s*[,;\t]", said[0]):
-        return False  # unless it is a whole row, typed with another delimiter
-    return len(said) == 1 or any(cells[place] for place in columns.players if place < len(cells))
+    return Notebook(rules, ledger.names, rows, ledger.notes)
 
 
 class _RowReader:
-    """Reads each row in the light of how the whole notebook is written."""
-
-    def __init__(
-        self, rules: DropRules, columns: _Columns, records: Sequence[Sequence[str]], delimiter: str
-    ) -> None:
-        self.rules, self.columns = rules, columns
-        self.names = tuple(columns.players.values())
-        typed = {cells[place].lower() for cells in records for place in columns.players}
-        self._says_out = any((word := _WORD.search(text)) and word["out"] for text in typed)
-        self._decimal_mark = _decimal_mark({cells[columns.pot] for cells in records}, delimiter)
-        self._cell: Callable[[str], _Cell | None] = cache(self._read_cell)
+    def __init__(self, rules: DropRules, ledger: Ledger, delimiter: str) -> None:
+        self.rules, self.names = rules, ledger.names
+        self._decimal_mark = _decimal_mark({row.pot for row in ledger.rows}, delimiter)
+        self._cell: Callable[[str], _Cell] = cache(self._read_cell)
         self._check_seats = cache(lambda seats: rules.replace(seats=seats))
 
-    def row(self, line: int, cells: Sequence[str]) -> Row:
+    def row(self, written: Written) -> Row:
         try:
-            self._check_unnamed(cells)
-            pot = _read_pot(cells[self.columns.pot], self._decimal_mark)
-            return Row(line, pot, self._in_order(self._entries(cells), cells))
+            pot = _read_pot(written.pot, self._decimal_mark)
+            return Row(written.line, pot, self._in_order(self._entries(written), written.dealer))
         except InputError as error:
-            raise InputError(f"line {line}: {error}") from None
+            raise InputError(f"line {written.line}: {error}") from None
 
-    def _check_unnamed(self, cells: Sequence[str]) -> None:
-        """A remark may follow the last column, but a declaration there is a row out of step."""
-        for text in cells[self.columns.width :]:
-            if _WORD.fullmatch(text.lower()) or re.fullmatch(r"\w{1,4}", text):
-                raise InputError(
-                    f"{text!r} is past the last column: name every player, and write a pot like "
-                    "5.40 where commas part the cells"
-                )
-
-    def _entries(self, cells: Sequence[str]) -> list[Entry]:
+    def _entries(self, written: Written) -> list[Entry]:
         entries, cards = [], []
-        for player, (place, name) in enumerate(self.columns.players.items()):
+        for player, text in enumerate(written.cells):
+            if AWAY.fullmatch(text):
+                continue
             try:
-                cell = self._cell(cells[place].lower())
+                cell = self._cell(text)
             except InputError as error:
-                raise InputError(f"{name} has {cells[place][:40]!r}: {error}") from None
-            if cell:
-                entries.append(Entry(player, cell.went_in, cell.hand))
-                cards += cell.cards
+                raise InputError(f"{self.names[player]} has {text[:40]!r}: {error}") from None
+            entries.append(Entry(player, cell.went_in, cell.hand))
+            cards += cell.cards
         if len(entries) < 2:
             raise InputError("fewer than two played: write out for a fold, as empty means away")
         self._check_seats(len(entries))
         _check_one_deck(cards, self.rules)
         return entries
 
-    def _read_cell(self, text: str) -> _Cell | None:
-        if _DASH.fullmatch(text) and not self._says_out:
-            raise InputError("write out for a fold, and nothing for a player who was away")
-        if _AWAY.fullmatch(text) or _DASH.fullmatch(text):
-            return None
+    def _read_cell(self, text: str) -> _Cell:
         word = _WORD.search(text)
         rest = _WORD.sub("", text, count=1).strip(" ()[]:,.'?-\u2013")
         if not (word or rest):
@@ -217,10 +119,10 @@ class _RowReader:
             return _Cell(False, None, cards)  # shown only for being good, so no fair sample
         return _Cell(not (word and word["out"]), hand, cards)
 
-    def _in_order(self, entries: list[Entry], cells: Sequence[str]) -> tuple[Entry, ...]:
-        if self.columns.dealer is None or self.rules.declare == "together":
+    def _in_order(self, entries: list[Entry], typed: str) -> tuple[Entry, ...]:
+        if self.rules.declare == "together":
             return tuple(entries)
-        dealer = find_name(cells[self.columns.dealer], self.names, "the dealer")
+        dealer = find_name(typed, self.names, "the dealer")
         playing = [entry.player for entry in entries]
         if dealer not in playing:
             raise InputError(f"the dealer, {self.names[dealer]}, is away: fill in their cell")
@@ -228,7 +130,7 @@ class _RowReader:
         return (*entries[first:], *entries[:first])
 
 
-def _check_one_deck(cards: Sequence[tuple[str, str]], rules: DropRules) -> None:
+def _check_one_deck(cards: Sequence[Face], rules: DropRules) -> None:
     for rank, count in Counter(rank for rank, _ in cards).items():
         if count > (most := rules.jokers if rank == JOKER else rules.suits):
             raise InputError(f"{count} cards of rank {rank} are shown, and the deck has {most}")

@@ -1,6 +1,7 @@
 """Table files: a rules file with a list of players. `docs/own-table.md` describes the keys."""
 
 import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 from games.errors import InputError, suggestion
 from games.loading import RULES_FORMAT, changed_rules, read_settings, rules_from
 from games.money import parse_dollars
+from games.text_files import any_text, read_file
 from solver.bots.players import check_typed_player
 from solver.charts.text import wrap
 from solver.charts.words import toml_value
@@ -19,6 +21,7 @@ from solver.opponents.read_words import read_sentence
 from solver.system.output import write_whole
 
 MAX_BYTES = 32_000
+_SEAL = "# Once this file is edited, guts read will not overwrite it. Checksum: "
 _EXAMPLE = 'a line [players], and under it lines like Ann = "K5 or better"'
 
 
@@ -49,7 +52,22 @@ def table_toml(table: HomeTable) -> str:
         parts.append(
             f"{said}\n[players.{key}]\n{_toml_lines(habits.model_dump(exclude_defaults=True))}"
         )
-    return "\n\n".join(parts) + "\n"
+    text = "\n\n".join(parts) + "\n\n"
+    return text + _seal(text)
+
+
+def check_replaceable(path: Path) -> None:
+    """Only a table file that is just as it was written can be made again from its notebook."""
+    if path.is_file() and (old := any_text(read_file(path, MAX_BYTES, "a table file"))).strip():
+        text, mark, seal = old.replace("\r\n", "\n").rpartition(_SEAL)
+        if mark + seal != _seal(text):
+            raise InputError(
+                f"{path} may be written or edited by hand: delete it, or give -o another name"
+            )
+
+
+def _seal(text: str) -> str:
+    return f"{_SEAL}{zlib.crc32(text.encode()):08x}\n"
 
 
 def _toml_lines(settings: dict[str, Any]) -> str:

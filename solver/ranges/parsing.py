@@ -13,7 +13,7 @@ from games.arrays import Floats
 from games.cards import PLURAL_RANK, RANK_WORDS
 from games.errors import InputError, shown
 from games.hands import Hands
-from games.text_files import read_text_file
+from games.text_files import any_text, read_file
 from solver.ranges.combinations import Combinations, Named, combinations_of
 from solver.ranges.terms import OR_BETTER, read_term
 from solver.ranges.writing import format_range
@@ -75,7 +75,7 @@ def parse_player_range(text: str, hands: Hands) -> Floats:
 
 def read_range_file(path: Path, hands: Hands) -> Floats:
     """One player's range in a text file: [hand], or [spot, hand] if each line names its spot."""
-    text = read_text_file(path, MAX_RANGE_BYTES, "a range")
+    text = any_text(read_file(path, MAX_RANGE_BYTES, "a range"))
     lines = [kept for line in text.splitlines() if (kept := line.partition("#")[0].strip())]
     labels = [_SPOT_LABEL.match(line) for line in lines]
     try:

@@ -43,6 +43,16 @@ def test_what_is_read_reopens_whole_whatever_the_names(guts):
     assert (again.everyone, again.rules, again.usual_pot) == (read.everyone, read.rules, 1)
 
 
+def test_reading_again_replaces_a_table_file_only_if_nobody_has_edited_it(guts, refused):
+    Path("n.csv").write_text("pot,in\n1,Ann K9\n")
+    again = "read n.csv --players me,Ann -o t.toml"
+    assert guts(again).status == guts(again).status == 0
+    fitted = Path("t.toml").read_text()
+    for edited in (fitted.replace("seen = 1", "seen = 2"), f'{fitted}Bob = "22+"', BY_HAND):
+        Path("t.toml").write_text(edited)
+        assert "by hand" in refused(again) and Path("t.toml").read_text() == edited
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
