@@ -42,7 +42,8 @@ class Continuation:
     """A seating that is not known yet gives no edges."""
 
     def __init__(self, space: StateSpace) -> None:
-        self.space, self.rules, self.pots = space, space.rules, space.pots
+        self.space, self.rules = space, space.rules
+        self.grid, self.pots = space.grid, space.grid.pots
         self.known: dict[Seating, SeatingValues] = {}
         self.carried = 0.0  # the most of its stakes that any score hands on to itself
         self.runs_away = False  # whether the play last fitted has no finite value
@@ -59,23 +60,11 @@ class Continuation:
             winners, which = np.unique((settled.legs > seating.legs) @ digits, return_inverse=True)
             scores = (seating.legs + (winners[:, None] & digits > 0)).tolist()
         seatings = [self.space.after(seating, legs) for legs in scores]
-        return Transition(settled, seatings, which.reshape(pot.shape), pot, *self.between(pot))
-
-    def between(self, pots: Floats) -> tuple[Ints, Floats]:
-        """Below the known pots, the first line runs on. Above them, edges grow with the pot."""
-        known = self.pots
-        if len(known) == 1:
-            return np.zeros(pots.shape, int), np.array([pots / known[0], 0 * pots])
-        within = np.minimum(pots, known[-1])
-        below = (known.searchsorted(within) - 1).clip(0)
-        way_up = (within - known[below]) / np.diff(known)[below]
-        return below, np.array([1 - way_up, way_up]) * (pots > 0) * np.maximum(pots / known[-1], 1)
+        return Transition(settled, seatings, which.reshape(pot.shape), pot, *self.grid.between(pot))
 
     def edges_at(self, seating: Seating, pot: float) -> Floats:
         """[seat], for a hand about to be dealt."""
-        below, weights = self.between(np.array(pot))
-        known = self.values_of(self.space.remembered(seating)).edges
-        return np.asarray(weights @ known.take([below, below + 1], axis=0, mode="clip"))
+        return self.grid.read(self.values_of(self.space.remembered(seating)).edges, pot)
 
     def worth(self, transition: Transition, seats: Sequence[int] | slice = slice(None)) -> Floats:
         """[..., seat]: the pot that is left, to each."""
@@ -98,20 +87,14 @@ class Continuation:
         """About how far `edges` may be off: at the known pots, and by reading between them."""
         values = [self.values_of(each) for each, _ in transition.seatings]
         known = _read(np.array([each.doubt for each in values])[..., None], transition)[..., 0]
-        if len(self.pots) == 1:
-            return known
-        bend = np.array([self._bends(each.edges) for each in values])[
-            transition.which, transition.below
-        ]
-        ends = self.pots[transition.below], self.pots[transition.below + 1]
-        within = np.minimum(transition.pot, self.pots[-1])
-        spans = abs((within - ends[0]) * (ends[1] - within)) + (transition.pot - within) * ends[1]
-        return np.asarray(abs(known) + bend * spans * (transition.pot > 0))
+        bends = np.array([self.grid.bends(each.edges) for each in values])
+        misread = self.grid.misreading(transition.pot, transition.below)
+        return np.asarray(abs(known) + bends[transition.which, transition.below] * misread)
 
     def worst_miss(self, seating: Seating) -> float:
         """About the most that an edge is misread between two known pots, as a share of the pot."""
         middles, gaps = (self.pots[1:] + self.pots[:-1]) / 2, np.diff(self.pots)
-        return float((self._bends(self.values_of(seating).edges) * gaps**2 / 4 / middles).max())
+        return float((self.grid.bends(self.values_of(seating).edges) * gaps**2 / 4 / middles).max())
 
     def refit(
         self,
@@ -174,12 +157,6 @@ class Continuation:
     def must_end(self) -> bool:
         """Whether the edges have no value if the pot grows for ever."""
         return self.rules.legs_hold_pot or len(set(self.space.kinds)) > 1
-
-    def _bends(self, edges: Floats) -> Floats:
-        """[stretch]: the second divided difference, at whichever of its ends that is greater."""
-        slopes = np.diff(edges, axis=0) / np.diff(self.pots)[:, None]
-        bends = abs(np.diff(slopes, axis=0)).max(axis=1) / (self.pots[2:] - self.pots[:-2])
-        return np.asarray(np.maximum(np.append(bends[0], bends), np.append(bends, bends[-1])))
 
     def _plain_moves(
         self, orbit: Sequence[Seating], transitions: Sequence[Transition], chances: Floats

@@ -8,6 +8,7 @@ import numpy as np
 
 from games.drop import DropRules
 from games.table import IN, View
+from solver.algorithms.pot_grid import rung_near
 from solver.drop.answer import answer
 from solver.drop.continuation import Continuation
 from solver.drop.effort import quick_effort
@@ -95,9 +96,9 @@ def planned(profile: Profile, seating: Seating, place: int) -> Solved:
 def _step_near(rules: DropRules, pot: float) -> float:
     """A pot near this one, so that a long match solves only a few."""
     unit = rules.cap or rules.first_pot
-    steps = round(np.log(np.clip(pot / unit, 1 / LARGEST, LARGEST)) / np.log(POT_STEP))
-    whole = round(pot / unit, 9) in range(1, 7)  # the pots that come up most
-    return float(unit * (round(pot / unit) if whole else POT_STEP**steps))
+    if round(pot / unit, 9) in range(1, 7):  # the pots that come up most
+        return unit * round(pot / unit)
+    return float(rung_near(np.clip(pot, unit / LARGEST, unit * LARGEST), unit, POT_STEP))
 
 
 @lru_cache(maxsize=256)

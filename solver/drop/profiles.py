@@ -51,7 +51,7 @@ class Profile:
         seating = self.continuation.space.remembered(seating)
         if seating not in self.plays:
             seating = seating._replace(legs=(0,) * len(seating.legs))
-        return seating, int(abs(np.log(self.continuation.pots / pot)).argmin())
+        return seating, int(self.continuation.grid.nearest(pot))
 
     def go_in(self, seating: Seating, pot: float) -> Floats:
         seating, place = self.nearest(seating, pot)
@@ -73,7 +73,7 @@ def stopped_profile(space: StateSpace, locks: Mapping[int, Policy], rough: bool 
     """Each hand as if it were the last, and what it leaves were shared evenly."""
     profile = Profile(Continuation(space), exact=False)
     for orbit in space.orbits:
-        stage = StageGame(profile.continuation, orbit, space.pots, locks)
+        stage = StageGame(profile.continuation, orbit, space.grid.pots, locks)
         profile.order = _order(stage, len(space.orbits), locked=not rough)
         profile.whole = profile.order == stage.exact_order
         search = Search(stage)
@@ -93,7 +93,7 @@ def make_profile(
         raise too_large(space)
     profile, settings = Profile(Continuation(space)), Settings(seed=seed)
     shared = space.has_scores and not space.rules.legs_hold_pot and not locks
-    opening = StageGame(profile.continuation, space.orbits[-1], space.pots, locks)
+    opening = StageGame(profile.continuation, space.orbits[-1], space.grid.pots, locks)
     stages = 1 if shared else space.size / len(opening.state_pots)
     if stages * opening.work(0) * _crowding(space, opening.roles) > MAX_WORK:
         raise too_large(space)
@@ -102,7 +102,9 @@ def make_profile(
     if shared:
         _solve_shared(profile, opening, settings)
     for orbit in track([] if shared else space.orbits, "Solving later hands"):
-        _solve_orbit(profile, StageGame(profile.continuation, orbit, space.pots, locks), settings)
+        _solve_orbit(
+            profile, StageGame(profile.continuation, orbit, space.grid.pots, locks), settings
+        )
     return profile
 
 

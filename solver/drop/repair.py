@@ -3,21 +3,18 @@
 All seats share the play, which changes a hand at a time so that it stays quick to count exactly.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats
 from games.fast.matchings import TooRaggedError
 from solver.algorithms import newton
-
-Gain = Callable[[Floats], Floats]  # by hand: what going in is worth over folding, under a play
+from solver.algorithms.newton import Gain
 
 INDIFFERENT = 1e-13  # a gain this small, as a share of the pot, is rounding
 _MOST_CHANGES = 120
-_MOST_TANGLED = 4
 _NEWTON_STEPS = 20
 _SAME = 1e-7  # frequencies this close are one answer
 
@@ -37,25 +34,19 @@ def _repair(gain: Gain, go_in: Floats) -> Floats | None:
     changes = np.zeros(len(go_in))
     for _ in range(_MOST_CHANGES):
         go_in = _balance(gain, go_in)
-        mistakes = _mistakes(gain, go_in)
+        mistakes = newton.mistakes(go_in, gain(go_in))
         if mistakes.max() <= INDIFFERENT:
             return go_in
         # Fold from the bottom of the range and add from the top, to stay quick to count.
         wrong = np.flatnonzero(mistakes > max(mistakes.max() / 2, INDIFFERENT))
         hand = int(wrong[0] if go_in[wrong[0]] else wrong[-1])
         changes[hand] += 1
-        if changes[hand] > 2:
-            chasing = np.union1d(np.flatnonzero(changes > 1), np.flatnonzero(go_in % 1)).astype(int)
-            go_in, changes = _untangle(gain, go_in, chasing), np.zeros(len(go_in))
+        if changes[hand] > 2:  # some hands chase each other round, so they must mix
+            go_in = _balance(gain, go_in, np.flatnonzero(changes > 1).tolist())
+            changes[:] = 0
         else:
             go_in = _switch(gain, go_in, hand)
     return None
-
-
-def _mistakes(gain: Gain, go_in: Floats) -> Floats:
-    """[hand]: how much better the other action is than one that is ever taken."""
-    gains = gain(go_in)
-    return np.maximum(gains * (go_in < 1), -gains * (go_in > 0))
 
 
 def _switch(gain: Gain, go_in: Floats, hand: int) -> Floats:
@@ -68,19 +59,10 @@ def _switch(gain: Gain, go_in: Floats, hand: int) -> Floats:
     return switched
 
 
-def _untangle(gain: Gain, go_in: Floats, hands: Ints) -> Floats:
-    """For hands that chase each other round, try each as out, in and mixed."""
-    for plays in product((0, 1, 0.5), repeat=len(hands[:_MOST_TANGLED])):
-        tried = go_in.copy()
-        tried[hands[:_MOST_TANGLED]] = plays
-        tried = _balance(gain, tried)
-        if _mistakes(gain, tried)[hands].max() <= INDIFFERENT:
-            return tried
-    return go_in
-
-
-def _balance(gain: Gain, go_in: Floats) -> Floats:
-    return newton.balance(gain, go_in, _NEWTON_STEPS, INDIFFERENT / 10)
+def _balance(gain: Gain, go_in: Floats, also: Sequence[int] = ()) -> Floats:
+    """Set how often the mixed hands go in, and `also` some others."""
+    hands = np.union1d(np.flatnonzero(go_in % 1), also).astype(int)
+    return newton.balance(gain, go_in, hands, _NEWTON_STEPS, INDIFFERENT / 10)
 
 
 def _tighten(gain: Gain, go_in: Floats, shape: Floats) -> Floats | None:

@@ -11,6 +11,7 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.table import IN
 from solver.algorithms.cfr import USUAL, Cfr, Settings
+from solver.algorithms.newton import MOST_TRIED
 from solver.drop import thresholds
 from solver.drop.count import SLIP, Count
 from solver.drop.counters.counter import Play
@@ -173,7 +174,7 @@ class Search:
 
     @property
     def _has_thresholds(self) -> bool:
-        few = len(self.stage.own) <= thresholds.MOST_ROLES
+        few = len(self.stage.own) <= MOST_TRIED
         return self.settings.finish and few and not self.stage.continuation.space.turns
 
     @property

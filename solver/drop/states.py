@@ -12,6 +12,7 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.money import MAX_DOLLARS, MIN_DOLLARS
+from solver.algorithms.pot_grid import PotGrid
 from solver.drop.counters.counter import Roles
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.showdowns import probes
@@ -54,13 +55,10 @@ class StateSpace:
         return self.has_scores and not self.rules.legs_hold_pot and self._scores > FEW_SCORES
 
     @cached_property
-    def pots(self) -> Floats:
-        """Those that are solved. Any other is read from its neighbours."""
+    def grid(self) -> PotGrid:
         if pots_play_alike(self.rules) and not self.more_pots:
-            return np.ones(1)
-        return np.array(
-            sorted({round(float(pot), 9) for pot in (*_grid(self.rules), *self.more_pots)})
-        )
+            return PotGrid.of([1])
+        return PotGrid.of([*_grid(self.rules), *self.more_pots])
 
     @property
     def size(self) -> int:
@@ -68,7 +66,7 @@ class StateSpace:
         scores = self._scores if self.has_scores else 1
         if self.forgets_owners:
             scores = comb(self.rules.seats + self.rules.legs - 1, self.rules.seats)
-        return scores * len(self._arrangements) * len(self.pots)
+        return scores * len(self._arrangements) * len(self.grid)
 
     def seating(self, kinds: Sequence[int], legs: Sequence[int]) -> tuple[Seating, Ints]:
         """The seating that stands for this one, and the place in it of each of these seats."""

@@ -6,16 +6,14 @@ Newton's method. Plays and gains are [role, state, hand].
 """
 
 from collections.abc import Callable, Iterator
-from itertools import product
 
 import numpy as np
 
 from games.arrays import Bools, Floats, Ints
-from solver.algorithms.newton import NUDGE
+from solver.algorithms import newton
 
 Gains = Callable[[Floats], Floats]  # what going in is worth over folding, under a play
 
-MOST_ROLES = 5
 _STEPS = 8
 _ROUNDING = 1e-12
 _CRUMB = 1e-9  # of a hand: left over from the arithmetic, and no mix
@@ -61,24 +59,6 @@ def _plays(gains: Gains, rough: Floats, chances: Floats) -> Iterator[tuple[Float
         edge = np.where(at(found, last) + at(found, first) < 0, last, first)
         here, slopes = at(found, edge), []
         for role in np.eye(len(count))[..., None, None]:
-            nudged = play(count) + NUDGE * role * (place == edge[..., None])
-            slopes.append((at(gains(nudged), edge) - here) / NUDGE)
-        count = edge + _balance((count - edge).T, here.T, np.transpose(slopes)).T
-
-
-def _balance(often: Floats, gain: Floats, slopes: Floats) -> Floats:
-    """The nearest frequencies [state, role] at which no marginal hand is played wrongly.
-
-    Gains are taken to be linear, with `slopes` [state, role, role that changes its frequency].
-    Each role's hand is tried as out, in and mixed.
-    """
-    roles = often.shape[1]
-    plays = np.array(list(product((0, 1, 0.5), repeat=roles)))[:, None]
-    mixes = plays == 0.5
-    system = np.where(mixes[..., None], slopes, np.eye(roles))
-    step = np.linalg.pinv(system) @ np.where(mixes, -gain, plays - often)[..., None]
-    tried = np.where(mixes, often + step[..., 0], plays).clip(0, 1)
-    gains = gain + (slopes @ (tried - often)[..., None])[..., 0]
-    wrong = np.maximum(gains * (1 - tried), -gains * tried).max(axis=-1)
-    cost = np.where(wrong < _ROUNDING, np.abs(tried - often).sum(axis=-1), roles + wrong)
-    return np.asarray(tried[cost.argmin(axis=0), np.arange(len(often))])
+            nudged = play(count) + newton.NUDGE * role * (place == edge[..., None])
+            slopes.append((at(gains(nudged), edge) - here) / newton.NUDGE)
+        count = edge + newton.step((count - edge).T, here.T, np.transpose(slopes)).T

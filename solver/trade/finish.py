@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from games.arrays import Bools, Floats
-from solver.algorithms.newton import NUDGE
+from solver.algorithms import newton
 from solver.trade.search import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
 _FIRST_STEPS, _MORE_STEPS = 3, 8
 _MOST_REPLIES, _NEWTON_STEPS, _MOST_IN_DOUBT = 6, 12, 80
-_MOST_BRANCHES = 2000
 _NEAR = 3e-3  # a choice stays in doubt while its actions are this close
 _SETTLED = 1e-5  # once the spots that play reaches are this right, the others join in
 _SUDDEN = 10.0  # a steeper slope is a belief that jumps as a slip becomes a real play
@@ -74,48 +73,14 @@ def _newton(search: KeepSearch, play: Appraisal, last: int) -> Iterator[Appraisa
         columns |= {entry: _slopes(search, play, entry) for entry in wanted}
         slope = np.transpose([columns[entry][doubt] for entry in entries])
         keep = play.keep.copy()
-        keep[doubt] = _linear_equilibrium(keep[doubt], play.edge[doubt], slope)
+        keep[doubt] = newton.step(keep[doubt], play.edge[doubt], slope)
         play = _replied(search, keep, doubt | reached)
         yield play
 
 
 def _slopes(search: KeepSearch, play: Appraisal, entry: int) -> Floats:
-    keep, nudge = play.keep.copy(), NUDGE if play.keep.flat[entry] < 0.5 else -NUDGE
-    keep.flat[entry] += nudge
-    slopes = (search.appraise(keep).edge - play.edge) / nudge
+    slopes = newton.slope(lambda keep: search.appraise(keep).edge, play.keep, play.edge, entry)
     return np.where(np.abs(slopes) > _SUDDEN, 0, slopes)
-
-
-def _linear_equilibrium(often: Floats, edge: Floats, slope: Floats) -> Floats:
-    """Frequencies near `often` that are all best replies, were `edge` linear in them.
-
-    It is an integer program. For each entry there is its frequency, whether it always keeps, and
-    whether it never does. Only then may its edge be above zero, or below.
-    """
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    scale = np.abs(edge) + np.abs(slope).sum(axis=1) + TIE  # the most that each edge can be
-    slope, edge = slope / scale[:, None], edge / scale
-    one, none, level = np.eye(len(often)), np.zeros_like(slope), slope @ often - edge
-    constraints = [
-        LinearConstraint(np.hstack([slope, -one, none]), ub=level),
-        LinearConstraint(np.hstack([slope, none, one]), lb=level),
-        LinearConstraint(np.hstack([one, -one, none]), lb=0),
-        LinearConstraint(np.hstack([one, none, one]), ub=1),
-    ]
-    cost = np.concatenate([0 * often, 0.5 - often, often - 0.5])
-    whole = np.repeat([0, 1, 1], len(often))
-    limits = {"bounds": Bounds(0, 1), "options": {"node_limit": _MOST_BRANCHES}}
-    found = milp(cost, constraints=constraints, integrality=whole, **limits).x
-    if found is None:
-        return often
-    _, always, never = found.reshape(3, -1).round().astype(bool)
-    mixed, new = ~(always | never), np.where(always, 1.0, np.where(never, 0.0, found[: len(often)]))
-    # The program's own tolerance is too loose for the last steps.
-    new[mixed] -= np.linalg.lstsq(slope[np.ix_(mixed, mixed)], (slope @ new - level)[mixed], 1e-6)[
-        0
-    ]
-    return new.clip(0, 1)
 
 
 def _without_traces(often: Floats, trace: float) -> Floats:

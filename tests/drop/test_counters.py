@@ -78,8 +78,12 @@ def staged(rules, seed):
     rng, continuation = np.random.default_rng(seed), Continuation(good_play(rules))
     space = continuation.space
     for seating in (each for orbit in space.orbits for each in orbit if not space.even):
-        edges = 0.1 * space.pots[:, None] * rng.normal(size=rules.seats)[[*space.roles(seating).of]]
-        continuation.known[seating] = SeatingValues(edges, 0 * space.pots, 0 * space.pots)
+        edges = (
+            0.1
+            * space.grid.pots[:, None]
+            * rng.normal(size=rules.seats)[[*space.roles(seating).of]]
+        )
+        continuation.known[seating] = SeatingValues(edges, 0 * space.grid.pots, 0 * space.grid.pots)
     stage = StageGame(
         continuation, space.orbits[rng.integers(len(space.orbits))][:1], np.array([POT])
     )

@@ -1,4 +1,4 @@
-"""Play is still that of the first release, which other solvers found."""
+"""Play is still that of the first release, which other solvers found; values, of the second."""
 
 import gzip
 import json
@@ -12,9 +12,12 @@ from games import load_rules
 from solver import solve
 from solver.together import solve_pots
 
-RELEASED = json.loads(
-    gzip.decompress(Path(__file__).with_name("released_play.json.gz").read_bytes())
-)
+
+def recorded(name):
+    return json.loads(gzip.decompress(Path(__file__).with_name(name).read_bytes()))
+
+
+RELEASED = recorded("released_play.json.gz")
 
 
 def plays(solution):
@@ -46,3 +49,13 @@ def test_the_seats_of_the_variants_are_worth_what_they_were(each):
     close = 1e-6 if solution.method == "exact" and each["seats"] == 2 else 1e-3
     assert solution.seat_values == pytest.approx(each["seat_values"], abs=close * solution.pot)
     assert solution.converged
+
+
+@pytest.mark.parametrize("each", recorded("released_values.json.gz"), ids=lambda each: each["game"])
+def test_every_value_is_what_it_was(each):
+    solution = solve(load_rules(each["game"], **each["changes"]), each["pot"])
+    close = 1e-11 if solution.accuracy.target <= 1e-9 else 2e-3 * each["pot"]
+    values = solution.spots[0].values[:, :: each["every"]]
+    assert values == pytest.approx(np.array(each["values"]), abs=close)
+    assert solution.seat_values == pytest.approx(each["seat_values"], abs=close)
+    assert solution.pot_growth == pytest.approx(each["growth"], abs=5e-3)
