@@ -46,7 +46,7 @@ def solve(
 
     The rest say how CFR runs: see `solver.algorithms.cfr.Settings`.
     """
-    score = _score(rules, "legs", legs) + _score(rules, "lives", lives)
+    score = read_score(rules, legs, lives)
     amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
     settings = Settings(variant, steps, target, bool(finish), bool(trace), seed)
     return solver_for(rules).solve(rules, amount, score, settings)
@@ -55,6 +55,11 @@ def solve(
 def make_playbook(solution: Solution) -> Playbook:
     """Play that follows `solution`, and solves any other pot or score when it comes up."""
     return solver_for(solution.rules).playbook(solution)
+
+
+def read_score(rules: Rules, legs: Sequence[int], lives: Sequence[int]) -> tuple[int, ...]:
+    """Whichever the game is played for; empty if neither is given."""
+    return _score(rules, "legs", legs) + _score(rules, "lives", lives)
 
 
 def _score(rules: Rules, name: str, given: Sequence[int]) -> tuple[int, ...]:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
+from solver.charts.making import card_type
 from solver.results.chart import Cell, Chart, Record
 
 MIXES = "A figure after a hand, as in K7 (40%) or 92:0.3, is how often it is played that way."
 
 
 def check_has_full(rules: Rules) -> None:
-    if rules.family == "rounds":
+    if not card_type(rules).charts_full_play:
         raise InputError(
             f"the full strategy of {rules.name} is too large to chart: 'guts solve' lists its "
             "spots, and 'guts advise' gives any hand"

@@ -1,25 +1,53 @@
 """Where things go, whatever they are drawn with: hands in a grid, and a chart's cells in tables."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from games.cards import JOKER, SUITS
 from games.drop import DropRules
 from games.drop.ranking import hands
-from games.rules import Rules
 from solver.ranges import split_name
 from solver.results.chart import Cell, Chart
 
+WIDTH = 80  # of a terminal
 GRID_COLUMNS = 13
 LONG_TAIL = 8  # characters after " but " that still fit in a cell
 
 Grid = list[list[int | None]]  # [row][column] -> a hand, or None for a gap
 
 
-def hand_grid(rules: Rules) -> Grid | None:
+T = TypeVar("T")
+
+
+class Tile(NamedTuple):
+    """What a grid shows of a hand."""
+
+    name: str
+    figure: str
+    small: str
+    shade: float  # from 0 for out to 1 for in
+
+
+def packed(items: Iterable[T], fits: Callable[[list[T]], bool]) -> list[list[T]]:
+    """The items in order, in runs that are as long as fits; and one at least."""
+    runs: list[list[T]] = []
+    for item in items:
+        if runs and fits([*runs[-1], item]):
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    return runs
+
+
+def in_rows(items: Iterable[T], across: int = GRID_COLUMNS) -> list[list[T]]:
+    return packed(items, lambda row: len(row) <= across)
+
+
+def hand_grid(rules: DropRules) -> Grid | None:
     """The usual grid for two cards, strips for one, and None where hands can only be listed."""
-    if not isinstance(rules, DropRules) or rules.cards > 2:
+    if rules.cards > 2:
         return None
     dealt = hands(rules)
     places = {name: hand for hand, name in enumerate(dealt.names)}
@@ -30,11 +58,11 @@ def hand_grid(rules: Rules) -> Grid | None:
             for row in ranks
         ]
         jokers = [name for name in dealt.names[::-1] if split_name(name)[0] == JOKER]
-        rows += _wrapped(jokers)
+        rows += in_rows(jokers)
     elif dealt.suits_matter:
         rows = [[rank + suit for rank in ranks] for suit in SUITS[::-1][: dealt.deck.suits]]
     else:
-        rows = _wrapped(dealt.names[::-1])
+        rows = in_rows(dealt.names[::-1])
     return [[places.get(name) for name in row] for row in rows]
 
 
@@ -48,10 +76,6 @@ def _pair_name(ranks: Sequence[str], row: str, column: str, suits_matter: bool) 
     if row == column or not suits_matter:
         return row + column
     return f"{row}{column}s" if ranks.index(row) < ranks.index(column) else f"{column}{row}o"
-
-
-def _wrapped(names: Sequence[str]) -> list[list[str]]:
-    return [list(names[at : at + GRID_COLUMNS]) for at in range(0, len(names), GRID_COLUMNS)]
 
 
 @dataclass(frozen=True)
@@ -81,11 +105,8 @@ def lay_out(chart: Chart, width: int) -> Sheet:
     tails: list[str] = []
     for cell in chart.cells:
         panels.setdefault(cell.panel, {})[cell.row, cell.column] = _cell_text(cell, tails)
-    blocks = [
-        block
-        for title, texts in panels.items()
-        for block in _split(_upright(_block(title, texts, chart.row_heading), chart, width), width)
-    ]
+    tables = (_upright(block, chart, width) for block in _merged(panels, chart.row_heading))
+    blocks = [part for table in tables for part in _split(table, width)]
     return Sheet(blocks, [f"[{number}] but {tail}" for number, tail in enumerate(tails, 1)])
 
 
@@ -98,10 +119,21 @@ def _cell_text(cell: Cell, tails: list[str]) -> str:
     return f"{head} [{tails.index(tail) + 1}]"
 
 
-def _block(title: str, texts: dict[tuple[str, str], str], corner: str) -> Block:
-    rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*texts, strict=True))
-    body = [[row, *(texts.get((row, column), "") for column in columns)] for row in rows]
-    return Block(title, [[corner, *columns], *body])
+def _merged(panels: dict[str, dict[tuple[str, str], str]], corner: str) -> Iterator[Block]:
+    """Panels that say the same are one."""
+    titles: dict[tuple[tuple[tuple[str, str], str], ...], list[str]] = {}
+    for title, texts in panels.items():
+        titles.setdefault(tuple(texts.items()), []).append(title)
+    for first, *others in titles.values():
+        texts = panels[first]
+        rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*texts, strict=True))
+        body = [[row, *(texts.get((row, column), "") for column in columns)] for row in rows]
+        title = first
+        for other in others:  # as in "2 seats, pot $3 or pot $9"
+            start, _, end = other.rpartition(", ")
+            brief = start == first.rpartition(", ")[0] and ";" not in title
+            title += f" or {end.lower()}" if brief else f"; or {other.lower()}"
+        yield Block(title, [[corner, *columns], *body])
 
 
 def _upright(block: Block, chart: Chart, width: int) -> Block:
@@ -109,19 +141,17 @@ def _upright(block: Block, chart: Chart, width: int) -> Block:
     if chart.row_heading != "Seats" or block.width <= width:
         return block
     (_, *counts), *rows = map(list, zip(*block.rows, strict=True))
-    turned = Block(block.title, [[chart.column_heading, *(f"{n} seats" for n in counts)], *rows])
+    counts = [re.sub(r"^\d+", r"\g<0> seats", count) for count in counts]
+    turned = Block(block.title, [[chart.column_heading, *counts], *rows])
     return turned if turned.width <= width else block
 
 
 def _split(block: Block, width: int) -> Iterator[Block]:
-    widths, start = block.widths, 1
-    while start < len(widths):
-        end = start + 1
-        while (
-            end < len(widths) and widths[0] + sum(w + 2 for w in widths[start : end + 1]) <= width
-        ):
-            end += 1
-        rows = [[row[0], *row[start:end]] for row in block.rows]
-        title = f"{block.title}, continued" if block.title and start > 1 else block.title
-        yield Block(title, rows[:1] + [row for row in rows[1:] if any(row[1:])])
-        start = end
+    widths = block.widths
+    runs = packed(
+        range(1, len(widths)), lambda run: widths[0] + sum(widths[c] + 2 for c in run) <= width
+    )
+    for run in runs:
+        heading, *rows = ([row[column] for column in (0, *run)] for row in block.rows)
+        title = f"{block.title}, continued" if block.title and run is not runs[0] else block.title
+        yield Block(title, [heading, *(row for row in rows if any(row[1:]))])

@@ -16,6 +16,9 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox
 
+from solver.charts.layout import packed
+from solver.charts.words import capital
+
 # One hue, so that every difference is also one of lightness: it survives grey print and any eye.
 INK, MUTED, NAVY, PALE, WHITE = "#16202c", "#556170", "#17406d", "#f1f3f6", "#ffffff"
 BLUES = LinearSegmentedColormap.from_list("blues", ["#eef5fc", "#8dbbe6"])
@@ -56,14 +59,9 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] * POINT
 
 
-def wrapped(text: str, width: float, size: float, bold: bool = False) -> Iterator[str]:
-    line = ""
-    for word in text.split():
-        if line and text_width(f"{line} {word}", size, bold) > width:
-            yield line
-            line = ""
-        line = f"{line} {word}".lstrip()
-    yield line
+def wrapped(text: str, width: float, size: float, bold: bool = False) -> list[str]:
+    lines = packed(text.split(), lambda words: text_width(" ".join(words), size, bold) <= width)
+    return list(map(" ".join, lines))
 
 
 class Paper:
@@ -80,23 +78,14 @@ class Paper:
     def text(
         self, x: float, y: float, text: str, size: float, bold: bool = False, **style: Any
     ) -> None:
-        style = {"color": INK, "ha": "center", "va": "center_baseline"} | style
-        weight = "bold" if bold else "normal"
-        self.figure.text(x, y, text, size=size, weight=weight, transform=self._transform, **style)
-
-    def fitted(
-        self,
-        x: float,
-        y: float,
-        room: float,
-        text: str,
-        size: float,
-        bold: bool = False,
-        **style: Any,
-    ) -> None:
-        """Text that shrinks to be no wider than `room`."""
+        """Given `room=`, it shrinks to be no wider than that."""
         if width := text_width(text, size, bold):
-            self.text(x, y, text, size * min(1, room / width), bold, **style)
+            size *= min(1, style.pop("room", width) / width)
+            usual: dict[str, Any] = {"color": INK, "ha": "center", "va": "center_baseline"}
+            weight = "bold" if bold else "normal"
+            self.figure.text(
+                x, y, text, size=size, weight=weight, transform=self._transform, **usual | style
+            )
 
     def box(self, x: float, y: float, width: float, height: float, colour: Any) -> None:
         self.figure.add_artist(
@@ -117,7 +106,7 @@ class Paper:
     def heading(self, title: str, subject: str, rules: str) -> None:
         self.paragraph(title, 20, bold=True, colour=NAVY)
         self.paragraph(subject, 12, colour=INK)
-        self.paragraph(rules[:1].upper() + rules[1:], 9.5)
+        self.paragraph(capital(rules), 9.5)
         self.y += 0.16
 
     def notes(self, notes: Iterable[str]) -> None:
@@ -129,13 +118,15 @@ class Paper:
         return figure_bytes(self.page(), form)
 
     def page(self, shape: tuple[float, float] | None = None) -> Figure:
-        """The finished figure. Given a `shape`, it is the least such page that holds it all."""
-        width, height = self.width + 2 * MARGIN, self.y + 2 * MARGIN
-        if shape:
-            scale = max(width / shape[0], height / shape[1], 1)
-            width, height = scale * shape[0], scale * shape[1]
+        """The finished figure. Given a `shape`, the contents are scaled to fill such a page."""
+        width, height = shape or (self.width + 2 * MARGIN, self.y + 2 * MARGIN)
+        scale = min((width - 2 * MARGIN) / self.width, (height - 2 * MARGIN) / self.y)
         self.figure.set_size_inches(width, height)
-        self._inches.scale(1, -1).translate((width - self.width) / 2, height - MARGIN)
+        self._inches.scale(scale, -scale).translate(
+            (width - scale * self.width) / 2, height - MARGIN
+        )
+        for text in self.figure.texts:
+            text.set_fontsize(scale * float(text.get_fontsize()))
         for axes, place in self._plots.items():
             axes.set_position(place.transformed(self._transform - self.figure.transFigure))
         return self.figure

@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 
 from games.money import dollars
 from solver.charts.paper import INK, MUTED, NAVY, PALE, Paper, house_style
-from solver.charts.turns import by_weenie, varying_rules
+from solver.charts.turns import by_weenie
 from solver.charts.words import accuracy_line, rules_list
 from solver.results.breaks import BreakPoints
 from solver.results.solution import worst
@@ -23,10 +23,10 @@ DASHES = ("solid", (0, (5, 1.5)), (0, (1, 1)))  # neighbours differ in more than
 
 @house_style()
 def draw_plot(tables: Sequence[BreakPoints], form: str) -> bytes:
-    panels = by_weenie(tables)
+    panels, varies = by_weenie(tables)
     paper = Paper(max(PANEL * len(panels), 7))
     subject = "Weakest hand that goes in, as the pot grows"
-    paper.heading(tables[0].rules.name, subject, rules_list(tables[0].rules, varying_rules(tables)))
+    paper.heading(tables[0].rules.name, subject, rules_list(tables[0].rules, varies))
     levels = [level for table in tables for level in _thresholds(table)]
     width = paper.width / len(panels)
     for place, (title, panel) in enumerate(panels.items()):

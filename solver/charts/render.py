@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from games.drop import DropRules
-from games.drop.ranking import hands
 from games.errors import InputError
 from solver.charts import sheets, text
 from solver.charts.full import full_chart
-from solver.charts.layout import hand_grid
+from solver.charts.spots import listing
 from solver.charts.turns import break_chart
-from solver.charts.words import spot_name
-from solver.ranges import format_range
+from solver.files import to_json
 from solver.results.breaks import BreakPoints
 from solver.results.chart import Chart
 from solver.results.solution import Solution, Spot
@@ -30,7 +27,7 @@ def render_chart(chart: Chart, form: str, view: str = "card") -> str | bytes:
         from solver.charts.printing import draw_card
 
         return draw_card(chart, form)
-    return {"table": text.chart_text, "csv": sheets.chart_csv, "json": _json}[form](chart)
+    return {"table": text.chart_text, "csv": sheets.chart_csv, "json": to_json}[form](chart)
 
 
 def render_charts(charts: Sequence[Chart], form: str, view: str = "card") -> str | bytes:
@@ -58,18 +55,18 @@ def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> 
     if form == "csv":
         return sheets.solution_csv(solution, [spot] if spot else ())
     if form == "range":
-        return _ranges(solution, [spot] if spot else solution.spots)
-    return _json(solution) if form == "json" else text.solution_text(solution, spot)
+        return listing(solution.rules).ranges([spot] if spot else solution.spots)
+    return to_json(solution) if form == "json" else text.solution_text(solution, spot)
 
 
 def render_breaks(tables: Sequence[BreakPoints], view: str, form: str) -> str | bytes:
-    """The "breaks" table, the "grid" of the first table, or the "plot", which is a figure."""
+    """The "breaks" table, the "grid" of one table, or the "plot", which is a figure."""
+    if view == "grid" and len(tables) > 1:
+        raise InputError("the grid is for one table: give one seat count and one weenie setting")
     if form in ("csv", "json"):
-        return sheets.breaks_csv(tables) if form == "csv" else _json(tables)
+        return sheets.breaks_csv(tables) if form == "csv" else to_json(tables)
     if view == "breaks":
         return render_chart(break_chart(tables), form)
-    if view == "grid" and not hand_grid(tables[0].rules):
-        raise InputError("the grid is for hands of one or two cards: use --view breaks")
     if view == "plot":
         from solver.charts.plot import draw_plot
 
@@ -79,17 +76,3 @@ def render_breaks(tables: Sequence[BreakPoints], view: str, form: str) -> str | 
 
         return draw_breaks(tables[0], form)
     return text.break_grid_text(tables[0])
-
-
-def _ranges(solution: Solution, spots: Sequence[Spot]) -> str:
-    assert isinstance(solution.rules, DropRules), "range text is for hands of one or two cards"
-    ranges = [format_range(spot.go_in, hands(solution.rules)) for spot in spots]
-    if len(spots) == 1:
-        return ranges[0]
-    return "\n".join(f"{spot_name(s)}\t{text}" for s, text in zip(spots, ranges, strict=True))
-
-
-def _json(result: Solution | Chart | Sequence[BreakPoints]) -> str:
-    from solver.files import to_json
-
-    return to_json(result)

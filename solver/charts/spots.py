@@ -1,6 +1,7 @@
-"""One decision as a reader sees it: its actions, its name, and its play in a few words."""
+"""One decision as a reader sees it: its play in a few words, and every hand in rows or tiles."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -9,11 +10,16 @@ import numpy as np
 from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
-from games.hands import Hands
+from games.errors import InputError
+from games.money import dollars
 from games.rules import Rules
-from solver.ranges import MAX_EXCEPTIONS, rough_range, threshold_text
+from solver.charts.bands import bands
+from solver.charts.cards.ladders import drop_ladders
+from solver.charts.layout import WIDTH, Grid, Tile, hand_grid, short_name
+from solver.charts.words import money, signed, spot_name, state_line
+from solver.ranges import MAX_EXCEPTIONS, format_range, rough_range, threshold_text
 from solver.results.solution import Solution, Spot
-from solver.results.threshold import percent
+from solver.results.threshold import Cut, percent
 
 UNREACHED = 1e-6
 UNREACHED_NOTE = "Good play never gets here; the advice is for when real players do."
@@ -24,56 +30,141 @@ def unreached(spot: Spot) -> bool:
     return spot.reach < UNREACHED
 
 
+def listing(rules: Rules) -> "Listing":
+    if not isinstance(rules, DropRules):
+        return Listing(rules)
+    return BandListing(rules) if rules.cards > 2 else GridListing(rules)
+
+
 def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
     """The spot's whole strategy. Without `percents` it holds wherever the same hands mix."""
-    if not isinstance(solution.rules, DropRules):
-        return _runs_text(solution.hands, spot)
-    cut = solution.cut(spot)
-    if cut.weakest is None:
-        return "out with every hand"
-    if (spot.go_in == 1).all():
-        return "in with every hand"
-    dealt = hands(solution.rules)
-    if dealt.size > 2:
-        return f"in with {_in_words(dealt, spot.go_in, dealt.parse(cut.weakest), percents)}"
-    text = threshold_text(spot.go_in, dealt) if percents else re.sub(r"\d+%", "mixes", str(cut))
-    threshold, but, exceptions = text.partition(" but ")
-    text = f"{threshold} or better{', but ' if but else ''}{exceptions}"
-    if percents and len(cut.exceptions) > MAX_EXCEPTIONS:
-        text = min(text, rough_range(spot.go_in, dealt), key=len)
-    return f"in with {text}"
+    return listing(solution.rules).play_text(solution, spot, percents)
 
 
-def _in_words(dealt: Hands, go_in: Floats, weakest: int, percents: bool) -> str:
-    """A threshold among hundreds of hands, whose exceptions are too many to name."""
-    name, often = dealt.names[weakest], go_in[weakest]
-    mix = "" if often == 1 else f", {percent(often)} of the time" if percents else ", at times"
-    text = f"{dealt.words(weakest)} ({name}{mix}) or better"
-    below, above = slice(weakest), slice(weakest + 1, None)
-    departures = []
-    for part, play, words in (
-        (below, go_in, "in with {} of the weaker hands"),
-        (above, 1 - go_in, "out with {} of those"),
-    ):
-        if play[part].any():
-            share = np.average(play[part], weights=dealt.chances[part])
-            departures.append(words.format(percent(share) if percents else "some"))
-    return f"{text}, but {' and '.join(departures[::-1])}" if departures else text
+def spot_subject(solution: Solution, spot: Spot) -> str:
+    place = ". ".join(filter(None, (state_line(solution), spot_name(spot))))
+    return f"{place}: {play_text(solution, spot)}"
 
 
-def _runs_text(names: Sequence[str], spot: Spot) -> str:
-    """The runs of neighbouring hands that mostly take each action other than the fold."""
-    usual, held = spot.frequency.argmax(axis=0), np.flatnonzero(spot.held).tolist()
-    runs: dict[int, list[str]] = {}
-    for action, run in groupby(held, key=lambda hand: int(usual[hand])):
-        runs.setdefault(action, []).append(span_text(names, list(run)))
-    mostly = "mostly " if (spot.frequency[:, held].max(axis=0) < 0.995).any() else ""
-    if len(runs) == 1:
-        return f"{mostly}{spot.actions[min(runs)]} with every hand"
-    parts = [
-        f"{spot.actions[action]} with {_some(runs[action])}" for action in sorted(runs) if action
-    ]
-    return mostly + "; ".join(parts)
+class Listing:
+    """Tells hands that have only their names, in runs of those that play alike."""
+
+    grid: Grid | None = None  # where each of the tiles goes, if they have places of their own
+    thresholds: Sequence[str] = ()  # that a card may name, from the loosest, if they have one order
+    rows_key, tiles_key = "", "Under each hand"
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+
+    def play_text(self, solution: Solution, spot: Spot, percents: bool) -> str:
+        """The runs of neighbouring hands that mostly take each action other than the fold."""
+        usual, held = spot.frequency.argmax(axis=0), np.flatnonzero(spot.held).tolist()
+        runs: dict[int, list[str]] = {}
+        for action, run in groupby(held, key=lambda hand: int(usual[hand])):
+            runs.setdefault(action, []).append(_span(solution.hands, list(run)))
+        mostly = "mostly " if (spot.frequency[:, held].max(axis=0) < 0.995).any() else ""
+        if len(runs) == 1:
+            return f"{mostly}{spot.actions[min(runs)]} with every hand"
+        told = (f"{spot.actions[a]} with {_some(runs[a])}" for a in sorted(runs) if a)
+        return mostly + "; ".join(told)
+
+    def rows(self, solution: Solution, spot: Spot) -> list[list[str]]:
+        """Each action's frequency and value, under headings."""
+        rows = [["Hand", *(text for name in spot.actions for text in (name.capitalize(), "worth"))]]
+        for run in spot.alike():
+            first, *rest = textwrap.wrap(_span(solution.hands, run), WIDTH - 16 * len(spot.actions))
+            rows.append([first])
+            for often, value in zip(spot.frequency[:, run[0]], spot.values[:, run[0]], strict=True):
+                rows[-1] += ("", "") if np.isnan(value) else (_often(often), dollars(value))
+            rows += [[f" {line}", *[""] * 2 * len(spot.actions)] for line in rest]
+        return rows
+
+    def tiles(self, solution: Solution, spot: Spot) -> list[Tile]:
+        return [
+            _tile(_span(solution.hands, run), spot.gain[run[0]], spot.go_in[run[0]])._replace(
+                small=spot.play(run[0])
+            )
+            for run in spot.alike()
+        ]
+
+    def ranges(self, spots: Sequence[Spot]) -> str:
+        raise InputError(f"{self.rules.name} has no range text: use --format csv")
+
+
+class GridListing(Listing):
+    """A drop game's hands have one order, so play is a threshold. One or two cards fit a grid."""
+
+    rules: DropRules
+
+    def __init__(self, rules: DropRules) -> None:
+        self.rules, self.dealt, self.grid = rules, hands(rules), hand_grid(rules)
+        ladder, *other_way = drop_ladders(rules)
+        self.thresholds = () if other_way else ("any", *ladder.names, "never")
+
+    def play_text(self, solution: Solution, spot: Spot, percents: bool) -> str:
+        cut = solution.cut(spot)
+        if cut.weakest is None or (spot.go_in == 1).all():
+            return f"{'in' if cut.weakest else 'out'} with every hand"
+        return f"in with {self._threshold(cut, spot.go_in, percents)}"
+
+    def _threshold(self, cut: Cut, go_in: Floats, percents: bool) -> str:
+        text = threshold_text(go_in, self.dealt) if percents else re.sub(r"\d+%", "mixes", str(cut))
+        threshold, but, exceptions = text.partition(" but ")
+        text = f"{threshold} or better{', but ' if but else ''}{exceptions}"
+        if percents and len(cut.exceptions) > MAX_EXCEPTIONS:
+            return min(text, rough_range(go_in, self.dealt), key=len)
+        return text
+
+    def tiles(self, solution: Solution, spot: Spot) -> list[Tile]:
+        return list(map(_tile, map(short_name, solution.hands), spot.gain, spot.go_in))
+
+    def ranges(self, spots: Sequence[Spot]) -> str:
+        names = [f"{spot_name(spot)}\t" * (len(spots) > 1) for spot in spots]
+        texts = (format_range(spot.go_in, self.dealt) for spot in spots)
+        return "\n".join(map(str.__add__, names, texts))
+
+
+class BandListing(GridListing):
+    """Three cards or more make hundreds of hands, which are told in bands."""
+
+    rows_key = (
+        "A row holds the hands below the row above, and gives their average. Top is the share of "
+        "all hands that are that good. --format csv lists every hand."
+    )
+    tiles_key = "Each box runs from the hand named up to the box before. Under it, on average"
+
+    def _threshold(self, cut: Cut, go_in: Floats, percents: bool) -> str:
+        """The exceptions are too many to name."""
+        weakest = self.dealt.places[str(cut.weakest)]
+        often = f"{percent(cut.frequency)} of the time" if percents else "at times"
+        mix = f", {often}" * (cut.frequency < 1)
+        text, departures = f"{self.dealt.words(weakest)} ({cut.weakest}{mix}) or better", []
+        for part, play, words in (
+            (slice(weakest + 1, None), 1 - go_in, "out with {} of those"),
+            (slice(weakest), go_in, "in with {} of the weaker hands"),
+        ):
+            if play[part].any():
+                share = np.average(play[part], weights=self.dealt.chances[part])
+                departures.append(words.format(percent(share) if percents else "some"))
+        return f"{text}, but {' and '.join(departures)}" if departures else text
+
+    def rows(self, solution: Solution, spot: Spot) -> list[list[str]]:
+        return [["Hands down to", "Top", "In", "In gains"]] + [
+            [band.weakest, f"{band.dealt:.1%}", _often(band.go_in), money(band.gain)]
+            for band in bands(self.rules, spot)
+        ]
+
+    def tiles(self, solution: Solution, spot: Spot) -> list[Tile]:
+        return [_tile(band.weakest, band.gain, band.go_in) for band in bands(self.rules, spot)]
+
+
+def _tile(name: str, gain: float, often: float) -> Tile:
+    small = f"in {percent(often)}" if 0 < often < 1 else ""
+    return Tile(name, "" if np.isnan(gain) else signed(gain), small, often)
+
+
+def _often(frequency: float) -> str:
+    return {0.0: "-", 1.0: "100%"}.get(frequency) or percent(frequency)
 
 
 def _some(runs: list[str]) -> str:
@@ -81,7 +172,7 @@ def _some(runs: list[str]) -> str:
     return ", ".join(runs[::-1][:MAX_RUNS]) + more
 
 
-def span_text(names: Sequence[str], run: Sequence[int]) -> str:
+def _span(names: Sequence[str], run: Sequence[int]) -> str:
     return names[run[0]] + (f" to {names[run[-1]]}" if len(run) > 1 else "")
 
 

@@ -1,10 +1,14 @@
 """Break points in a reader's terms: the pot at which each hand turns from out to in."""
 
 from collections.abc import Sequence
+from math import log
 from typing import NamedTuple
 
+from games.errors import InputError
 from games.money import dollars
-from solver.charts.words import on_or_off
+from solver.charts.layout import Grid, Tile
+from solver.charts.spots import listing
+from solver.charts.words import accuracy_line, capital, varying_rules, weenie_title
 from solver.results.breaks import BreakPoints, Turn
 from solver.results.chart import Cell, Chart
 from solver.results.solution import worst
@@ -56,24 +60,21 @@ def turns_text(table: BreakPoints, hand: int, near: float | None = None) -> str:
     return f"{', '.join(told)}; it turns {len(turns) - 1} times in all"
 
 
-def varying_rules(tables: Sequence[BreakPoints]) -> tuple[str, ...]:
-    dumps = [table.rules.model_dump() for table in tables]
-    return tuple(key for key in dumps[0] if any(dump[key] != dumps[0][key] for dump in dumps))
-
-
-def by_weenie(tables: Sequence[BreakPoints]) -> dict[str, list[BreakPoints]]:
-    """The tables under the title of their panel."""
+def by_weenie(
+    tables: Sequence[BreakPoints],
+) -> tuple[dict[str, list[BreakPoints]], tuple[str, ...]]:
+    """The tables under the title of their panel, and the rules that differ among them."""
     panels: dict[str, list[BreakPoints]] = {}
+    varies = varying_rules([table.rules for table in tables])
     for table in tables:
-        title = f"Weenie rule {on_or_off(getattr(table.rules, 'weenie', False))}"
-        panels.setdefault(title, []).append(table)
-    return panels
+        panels.setdefault(capital(weenie_title(table.rules, varies)), []).append(table)
+    return panels, varies
 
 
 def break_chart(tables: Sequence[BreakPoints]) -> Chart:
     """A row for each hand, from the weakest that is always in down to the last that ever is."""
-    cells = []
-    for title, panel in by_weenie(tables).items():
+    cells, (panels, varies) = [], by_weenie(tables)
+    for title, panel in panels.items():
         columns = {f"{table.rules.seats} seats": _column(table) for table in panel}
         for hand in panel[0].hands[::-1]:
             if any(hand in texts for texts in columns.values()):
@@ -85,7 +86,6 @@ def break_chart(tables: Sequence[BreakPoints]) -> Chart:
     if any("-" in cell.text for cell in cells):
         note += " A hand marked 4.10-4.25 mixes from $4.10, and is in from $4.25."
     accuracy = worst([table.accuracy for table in tables])
-    varies = varying_rules(tables)
     return Chart(tables[0].rules, TITLE, "Hand", "", tuple(cells), accuracy, varies, (note,))
 
 
@@ -99,36 +99,39 @@ def _column(table: BreakPoints) -> dict[str, str]:
 
 
 def _entry_text(hand: Entry) -> str:
-    in_from = "" if hand.in_from is None else f"{hand.in_from / 100:.2f}"
-    if hand.mixes_from is not None:
-        text = f"{hand.mixes_from / 100:.2f}-{in_from}"
-    else:
-        text = "any" if hand.in_from == 1 else in_from or "out"
+    text = _bare(hand.in_from) or "out"
+    if hand.mixes_from:
+        text = f"{hand.mixes_from / 100:.2f}-{_bare(hand.in_from)}"
     return f"{text} but {hand.later_text}" if hand.later else text
 
 
-def grid_text(hand: Entry) -> str:
-    """What the hand's cell of the grid says."""
-    if hand.in_from is None:
-        return "out" if hand.mixes_from is None else "mixes"
-    return "any" if hand.in_from == 1 else f"{hand.in_from / 100:.2f}"
+def _bare(start: int | None) -> str:
+    """The pot from which a hand is in, as a cell has it."""
+    return "any" if start == 1 else f"{start / 100:.2f}" if start else ""
+
+
+def break_grid(table: BreakPoints) -> tuple[Grid, list[Tile]]:
+    """The later that a hand comes in, the paler."""
+    if not (grid := listing(table.rules).grid):
+        raise InputError("the grid is for hands of one or two cards: use --view breaks")
+    first, tiles = table.stretches[0].last_cents, []
+    for hand, name in enumerate(table.hands):
+        mixes_from, in_from, later = entry(table, hand)
+        start = in_from or mixes_from
+        figure = _bare(in_from) or ("mixes" if mixes_from else "out")
+        shade = float(in_from == 1)
+        if start and not shade:
+            shade = 0.99 - 0.98 * log(max(start / first, 1)) / log((table.last_cents + 1) / first)
+        small = f"mix {mixes_from / 100:.2f}" if mixes_from else ""
+        tiles.append(Tile(name + "!" * bool(later), figure, small, shade))
+    return grid, tiles
 
 
 def grid_notes(table: BreakPoints) -> list[str]:
     """What the grid's cells have no room for."""
     entries = [(name, entry(table, hand)) for hand, name in enumerate(table.hands)][::-1]
-    mixes = [f"{name} {cents(e.mixes_from)}" for name, e in entries if e.mixes_from is not None]
-    notes = [f'Pots are in dollars; "out" holds up to {cents(table.last_cents)}.']
-    if mixes:
-        notes.append(f"~ Mixes first, from: {', '.join(mixes)}.")
-    return notes + later_notes(table)
-
-
-def later_notes(table: BreakPoints) -> list[str]:
-    entries = [(name, entry(table, hand)) for hand, name in enumerate(table.hands)][::-1]
-    return [f"! {name} turns again: {e.later_text}." for name, e in entries if e.later]
-
-
-def grid_mark(hand: Entry) -> str:
-    """The sign that sends a reader from a cell to `grid_notes`."""
-    return "!" if hand.later else "" if hand.mixes_from is None else "~"
+    return [
+        f'Pots are in dollars; "out" holds up to {cents(table.last_cents)}.',
+        *(f"! {name} turns again: {e.later_text}." for name, e in entries if e.later),
+        accuracy_line(table.accuracy),
+    ]

@@ -1,7 +1,7 @@
 """The sentences that every kind of output shares."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -33,6 +33,16 @@ def rules_list(rules: Rules, varies: Collection[str] = ()) -> str:
         else:
             said.setdefault(key, f"{key} = {toml_value(value)}")
     return ", ".join(text for key, text in said.items() if key not in varies)
+
+
+def varying_rules(tables: Sequence[Rules]) -> tuple[str, ...]:
+    dumps = [rules.model_dump() for rules in tables]
+    return tuple(key for key in dumps[0] if any(dump[key] != dumps[0][key] for dump in dumps))
+
+
+def weenie_title(rules: Rules, varies: Collection[str]) -> str:
+    """Names a panel, where a chart has the rule both ways."""
+    return f"weenie rule {on_or_off(rules.model_dump()['weenie'])}" if "weenie" in varies else ""
 
 
 def on_or_off(setting: bool) -> str:
@@ -95,12 +105,14 @@ def share_text(share: float) -> str:
     return np.format_float_positional(100 * share, 2, fractional=False, trim="-") + "%"
 
 
+def interval_text(accuracy: Accuracy) -> str:
+    ends = " to ".join(map(share_text, accuracy.interval or ()))
+    return ends and f"95% interval {ends}"
+
+
 def accuracy_line(accuracy: Accuracy) -> str:
     """How well a result is solved, for a reader who has never met the word exploitability."""
-    gain = share_text(accuracy.exploitability)
-    interval = ""
-    if accuracy.interval:
-        interval = f"95% interval {' to '.join(map(share_text, accuracy.interval))}"
+    gain, interval = share_text(accuracy.exploitability), interval_text(accuracy)
     if accuracy.method == "lower-bound" and not interval:
         line = f"By the solver's own estimate, other play gains {gain} of the pot (a lower bound)."
     elif accuracy.method == "lower-bound":
@@ -117,23 +129,17 @@ def accuracy_line(accuracy: Accuracy) -> str:
     return line + missed if accuracy.missed else line
 
 
-def seat_lines(solution: Solution) -> list[str]:
-    """What each seat is worth, and where the pot is heading."""
+def solution_notes(solution: Solution) -> list[str]:
+    """What each seat is worth, where the pot is heading, and how well it is all solved."""
     worth = [money(value) for value in solution.seat_values]
+    lines = [f"Worth of each seat, from first to declare to dealer: {', '.join(worth)}."]
     if len(set(worth)) == 1:
         lines = [f"Each seat is worth {worth[0]}."]
-    else:
-        lines = [f"Worth of each seat, from first to declare to dealer: {', '.join(worth)}."]
-    lines += chance_lines(solution)
+    if chances := [f"{chance:.1%}" for chance in solution.details.get("win_chances", ())]:
+        lines.append(f"Chance of winning, in order of play: {', '.join(chances)}.")
     if solution.pot_growth is not None:
         lines.append(f"The next pot is {solution.pot_growth:.3f} times this one, on average.")
-    return lines
-
-
-def chance_lines(solution: Solution) -> list[str]:
-    """Each seat's chance of winning, where the game has one winner."""
-    chances = [f"{chance:.1%}" for chance in solution.details.get("win_chances", ())]
-    return [f"Chance of winning, in order of play: {', '.join(chances)}."] if chances else []
+    return [*lines, *solution.notes, accuracy_line(solution.accuracy)]
 
 
 def money(amount: float) -> str:

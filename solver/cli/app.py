@@ -11,7 +11,7 @@ import typer
 
 from games.errors import InputError, suggestion
 from games.loading import catalogue
-from solver.cli.options import spread_rule_flags
+from solver.cli.options import spread_flags
 from solver.cli.results import complain, protect_inputs
 
 COMMANDS = (
@@ -51,7 +51,7 @@ def _app(names: Sequence[str]) -> typer.Typer:
     app.callback()(_guts)
     for name in names:
         command = import_module(f"solver.cli.{name}").command
-        app.command(name)(_sparing_inputs(spread_rule_flags(command)))
+        app.command(name)(_sparing_inputs(spread_flags(command)))
     return app
 
 

@@ -1,19 +1,15 @@
-"""From the flags of `guts chart` to the tables and pots that it covers."""
+"""From the flags of `guts chart` to the tables that it covers."""
 
 import re
 from contextlib import suppress
+from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
 from games import InputError, Rules, load_rules
-from games.drop import DropRules
-from games.money import parse_dollars
-from solver.charts.making import read_pots
-from solver.charts.spots import seats_play_alike
+from games.loading import read_settings
+from solver.charts.making import card_type
 from solver.cli.options import RuleFlags, words
-
-USUAL_SEATS = range(2, 11)
-FEW_SEATS = 4
-QUICK_HAND = 3  # cards; larger hands take too long to chart every table unasked
 
 
 class Tables(NamedTuple):
@@ -22,53 +18,18 @@ class Tables(NamedTuple):
 
 
 def chart_tables(flags: RuleFlags, just_one: bool = False) -> Tables:
-    """The rules for each seat count and weenie setting that the chart covers."""
-    changes = flags.changes()
-    counts = _seat_counts(changes.pop("seats")) if "seats" in changes else []
-    rules = load_rules(flags.game, **changes | ({"seats": counts[0]} if counts else {}))
-    if counts or just_one:
-        tables = [rules.replace(seats=seats) for seats in counts or [rules.seats]]
-    else:
-        tables = _usual_tables(rules)
-    if len(counts) > 1:
-        usual = load_rules(flags.game).seats
-        rules = min(tables, key=lambda table: abs(table.seats - usual))
-    house_like = seats_play_alike(rules) and getattr(rules, "hand_size", 0) <= 2
-    if house_like and not just_one and "weenie" not in rules.model_fields_set:
-        tables = [table.replace(weenie=weenie) for weenie in (False, True) for table in tables]
-    return Tables(rules, tables)
-
-
-def typed_pots(text: str | None, pot: float | None) -> list[float]:
-    """Those of --pots and --pot."""
-    if text is not None and (not words(text) or re.search(r"\d,0\d\d\b", text)):
-        raise InputError(
-            f"--pots takes a list like 3,5.40,1000, with no other commas: not {text!r}"
-        )
-    pots = {parse_dollars(word, "each of --pots") for word in words(text)}
-    return read_pots([*pots | ({pot} if pot else set())])
-
-
-def _quick(rules: Rules) -> bool:
-    return (
-        isinstance(rules, DropRules) and seats_play_alike(rules) and rules.hand_size <= QUICK_HAND
-    )
-
-
-def _usual_tables(rules: Rules) -> list[Rules]:
-    """As many seat counts as solve quickly, and always the rules' own."""
-    slow = rules.family == "rounds" or getattr(rules, "hand_size", 1) > QUICK_HAND
-    if _quick(rules):
-        counts = sorted({*USUAL_SEATS, rules.seats})
-    elif slow or rules.seats != load_rules(rules.game).seats:
-        counts = [rules.seats]
-    else:
-        counts = sorted({*range(2, min(rules.seats, FEW_SEATS) + 1), rules.seats})
-    tables = []
-    for seats in counts:
+    """A rule that no flag or rules file sets is charted at each of its usual settings."""
+    changes, file = flags.changes(), Path(flags.game)
+    counts = _seat_counts(changes["seats"]) if "seats" in changes else []
+    asked = [load_rules(flags.game, **changes | {"seats": n}) for n in counts] or [flags.rules()]
+    own = min(asked, key=lambda rules: abs(rules.seats - load_rules(rules.game).seats))
+    chosen = changes | (read_settings(file) if file.suffix else {})
+    usual = {} if just_one else card_type(own).usual_tables(own)
+    free, tables = [key for key in usual if key not in chosen], []
+    for settings, rules in product(product(*map(usual.__getitem__, free)), asked):
         with suppress(InputError):  # more seats than these rules have cards for
-            tables.append(rules.replace(seats=seats))
-    return tables
+            tables.append(rules.replace(**dict(zip(free, settings, strict=True))))
+    return Tables(own, tables)
 
 
 def _seat_counts(text: str) -> list[int]:

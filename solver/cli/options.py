@@ -3,9 +3,9 @@
 import inspect
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, is_dataclass, replace
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,8 +35,11 @@ Output = Annotated[
         help="Write to this file; - is standard output, the default.",
     ),
 ]
-Legs = Annotated[str | None, Option(metavar="N,N", help="Legs won so far, from seat 0 on.")]
-Lives = Annotated[str | None, Option(metavar="N,N", help="Lives left, from seat 0 on.")]
+
+
+def format_option(formats: Sequence[str]) -> Any:
+    """To annotate the parameter that `choose_format` reads."""
+    return Option("--format", metavar="NAME", help=f"{', '.join(formats)}; or from FILE's suffix.")
 
 
 @dataclass(frozen=True)
@@ -89,8 +92,7 @@ class RuleFlags:
         if self.effort is None:
             yield
             return
-        saved = Path(self.game).suffix.lower() == ".json"
-        if saved or replace(self, seats=None).rules().family != "rounds":
+        if self.names_result or replace(self, seats=None).rules().family != "rounds":
             raise InputError("--effort is for solving a game of several rounds: leave it out")
         usual = os.environ.get("GUTS_EFFORT", "")
         os.environ["GUTS_EFFORT"] = self.effort
@@ -98,6 +100,21 @@ class RuleFlags:
             yield
         finally:
             os.environ["GUTS_EFFORT"] = usual
+
+    @property
+    def names_result(self) -> bool:
+        return Path(self.game).suffix.lower() == ".json"
+
+    def saved_file(self, *others: object) -> Path | None:
+        """The saved result that GAME names, if it does. `others` are flags that need a solve."""
+        if self.names_result and (
+            self.changes() or any(f is not None for f in (self.pot, *others))
+        ):
+            raise InputError(
+                f"{self.game} is solved already, so its rules, pots and score are fixed: "
+                "leave out the flags that change them, or name a game"
+            )
+        return Path(self.game) if self.names_result else None
 
     def dollars(self) -> float | None:
         """The pot, if one was given."""
@@ -138,36 +155,36 @@ class TableFlags(RuleFlags):
         """The user's best play against the table, or the saved reply that GAME names, if either."""
         if self.home:
             return self.home.reply()
-        if Path(self.game).suffix.lower() != ".json":
-            return None
         from solver.files import load_reply
 
-        if (saved := load_reply(self.game)) and self.changes():
-            raise InputError(
-                f"{self.game} is solved already: leave out the flags that change rules"
-            )
-        return saved
+        path = replace(self, pot=None).saved_file()
+        return load_reply(path) if path else None
 
 
-def spread_rule_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Show typer the fields of a `RuleFlags` parameter as parameters of the command."""
-    own = inspect.signature(command, eval_str=True).parameters
-    holder = next((name for name in own if own[name].annotation in (RuleFlags, TableFlags)), None)
-    if holder is None:
-        return command
-    kind = own[holder].annotation
-    flags = inspect.signature(kind).parameters
+def spread_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show typer the fields of each dataclass among a command's parameters as its own."""
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    kinds: dict[str, Any] = {each.name: each.annotation for each in own}
+    groups = {
+        name: inspect.signature(kinds[name]).parameters
+        for name in kinds
+        if is_dataclass(kinds[name])
+    }
     spread = [
         parameter.replace(kind=parameter.KEYWORD_ONLY)
-        for name in own
-        for parameter in (flags.values() if name == holder else [own[name]])
+        for each in own
+        for parameter in groups.get(each.name, {"": each}).values()
     ]
 
     @wraps(command)
     def gathering(**given: Any) -> None:
-        gathered = kind(**{name: given.pop(name) for name in flags})
-        with gathered.spending_effort():
-            command(**given, **{holder: gathered})
+        for name, fields in groups.items():
+            given[name] = kinds[name](**{key: given.pop(key) for key in fields})
+        with ExitStack() as meanwhile:
+            for flags in given.values():
+                if isinstance(flags, RuleFlags):
+                    meanwhile.enter_context(flags.spending_effort())
+            command(**given)
 
     gathering.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
     gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}

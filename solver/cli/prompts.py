@@ -5,7 +5,7 @@ import sys
 import textwrap
 from collections.abc import Sequence
 
-from solver.charts.text import WIDTH
+from solver.charts.layout import WIDTH
 from solver.charts.words import capital, money
 from solver.cli.results import emit, printable
 from solver.practice.hints import Lesson

@@ -11,7 +11,6 @@ from solver.charts.text import wrap
 from solver.charts.words import rules_line, toml_value
 from solver.cli.options import Output, RuleFlags
 from solver.cli.results import choose_format, emit
-from solver.cli.spots import saved_file
 from solver.files import json_text, load_solution
 
 Format = Annotated[
@@ -22,7 +21,7 @@ Format = Annotated[
 def command(flags: RuleFlags, asked: Format = None, output: Output = None) -> None:
     """Show a game's rules, rulings and switches, or write a rules file to edit."""
     form = choose_format(asked, output, ("table", "toml", "json"))
-    path = saved_file(flags)
+    path = flags.saved_file()
     rules = load_solution(path).rules if path else flags.rules()
     flags.dollars()  # no rule depends on the pot, but a bad one is refused here as everywhere
     emit({"table": rules_text, "toml": rules_toml, "json": _rules_json}[form](rules), output)

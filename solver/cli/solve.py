@@ -1,131 +1,75 @@
 """`guts solve`: one table at one pot, every hand."""
 
 import sys
-from dataclasses import replace
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-import typer
+from typer import Option, echo
 
 from games import InputError
-from games.drop import DropRules
-from solver.algorithms.cfr import USUAL, VARIANTS, Settings
+from solver.algorithms.cfr import VARIANTS
 from solver.charts.convergence import CONVERGENCE_FORMATS, render_convergence
 from solver.charts.render import FIGURES, render_solution
+from solver.charts.spots import listing
 from solver.charts.words import rules_line, state_line
-from solver.cli.options import Legs, Lives, Output, RuleFlags, counts
+from solver.cli.options import Output, RuleFlags, format_option
 from solver.cli.results import choose_format, emit, require_converged
-from solver.cli.spots import (
-    Before,
-    Seat,
-    Situation,
-    earlier_actions,
-    find_spot,
-    saved_file,
-    solve_as_asked,
-)
-from solver.families import make_playbook
-from solver.files import load_solution
-from solver.results.solution import Solution
+from solver.cli.spots import Question, SpotFlags
 
 FORMATS = ("table", "json", "csv", "range", "html", *FIGURES)
-Format = Annotated[
-    str | None,
-    typer.Option("--format", metavar="NAME", help=f"{', '.join(FORMATS)}; or from FILE's suffix."),
-]
-Variant = Annotated[
-    str | None, typer.Option(metavar="NAME", help=f"The kind of CFR: {', '.join(VARIANTS)}.")
-]
-Steps = Annotated[int | None, typer.Option(metavar="N", help="Take just so many steps of CFR.")]
-Target = Annotated[
-    float | None,
-    typer.Option(metavar="SHARE", help="The exploitability to reach, such as 1e-4 of the pot."),
-]
-Finish = Annotated[
-    bool, typer.Option(help="Make CFR's answer exact, or tidy it. Turn it off to see CFR as it is.")
-]
-Seed = Annotated[
-    int | None,
-    typer.Option(metavar="N", help="Start from random play, and solve every seat apart."),
-]
-Convergence = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="FILE", help="Also write exploitability by step: .csv, .json, .png, .svg or .pdf."
-    ),
-]
+
+
+@dataclass(frozen=True)
+class CfrFlags:
+    variant: Annotated[
+        str | None, Option(metavar="NAME", help=f"The kind of CFR: {', '.join(VARIANTS)}.")
+    ] = None
+    steps: Annotated[int | None, Option(metavar="N", help="Take just so many steps of CFR.")] = None
+    target: Annotated[
+        float | None, Option(metavar="SHARE", help="The exploitability to reach, such as 1e-4.")
+    ] = None
+    finish: Annotated[bool, Option(help="Make CFR's answer exact, or tidy it.")] = True
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Start from random play, and solve every seat apart.")
+    ] = None
 
 
 def command(
     flags: RuleFlags,
-    legs: Legs = None,
-    lives: Lives = None,
-    before: Before = None,
-    seat: Seat = None,
-    situation: Situation = None,
-    variant: Variant = None,
-    steps: Steps = None,
-    target: Target = None,
-    finish: Finish = True,
-    seed: Seed = None,
-    convergence: Convergence = None,
-    asked: Format = None,
+    place: SpotFlags,
+    cfr: CfrFlags,
+    convergence: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Also write exploitability by step, as data or a figure."),
+    ] = None,
+    form: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
 ) -> None:
     """Solve one table at one pot, and show every hand.
 
     GAME may also be a solution saved as FILE.json, which is drawn without solving.
     """
-    form = choose_format(asked, output, FORMATS)
-    plot_form = _convergence_format(convergence, output)
-    how: dict[str, Any] = {
-        "variant": variant,
-        "steps": steps,
-        "target": target,
-        "finish": finish,
-        "seed": seed,
-    }
-    saved = _saved_solution(flags, legs, lives)
-    if saved and Settings(**how) != USUAL:
+    form, asked = choose_format(form, output, FORMATS), Question(flags, place)
+    plot_form = _convergence_format(convergence, output) if convergence else None
+    asked.check()
+    if asked.saved and cfr != CfrFlags():
         raise InputError(f"{flags.game} is solved already: leave out the flags for CFR")
-    rules = saved.rules if saved else flags.rules()
-    actions = earlier_actions(rules, before, seat)
-    if form == "range" and not isinstance(rules, DropRules):
-        raise InputError(f"{rules.name} has no range text: use --format csv")
-    solution = saved or solve_as_asked(rules, flags, legs, lives, trace=bool(plot_form), **how)
-    chosen = (before, seat, situation) != (None, None, None)
-    spot = find_spot(solution, actions, seat, situation) if chosen else None
+    if form == "range":
+        listing(asked.rules).ranges([])  # refuses a game that has none, before the solve
+    solution = asked.solution(trace=bool(plot_form), **asdict(cfr))
+    spot = place.find(solution) if place.chosen else None
     if form == "range" and sys.stderr.isatty():  # the text itself stays fit for pasting
-        typer.echo(f"{rules_line(rules)}. {state_line(solution)}.", err=True)
+        echo(f"{rules_line(asked.rules)}. {state_line(solution)}.", err=True)
     if plot_form:
         emit(render_convergence(solution, plot_form), convergence)
     emit(render_solution(solution, form, spot), output)
     require_converged(solution.accuracy)
 
 
-def _convergence_format(file: Path | None, output: Path | None) -> str | None:
-    if file is None:
-        return None
+def _convergence_format(file: Path, output: Path | None) -> str:
     if file.suffix[1:].lower() not in CONVERGENCE_FORMATS:
-        raise InputError(
-            f"--convergence takes a file that ends in {', '.join(CONVERGENCE_FORMATS)}"
-        )
-    form = choose_format(None, file, CONVERGENCE_FORMATS)
+        raise InputError(f"--convergence takes a file ending in {', '.join(CONVERGENCE_FORMATS)}")
     if output and file.resolve() == output.resolve():
         raise InputError("--convergence and -o name one file: give each its own")
-    return form
-
-
-def _saved_solution(flags: RuleFlags, legs: str | None, lives: str | None) -> Solution | None:
-    if not (path := saved_file(replace(flags, pot=None))):
-        return None
-    saved = load_solution(path)
-    if saved.rules.family != "rounds" or lives:  # only those are saved for every pot and score
-        saved_file(flags, legs, lives)
-        return saved
-    score = counts(legs, "--legs") or saved.score
-    if len(score) != len(saved.score):
-        raise InputError(
-            f"--legs does not fit {path}, which has {len(saved.score)} seats with legs"
-        )
-    return make_playbook(saved).at(flags.dollars() or saved.pot, score)
+    return choose_format(None, file, CONVERGENCE_FORMATS)

@@ -1,97 +1,127 @@
 """From the flags of `solve` and `advise` to a solution and one of its spots."""
 
-from pathlib import Path
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated, Any, Protocol, cast
 
 from typer import Option
 
 from games import InputError, Rules
-from games.drop import DropRules
-from games.drop.order import next_to_declare
 from games.errors import suggestion
-from games.table import Table
+from games.families import family_part
 from solver.cli.options import RuleFlags, counts, words
-from solver.families import solve
+from solver.cli.verdicts import Verdict
+from solver.families import make_playbook, read_score, solve
+from solver.files import load_solution
+from solver.results.reply import ReplyBook
 from solver.results.solution import Solution, Spot
 
-Before = Annotated[
-    str | None, Option(metavar="out,in", help="Every declaration so far, from seat 0 on.")
-]
-Seat = Annotated[int | None, Option(metavar="N", help="Your seat; 0 is on the dealer's left.")]
-Situation = Annotated[
-    str | None, Option(metavar="TEXT", help="What else you know, such as a card seen in a trade.")
-]
+
+@dataclass(frozen=True)
+class SpotFlags:
+    """Where in a game the player is."""
+
+    legs: Annotated[str | None, Option(metavar="N,N", help="Legs won, from seat 0 on.")] = None
+    lives: Annotated[str | None, Option(metavar="N,N", help="Lives left, from seat 0 on.")] = None
+    before: Annotated[
+        str | None, Option(metavar="out,in", help="Every declaration so far, from seat 0 on.")
+    ] = None
+    seat: Annotated[
+        int | None, Option(metavar="N", help="Your seat; 0 is on the dealer's left.")
+    ] = None
+    situation: Annotated[
+        str | None, Option(metavar="TEXT", help="What else you know, such as a card that you gave.")
+    ] = None
+
+    @property
+    def chosen(self) -> bool:
+        """Whether any flag chooses among the spots of a score."""
+        return self != SpotFlags(self.legs, self.lives)
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        return tuple(word.lower() for word in words(self.before))
+
+    @property
+    def scores(self) -> dict[str, Any]:
+        return {"legs": counts(self.legs, "--legs"), "lives": counts(self.lives, "--lives")}
+
+    def score(self, rules: Rules) -> tuple[int, ...]:
+        return read_score(rules, **self.scores)
+
+    def check_turn(self, rules: Rules) -> None:
+        """For a game in which each seat declares once in a round."""
+        if (made := len(self.actions)) >= rules.seats:
+            raise InputError(
+                f"--before has {made} declarations, but at most {rules.seats - 1} come before "
+                f"the last of {rules.seats} seats: shorten it, or raise --seats"
+            )
+
+    def find(self, solution: Solution) -> Spot:
+        """The first spot that fits, where the situation is any part of the spot's own."""
+        solution.listed_spot(self.actions, self.seat)  # refuses actions that lead nowhere
+        before, wanted = solution.listed(self.actions), (self.situation or "").strip().lower()
+        fitting = [
+            spot
+            for spot in solution.spots
+            if spot.before == before and (self.seat is None or spot.seat in (None, self.seat))
+        ]
+        if found := [spot for spot in fitting if wanted in spot.situation.lower()]:
+            closest = min(found, key=lambda spot: len(spot.situation)) if wanted else found[0]
+            return solution.made_sure(closest)
+        known = [spot.situation for spot in fitting if spot.situation]
+        cure = suggestion(wanted, known, f"try {known[0]!r}" if known else "leave out --situation")
+        raise InputError(f"no spot here is {self.situation!r}: {cure}")
 
 
-def saved_file(flags: RuleFlags, *others: object) -> Path | None:
-    """The saved result that GAME names, if it names one. `others` are flags that need a solve."""
-    if Path(flags.game).suffix.lower() != ".json":
-        return None
-    if flags.changes() or any(flag is not None for flag in (flags.pot, *others)):
-        raise InputError(
-            f"{flags.game} is solved already, so its rules, pots and score are fixed: "
-            "leave out the flags that change them, or name a game"
-        )
-    return Path(flags.game)
+class Adviser(Protocol):
+    """What each module of `solver.cli.advice` exports."""
+
+    SAVES_EVERY_POT: bool  # whether a saved solution answers for other pots and scores too
+
+    def check(self, rules: Any, place: SpotFlags, /) -> None:
+        """Refuse a place that the rules cannot reach, so that nothing is solved in vain."""
+
+    def verdict(self, rules: Any, cards: str, asked: "Question", /) -> Verdict: ...
 
 
-def solve_as_asked(
-    rules: Rules, flags: RuleFlags, legs: str | None, lives: str | None, **how: Any
-) -> Solution:
-    """`how` is for CFR, as in `solve`."""
-    won, left = counts(legs, "--legs"), counts(lives, "--lives")
-    return solve(rules, flags.pot, legs=won, lives=left, **how)
+@dataclass(frozen=True)
+class Question:
+    """A table and a place at it, as they were typed."""
 
+    flags: RuleFlags
+    place: SpotFlags
+    reply: ReplyBook | None = None  # play against known others, in place of the equilibrium
 
-def earlier_actions(rules: Rules, before: str | None, seat: int | None) -> tuple[str, ...]:
-    """The actions of `--before`, checked against the rules so that nothing is solved in vain."""
-    actions = tuple(word.lower() for word in words(before))
-    if seat is not None and not 0 <= seat < rules.seats:
-        raise InputError(f"--seat must be 0 to {rules.seats - 1} at this table, not {seat}")
-    if isinstance(rules, DropRules):
-        _check_declarations(rules, actions, seat)
-    elif len(actions) >= rules.seats:
-        raise _too_many(rules, actions)
-    return actions
+    @cached_property
+    def saved(self) -> Solution | None:
+        path = None if self.reply else replace(self.flags, pot=None).saved_file()
+        return load_solution(path) if path else None
 
+    @cached_property
+    def rules(self) -> Rules:
+        known = self.reply or self.saved
+        return known.rules if known else self.flags.rules()
 
-def _check_declarations(rules: DropRules, actions: tuple[str, ...], seat: int | None) -> None:
-    if odd := [action for action in actions if action not in Table.ACTIONS]:
-        raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
-    if rules.declare == "together":
-        if actions:
-            raise InputError(f"in {rules.name} all declare together: leave out --before")
-        return
-    asked = next_to_declare(rules, [Table.ACTIONS.index(action) for action in actions])
-    if asked is None and rules.second_chance:
-        raise InputError("nobody is left to declare after --before: shorten it, or raise --seats")
-    if asked is None:
-        raise _too_many(rules, actions)
-    if seat not in (None, asked):
-        raise InputError(f"--before leads to seat {asked}, not {seat}: list them all, in order")
+    @property
+    def adviser(self) -> Adviser:
+        return cast(Adviser, family_part("solver.cli.advice", self.rules.family))
 
+    def check(self) -> None:
+        seat, seats = self.place.seat, self.rules.seats
+        if self.saved and not self.adviser.SAVES_EVERY_POT:
+            self.flags.saved_file(self.place.legs, self.place.lives)
+        if seat is not None and not 0 <= seat < seats:
+            raise InputError(f"--seat must be 0 to {seats - 1} at this table, not {seat}")
+        self.adviser.check(self.rules, self.place)
 
-def _too_many(rules: Rules, actions: tuple[str, ...]) -> InputError:
-    return InputError(
-        f"--before has {len(actions)} declarations, but at most {rules.seats - 1} come before "
-        f"the last of {rules.seats} seats: shorten it, or raise --seats"
-    )
-
-
-def find_spot(
-    solution: Solution, before: tuple[str, ...], seat: int | None, situation: str | None
-) -> Spot:
-    """The first spot that fits, where `situation` is any part of the spot's own."""
-    solution.listed_spot(before, seat)  # refuses actions that lead nowhere
-    fitting = [
-        spot
-        for spot in solution.spots
-        if spot.before == solution.listed(before) and (seat is None or spot.seat in (None, seat))
-    ]
-    wanted = (situation or "").strip().lower()
-    if found := [spot for spot in fitting if wanted in spot.situation.lower()]:
-        closest = min(found, key=lambda spot: len(spot.situation)) if wanted else found[0]
-        return solution.made_sure(closest)
-    known = [spot.situation for spot in fitting if spot.situation]
-    cure = suggestion(wanted, known, f"try {known[0]!r}" if known else "leave out --situation")
-    raise InputError(f"no spot here is {situation!r}: {cure}")
+    def solution(self, **how: Any) -> Solution:
+        """`how` is for CFR, as in `solve`."""
+        pot, score = self.flags.dollars(), self.place.score(self.rules)
+        if self.reply:
+            return replace(
+                self.reply.at(pot or self.reply.pot, score), notes=self.reply.solution.notes
+            )
+        if self.saved and (pot or score):
+            return make_playbook(self.saved).at(pot or self.saved.pot, score or self.saved.score)
+        return self.saved or solve(self.rules, pot, **self.place.scores, **how)

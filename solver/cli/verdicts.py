@@ -9,9 +9,11 @@ import typer
 from games import Rules
 from games.arrays import Floats
 from games.money import dollars
+from solver.charts.spots import UNREACHED_NOTE, unreached
 from solver.charts.text import paragraphs
+from solver.charts.words import accuracy_line, rules_line, spot_name, state_line
 from solver.files import FORMAT, accuracy_keys, json_text, rules_keys
-from solver.results.solution import Accuracy
+from solver.results.solution import Accuracy, Solution, Spot
 
 HALF_CENT = 0.005
 
@@ -30,6 +32,34 @@ class Verdict(NamedTuple):
     def json(self) -> str:
         head = {"format": FORMAT, "kind": "advice", "hand": self.hand}
         return json_text(head | self.keys | accuracy_keys(self.accuracy) | rules_keys(self.rules))
+
+
+def looked_up(
+    solution: Solution,
+    spot: Spot,
+    hand: int,
+    more: Sequence[str] = (),
+    equilibrium: bool = True,
+    **more_keys: Any,
+) -> Verdict:
+    """The hand's row of a solution, which is an `equilibrium` or a reply to known players."""
+    frequency, values = spot.frequency[:, hand], spot.values[:, hand]
+    place = filter(None, (rules_line(solution.rules), state_line(solution), spot_name(spot)))
+    lines = [played_line(spot.actions, frequency, values), *more]
+    lines += [UNREACHED_NOTE] * (equilibrium and unreached(spot)) + [f"{'. '.join(place)}."]
+    if equilibrium and (solution.method != "exact" or not solution.converged):
+        lines.append(accuracy_line(solution.accuracy))
+    keys = {
+        "play": dict(zip(spot.actions, frequency, strict=True)),
+        "values": dict(zip(spot.actions, values, strict=True)),
+        "turns": None,
+        **more_keys,
+        **{key: getattr(spot, key) for key in ("seat", "before", "situation", "reach")},
+        "pot": solution.pot,
+        "score": solution.score,
+    }
+    said = solution.hands[hand], spot.play(hand), [*lines, *solution.notes]
+    return Verdict(solution.rules, solution.accuracy, *said, keys)
 
 
 def played_line(names: Sequence[str], frequency: Floats, values: Floats) -> str:

@@ -1,11 +1,96 @@
-"""A strategy in a player's words: the weakest hand that goes in, and any exceptions."""
+"""From play to a threshold: the weakest hand that goes in.
+
+`best_threshold` replaces play by a threshold. `cut` tells play whole, as one and its exceptions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from games.arrays import Floats, Ints
+from games.arrays import Bools, Floats, Ints
+
+ABOUT_THE_SAME = 2e-4  # of the pot, each time that the decision comes up
+SLIP = 1e-12  # a chance too small to sway anything but a tie
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """Hands in one order of strength. A threshold is a rung, or one past the top for "never"."""
+
+    names: Sequence[str]  # by rung, from the weakest
+    rungs: Ints  # by hand
+
+    @classmethod
+    def ordered(cls, names: Sequence[str], merit: ArrayLike | None = None) -> "Ladder":
+        """A rung for each hand: by `merit`, or else in the order of `names`."""
+        worst_first = np.arange(len(names)) if merit is None else np.argsort(merit, kind="stable")
+        return cls([names[hand] for hand in worst_first], np.argsort(worst_first))
+
+    def name(self, threshold: int) -> str:
+        return ("any", *self.names[1:], "never")[threshold]
+
+    def shares(self, chances: Floats) -> Floats:
+        """[threshold]: the share of all deals that go in, where `chances` is by hand."""
+        return _totals_in([self], chances)
+
+    def nearest(self, share: float, chances: Floats) -> int:
+        """The threshold that goes in about this often."""
+        return int(abs(self.shares(chances) - share).argmin())
+
+    def taking(self, share: ArrayLike, chances: Floats) -> Floats:
+        """[..., hand]: the play that goes in just this often, from the best hand down."""
+        better = self.shares(chances)
+        covered = (np.asarray(share)[..., None] - better[1:]) / -np.diff(better)
+        return np.asarray(covered.round(6).clip(0, 1)[..., self.rungs])
+
+
+@dataclass(frozen=True, eq=False)
+class Threshold:
+    """Go in with a hand that reaches its rung on any ladder. There is one for each way to win."""
+
+    ladders: Sequence[Ladder]
+    rungs: tuple[int, ...]
+
+    @cached_property
+    def go_in(self) -> Bools:
+        """By hand."""
+        ways = zip(self.ladders, self.rungs, strict=True)
+        return np.asarray(np.any([ladder.rungs >= least for ladder, least in ways], axis=0))
+
+    def __str__(self) -> str:
+        names = list(map(Ladder.name, self.ladders, self.rungs))
+        return names[0] if set(names) in ({"any"}, {"never"}) else " / ".join(names)
+
+
+def best_threshold(
+    ladders: Sequence[Ladder], totals: Floats, slack: float = ABOUT_THE_SAME
+) -> Threshold:
+    """`totals` is [3, hand]: its chance, and that times `go_in`, and that times its gain.
+
+    Hands that call a bluff gain next to nothing by it, so many thresholds earn about the same.
+    Of those, the one that goes in as often as the full strategy is the hardest to play against.
+    """
+    held, went_in, gained = totals
+    earns = _totals_in(ladders, gained)
+    too_often = _totals_in(ladders, held) - went_in.sum()
+    unlike = _totals_in(ladders, held - 2 * went_in)
+    mismatch = abs(too_often) + unlike / 2
+    mismatch[earns < earns.max() - slack * held.sum()] = np.inf
+    equals = np.argwhere(mismatch <= mismatch.min() + SLIP * held.sum())
+    tightest = Threshold(ladders, tuple(equals[-1].tolist()))  # it names a hand that can be held
+    return tightest if held[~tightest.go_in].any() else Threshold(ladders, (0,) * len(ladders))
+
+
+def _totals_in(ladders: Sequence[Ladder], by_hand: Floats) -> Floats:
+    """[threshold on each ladder]: the sum over the hands that go in."""
+    folded = np.zeros([len(ladder.names) + 1 for ladder in ladders])
+    np.add.at(folded, tuple(ladder.rungs + 1 for ladder in ladders), by_hand)
+    for axis in range(folded.ndim):
+        folded = folded.cumsum(axis=axis)
+    return np.asarray(by_hand.sum() - folded)
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,12 @@ from scripts.check_cards import losses
 from solver import make_chart, solve
 from solver.bots import make_bot, match
 from solver.bots.cards import CardBot
-from solver.charts.cards.fitting import ABOUT_THE_SAME, MAX_COST, best_thresholds
-from solver.charts.cards.ladders import Ladder, order_notes, passing
+from solver.charts.cards.fitting import MAX_COST
+from solver.charts.cards.ladders import order_notes
 from solver.charts.making import make_card
 from solver.charts.words import turn_name
 from solver.ranges import parse_range
+from solver.results.threshold import ABOUT_THE_SAME, Ladder, Threshold, best_threshold
 from solver.together import solve_pots
 
 
@@ -42,17 +43,25 @@ def test_no_other_thresholds_earn_noticeably_more(seed, ways):
     ladders = [Ladder("abcde", rng.integers(5, size=12)) for _ in range(ways)]
     held, go_in, gain = rng.random((3, 12))
     gained = held * (gain - 0.5)
-    chosen = best_thresholds(ladders, np.array([held, held * go_in, gained]))
-    most = max(gained @ passing(ladders, each) for each in product(range(6), repeat=ways))
-    assert gained @ passing(ladders, chosen) >= most - ABOUT_THE_SAME * held.sum()
+    chosen = best_threshold(ladders, np.array([held, held * go_in, gained]))
+    most = max(gained @ Threshold(ladders, each).go_in for each in product(range(6), repeat=ways))
+    assert gained @ chosen.go_in >= most - ABOUT_THE_SAME * held.sum()
 
 
 def test_of_thresholds_that_earn_alike_the_card_goes_in_as_often_as_the_full_strategy():
     held, go_in = np.full(6, 1 / 6), np.array([0, 0.5, 0.5, 0.5, 0.5, 1])
     gain = np.array([-1, 0, 0, 0, 0, 1])
-    assert best_thresholds([Ladder("abcdef", np.arange(6))], held * [np.ones(6), go_in, gain]) == (
-        3,
-    )
+    assert str(best_threshold([Ladder.ordered("abcdef")], held * [np.ones(6), go_in, gain])) == "d"
+
+
+@given(share=st.floats(0, 1), seed=st.integers(0, 10**6))
+def test_a_share_of_hands_is_taken_from_the_best_down(share, seed):
+    chances, merit = np.random.default_rng(seed).dirichlet(np.full(6, 5), 2)
+    ladder = Ladder.ordered("abcdef", merit)
+    go_in = ladder.taking(share, chances)
+    assert chances @ go_in == pytest.approx(share, abs=1e-6)
+    assert (np.diff(go_in[merit.argsort()]) >= 0).all()
+    assert (Threshold([ladder], (ladder.nearest(share, chances),)).go_in == go_in.round()).all()
 
 
 @pytest.mark.parametrize(("seats", "weenie"), [(2, False), (6, True)])
@@ -67,9 +76,57 @@ def test_the_house_card_holds_its_cost_at_pots_inside_its_ranges(seats, weenie):
 
 def test_the_house_card_has_a_column_for_540_and_says_that_pairs_go_in(guts):
     shown = guts("chart --seats 6 --no-weenie")
-    columns, row = (re.split(r"  +", line) for line in shown.out.splitlines()[4:6])
-    assert dict(zip(columns, row, strict=True))["$5-6"] == "A5"
+    columns, row = (re.split(r"  +", line) for line in shown.out.splitlines()[3:5])
+    assert dict(zip(columns, row, strict=True))["to $6"] == "A5"
     assert "Every pair goes in" in shown.said and "xploitab" not in shown.said
+
+
+def test_each_pot_is_in_one_column(guts):
+    pots = card(seats=2).pots
+    assert [pots.label(pots.place(pot)).text for pot in (20, 20.01)] == ["to $20", "to $30"]
+
+
+def test_a_chart_covers_the_usual_settings_of_just_the_rules_left_open(guts):
+    def tables(words):
+        records = [cell["record"] for cell in json.loads(guts(f"chart {words}").out)["cells"]]
+        return [(record["seats"], record["weenie"]) for record in records]
+
+    Path("six.toml").write_text("seats = 6")
+    assert tables("six.toml --pot 3 --format json") == [(6, False), (6, True)]
+    assert tables("--seats 2-3 --pot 3 --format json") == [(2, 0), (3, 0), (2, 1), (3, 1)]
+
+
+def test_a_race_has_an_entry_for_a_player_who_is_behind():
+    own = card(seats=2, legs=3)
+    assert {cell.column for cell in own.cells()} == {"0 legs", "1 leg", "2 legs"}
+    for score in product(range(3), repeat=2):
+        full = solve(own.rules, 3, legs=score).spots[0].go_in
+        assert abs(own.go_in(3, score, 0, ()) - full).sum() < 1
+
+
+def test_panels_that_say_the_same_are_one(guts):
+    shown = guts("chart --seats 2 --set legs=3").out
+    assert "2 seats, pot $0.20 or pot $3\n" in shown and shown.count("Others' legs  ") == 2
+
+
+def test_with_a_card_to_come_the_card_prints_the_order_that_it_plays_by():
+    own = card("monte-carlo", seats=2, cards=2, draw=1)
+    order = re.search(r"Best to worst: ([^.]*)", " ".join(own.notes([own])))[1].split()
+    dealt, (cell,) = hands(own.rules), own.cells()
+    played = np.compress(own.go_in(1, (), 0, ()), dealt.names)
+    assert sorted(order[: order.index(cell.text) + 1]) == sorted(played)
+
+
+def test_three_cards_with_more_to_come_go_by_the_sets_and_wild_cards_held():
+    own = card("three-card-guts", seats=2, draw=1, ranks="9TJQKA", wild="9")
+    dealt, go_in = hands(own.rules), own.go_in(1, (), 0, ())
+    natural = [go_in[dealt.parse(hand)] for hand in ("QJT", "KQJ", "AJT", "AKQ", "TTJ", "AAK")]
+    assert natural == sorted(natural) and own.cost <= 2 * MAX_COST
+
+
+def test_hands_that_a_special_rule_places_have_their_own_rung(guts):
+    said = guts("chart three-card-guts --seats 2 --set wild=2 --set two_wilds_lose=true").said
+    assert "trips, pair, high card, two wild cards" in said
 
 
 def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():
@@ -256,3 +313,4 @@ def test_the_card_against_a_table_names_who_is_in(guts):
     shown = guts("chart --table ours.toml").out
     ann, bob = (re.search(rf"only {name} +(\w+)", shown)[1] for name in ("Ann", "Bob"))
     assert ann == "any" and re.fullmatch(r"(\w)\1", bob)
+    assert '"Ann, Bob"' in guts("chart --table ours.toml --format csv").out

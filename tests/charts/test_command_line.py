@@ -61,7 +61,7 @@ def test_bad_input_gets_one_line_and_status_2(refused, command, flags, cause):
         (["chart --pots 3,1,000"], "no other commas"),
         (["chart --view plot"], "a figure"),
         (["chart --view grid --seats 2-3"], "one table"),
-        (["chart two-card-guts --view breaks"], "--pots"),
+        (["chart two-card-guts --view breaks"], "chart some pots"),
     ],
 )
 def test_a_request_that_makes_no_sense_is_refused(refused, args, cause):

@@ -1,9 +1,10 @@
 """The card of any game with one drop a deal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations_with_replacement
-from typing import NamedTuple
+from functools import partial
+from itertools import combinations_with_replacement, product
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -12,21 +13,24 @@ from games.drop import DropRules
 from games.drop.ranking import hands
 from games.money import dollars
 from games.table import IN, Table, View
-from solver.charts.cards.card import MAX_LINES, Card, Start
-from solver.charts.cards.drop_layouts import Known, drop_layouts
+from solver.charts.cards.card import Card, Start
+from solver.charts.cards.drop_layouts import Known, drop_layouts, one_spot
 from solver.charts.cards.fitting import Case, simplest_fit
+from solver.charts.cards.groups import groupings
 from solver.charts.cards.ladders import drop_ladders, order_notes
-from solver.charts.cards.pots import Pots, card_pots
-from solver.charts.spots import seats_play_alike
+from solver.charts.cards.pots import alike_to, card_pots
 from solver.charts.words import spot_name
 from solver.families import solve
 from solver.high_low.ends import ends
 from solver.ranges import threshold_text
-from solver.results.chart import Cell, Record
+from solver.results.chart import Record
 from solver.results.solution import Solution, Spot, worst
 from solver.system.progress import track
+from solver.together import solve_pots
 
 SELDOM = 1e-6
+USUAL_SEATS = range(2, 11)
+QUICK_HAND = 3  # cards; larger hands take too long to chart every table unasked
 
 
 class Payer(NamedTuple):
@@ -42,31 +46,36 @@ class DropCard(Card):
     rules: DropRules
     names: Sequence[str] = ()  # of the other players, clockwise from the reader, if known
 
-    def __init__(
-        self, rules: DropRules, pots: Sequence[float] = (), score: tuple[int, ...] = ()
-    ) -> None:
-        self.rules = rules
-        self.pots = self._pots(pots)
-        self.in_turn = rules.declare == "in-turn"
+    def __init__(self, rules: Any, pots: Sequence[float], score: tuple[int, ...]) -> None:
+        self.rules, self.in_turn = rules, rules.declare == "in-turn"
+        self.pots = card_pots(rules, pots, self._alike_to(), ranges=one_spot(rules))
         self.solutions = self._solve(_scores(rules, score))
         self.accuracy = worst([solution.accuracy for solution in self.solutions])
-        self.title = _title(rules)
+        self.thing = "card" if rules.cards == 1 else "hand"
+        ways = "high / low " * (rules.showdown == "high-low")
+        self.title = f"Weakest {ways}{self.thing} that goes in"
         self.row_heading, self.column_heading = _headings(rules)
 
-        cases = [
-            _case(solution, spot, place)
-            for place in range(len(self.pots.amounts))
-            for solution in self.solutions
-            if solution.pot in self.pots.solved_for(place)
-            for spot in solution.spots
-        ]
-        layouts, ladders = drop_layouts(rules, self.pots, self.names), drop_ladders(rules)
-        self.fit = simplest_fit(layouts, ladders, cases, MAX_LINES)
+        self.cases = cases = list(self._cases())
+        layouts = drop_layouts(rules, self.pots, self.names)
+        groups = list(groupings(rules, "row" if one_spot(rules) else "panel"))
+        self.fit = simplest_fit(layouts, cases, groups)
         if rules.second_chance:
-            self.fit = simplest_fit(layouts, ladders, self._as_it_declines(cases), MAX_LINES)
-            cases = self._as_it_declines(cases)
-        self.costs = self.fit.costs(cases)
-        self.cost = max(self.costs.values())
+            self.fit = simplest_fit(layouts, self._as_it_declines(cases), groups)
+            self.cases = self._as_it_declines(cases)
+
+    @classmethod
+    def usual_tables(cls, rules: DropRules) -> Mapping[str, Iterable[object]]:
+        if rules.hand_size > QUICK_HAND:
+            return {}
+        if not one_spot(rules):
+            return super().usual_tables(rules)
+        weenies = {"weenie": (False, True)} if rules.hand_size <= 2 else {}
+        return {**weenies, "seats": sorted({*USUAL_SEATS, rules.seats})}
+
+    @property
+    def table_name(self) -> str:
+        return "" if one_spot(self.rules) else super().table_name
 
     def go_in(self, pot: float, score: Sequence[int], seat: int, before: Sequence[int]) -> Floats:
         """By hand: 1 to go in, or 0."""
@@ -86,22 +95,17 @@ class DropCard(Card):
             if payer.place == self.pots.place(payer.pot)
         ]
 
-    def cells(self) -> list[Cell]:
-        placed = []
-        for solution in self.solutions:
-            for spot in solution.spots:
-                known = _known(solution, spot, self.pots.place(solution.pot))
-                placed.append((self.fit.layout(known), self._record(solution, spot, known)))
-        return [
-            Cell(place.panel.text, place.row.text, place.column.text, str(record["card"]), record)
-            for place, record in sorted(placed, key=lambda each: each[0])
-        ]
-
-    def notes(self, cards: Sequence[Card]) -> list[str]:
-        rules, notes = self.rules, [self._key()]
-        if all(card._pairs_go_in() for card in cards if isinstance(card, DropCard)):
+    def notes(self, cards: Sequence[Self]) -> list[str]:
+        rules, notes = self.rules, [f"Go in with the {self.thing} shown or any better one."]
+        if rules.showdown == "high-low":
+            notes = ["Go in with the first or better for high, or the second or better for low."]
+        if all(card._pairs_go_in() for card in cards):
             notes.append("Every pair goes in.")
-        notes += self._pot_notes()
+        if self.pots.ranges:
+            last = dollars(self.pots.amounts[-1], short=True)
+            notes.append(f"Use the first amount that covers the pot, and past {last} the last.")
+        elif len(self.pots.amounts) > 1 and any("$" in at.panel.text for at in self.fit.thresholds):
+            notes.append("Use the nearest pot.")
         if rules.second_chance:
             notes.append('The rows marked "again" are for your second chance.')
         if rules.legs and self.in_turn:
@@ -112,32 +116,46 @@ class DropCard(Card):
             notes.append("Others' legs run from the most down.")
         return [*notes, *order_notes(rules)]
 
-    def cost_note(self, cards: Sequence[Card]) -> str:
-        note = super().cost_note(cards)
-        if self.pots.alike or self.pots.ranges or len(self.pots.amounts) == 1:
-            return note
-        *smaller, largest = (dollars(pot, short=True) for pot in self.pots.amounts)
-        shown = len({place.panel for place in self.fit.thresholds}) > 1 or self.pots.asked
-        where = "the pots shown" if shown else f"pots of {', '.join(smaller)} and {largest}"
-        return f"{note.removesuffix('.')}, at {where}."
+    def cost_note(self, cards: Sequence[Self], where: str = "") -> str:
+        same_pots = all(card.pots == self.pots or card.pots.alike for card in cards)
+        return super().cost_note(cards, self.pots.where() if same_pots else ", at the pots shown")
 
-    def _pots(self, asked: Sequence[float]) -> Pots:
-        return card_pots(self.rules, asked)
+    def _alike_to(self) -> float:
+        return alike_to(self.rules)
 
     def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
         rules, pots = self.rules, self.pots.amounts
-        if seats_play_alike(rules):
-            from solver.together import solve_pots
-
+        if one_spot(rules):
             return solve_pots(rules, pots)
         wanted = [(pot, score) for pot in pots for score in scores]
         return [solve(rules, pot, legs=score) for pot, score in track(wanted, "Solving")]
 
-    def _as_it_declines(self, cases: list[Case[Known]]) -> list[Case[Known]]:
+    def _cases(self) -> Iterator[Case]:
+        """A pot at which two ranges meet has a case in each, and a record in the lower."""
+        ladders, chances = drop_ladders(self.rules), hands(self.rules).chances
+        for solution in self.solutions:
+            pot, score, own_place = solution.pot, solution.score, self.pots.place(solution.pot)
+            places = [p for p in range(len(self.pots.amounts)) if pot in self.pots.solved_for(p)]
+            for spot in solution.spots:
+                held, gain = spot.extra.get("reach", spot.reach * chances), spot.gain / pot
+                before = tuple(map(Table.ACTIONS.index, spot.before))
+                for place, seat in product(places, _seats(spot, score)):
+                    record = partial(self._record, solution, spot, seat)
+                    yield Case(
+                        Known(place, score, seat, before),
+                        Payer(pot, place, score, seat),
+                        ladders,
+                        held,
+                        spot.go_in,
+                        np.nan_to_num(gain),
+                        record if place == own_place else None,
+                    )
+
+    def _as_it_declines(self, cases: list[Case]) -> list[Case]:
         """A second chance comes to the hands that the card stays out with, not the strategy's."""
         chances, by_facts = hands(self.rules).chances, {(c.payer, c.facts): c for c in cases}
 
-        def reweighed(again: Case[Known]) -> Case[Known]:
+        def reweighed(again: Case) -> Case:
             known = again.facts._replace(before=again.facts.before[: again.facts.seat])
             declined = 1 - by_facts[again.payer, known].go_in
             # For a hand that the strategy never declines with, card removal goes uncounted.
@@ -147,8 +165,8 @@ class DropCard(Card):
 
         return [reweighed(c) if len(c.facts.before) >= self.rules.seats else c for c in cases]
 
-    def _record(self, solution: Solution, spot: Spot, known: Known) -> Record:
-        """The full strategy's figures, beside the card's entry."""
+    def _record(self, solution: Solution, spot: Spot, seat: int) -> Record:
+        """The full strategy's figures."""
         rules, cut = self.rules, solution.cut(spot)
         plain = not cut.exceptions
         record: dict[str, str | float | None] = {
@@ -156,12 +174,14 @@ class DropCard(Card):
             "seats": rules.seats,
             "pot": solution.pot,
         }
+        if self.names:
+            record["against"] = ", ".join(self.names)
         if self.in_turn:
             record |= {"seat": spot.seat, "before": ",".join(spot.before), "spot": spot_name(spot)}
             record |= {"players_in": spot.before.count("in"), "reach": spot.reach}
         if rules.legs:
             others = list(solution.score)
-            record |= {"legs": others.pop(known.seat), "other_legs": " ".join(map(str, others))}
+            record |= {"legs": others.pop(seat), "other_legs": " ".join(map(str, others))}
         if rules.legs and self.in_turn:
             record["score"] = " ".join(map(str, solution.score))
         if rules.showdown == "high-low":
@@ -170,43 +190,21 @@ class DropCard(Card):
             "threshold": cut.weakest if plain else None,
             "frequency": cut.frequency if plain else None,
             "play": threshold_text(spot.go_in, hands(rules)),
-            "card": self.fit.text(self.fit.layout(known)),
-            "chart_cost": self.costs[Payer(solution.pot, *known[:3])],
-            "seat_value": solution.seat_values[known.seat],
+            "seat_value": solution.seat_values[seat],
             "pot_growth": solution.pot_growth,
             "exploitability": solution.exploitability,
         }
-
-    def _key(self) -> str:
-        if self.rules.showdown == "high-low":
-            return (
-                "Go in if you hold the first or better for high, or the second or better for low."
-            )
-        thing = "card" if self.rules.cards == 1 else "hand"
-        return f"Go in with the {thing} shown or any better one."
 
     def _pairs_go_in(self) -> bool:
         """Whether every cell's threshold is a plain hand, so that no cell names a pair."""
         dealt = hands(self.rules)
         if dealt.size != 2 or self.rules.showdown != "high":
             return False
-        pairs = self.fit.ladders[0].rungs[[name[0] == name[1] for name in dealt.names]]
-        return bool(len(pairs)) and pairs.min() >= max(self.fit.thresholds.values())[0]
-
-    def _pot_notes(self) -> Iterator[str]:
-        amounts = [dollars(pot, short=True) for pot in self.pots.amounts]
-        panels = {place.panel for place in self.fit.thresholds}
-        if self.pots.ranges:
-            yield f"Past {amounts[-1]}, use the last column."
-        elif len(panels) > 1:
-            yield "Use the nearest pot."
+        pairs = [name[0] == name[1] for name in dealt.names]
+        return any(pairs) and all(each.go_in[pairs].all() for each in self.fit.thresholds.values())
 
 
-def _title(rules: DropRules) -> str:
-    thing = "card" if rules.cards == 1 else "hand"
-    if rules.showdown == "high-low":
-        return f"Weakest high / low {thing} that goes in"
-    return f"Weakest {thing} that goes in"
+CARD = DropCard
 
 
 def _headings(rules: DropRules) -> tuple[str, str]:
@@ -223,14 +221,6 @@ def _scores(rules: DropRules, asked: tuple[int, ...]) -> list[tuple[int, ...]]:
     return list(combinations_with_replacement(range(rules.legs)[::-1], rules.seats))
 
 
-def _known(solution: Solution, spot: Spot, place: int) -> Known:
-    before = tuple(map(Table.ACTIONS.index, spot.before))
-    return Known(place, solution.score, spot.seat or 0, before)
-
-
-def _case(solution: Solution, spot: Spot, place: int) -> Case[Known]:
-    assert isinstance(solution.rules, DropRules)
-    known, chances = _known(solution, spot, place), hands(solution.rules).chances
-    held = spot.extra.get("reach", spot.reach * chances)
-    payer = Payer(solution.pot, place, known.score, known.seat)
-    return Case(known, payer, held, spot.go_in, np.nan_to_num(spot.gain) / solution.pot)
+def _seats(spot: Spot, score: tuple[int, ...]) -> list[int]:
+    """Those whose spot it is. Where all play alike, one stands for each number of legs."""
+    return sorted(set(map(score.index, score)) or {0}) if spot.seat is None else [spot.seat]

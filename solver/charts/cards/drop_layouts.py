@@ -11,7 +11,6 @@ from solver.charts.cards.pots import Pots
 from solver.charts.words import turn_name
 from solver.drop.solved import legs_text
 
-NO_PANEL = Label((), "")
 # How many of those who are in are named, and how many more are counted.
 DETAILS = ((0, 1), (1, 1), (1, 2), (2, 1))
 
@@ -25,24 +24,29 @@ class Known(NamedTuple):
     before: tuple[int, ...]
 
 
-def drop_layouts(rules: DropRules, pots: Pots, names: Sequence[str] = ()) -> list[Layout[Known]]:
+def one_spot(rules: DropRules) -> bool:
+    """Whether a player knows only its hand and the pot: all declare together, with no score."""
+    return rules.declare == "together" and not rules.legs
+
+
+def drop_layouts(rules: DropRules, pots: Pots, names: Sequence[str] = ()) -> list[Layout]:
     """`names` are the other players', clockwise from the reader, if they are known."""
-    if rules.declare == "together" and not rules.legs:
+    if one_spot(rules):
         return [partial(_by_pot, rules, pots)]
     # One panel serves all the usual pots if it can. Pots that were asked for each get their own.
     panels = [pots] if pots.alike or pots.asked else [None, pots]
     if rules.declare == "together":
-        return [partial(_by_legs, each, n) for each in panels for n in range(1, rules.seats)]
+        return [partial(_by_legs, each, n) for each in panels for n in range(rules.seats)]
     return [partial(_by_seat, rules, each, names, *d) for each in panels for d in DETAILS]
 
 
 def _by_pot(rules: DropRules, pots: Pots, known: Known) -> Place:
-    return Place(NO_PANEL, Label((), str(rules.seats)), pots.label(known.pot))
+    return Place(Label(), Label((), str(rules.seats)), pots.label(known.pot))
 
 
 def _pot_panel(pots: Pots | None, known: Known) -> Label:
     if pots is None:
-        return NO_PANEL
+        return Label()
     order, text = pots.label(known.pot)
     return Label(order, text if pots.alike else f"pot {text}")
 
@@ -51,7 +55,7 @@ def _by_legs(pots: Pots | None, leaders: int, known: Known) -> Place:
     others = list(known.score)
     own = others.pop(known.seat)
     best = tuple(sorted(others, reverse=True)[:leaders])
-    row = " ".join(map(str, best)) + " ..." * (leaders < len(others))
+    row = " ".join(map(str, best)) + " ..." * (leaders < len(others)) if best else "any"
     return Place(_pot_panel(pots, known), Label(best, row), Label((own,), legs_text(own)))
 
 

@@ -1,28 +1,28 @@
 """From the full strategy to whole thresholds, and what that costs."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats
-from solver.charts.cards.ladders import Ladder, passing
+from games.arrays import Bools, Floats
+from solver.results.chart import Record
+from solver.results.threshold import ABOUT_THE_SAME, SLIP, Ladder, Threshold, best_threshold
 
 MAX_COST = 0.0015  # of the pot, to any seat: a card draws more distinctions until it is within this
-ABOUT_THE_SAME = 2e-4  # of the pot, each time that a cell comes up
-SLIP = 1e-12  # gives a say to spots that good play never reaches, where a cell has no other
-
-Facts = TypeVar("Facts")
+MAX_LINES = 33  # of one table's panels: with its heading and notes, a card fits 45
 
 
 class Label(NamedTuple):
     """A panel's, row's or column's name, and where it comes among the others."""
 
-    order: tuple[float, ...]
-    text: str
+    order: tuple[float, ...] = ()
+    text: str = ""
+
+    def joined(self, other: "Label") -> "Label":
+        return Label(self.order + other.order, ", ".join(filter(None, (self.text, other.text))))
 
 
 class Place(NamedTuple):
@@ -31,46 +31,48 @@ class Place(NamedTuple):
     column: Label
 
 
-Layout = Callable[[Facts], Place]  # which cell a player looks at, given what it knows
+Layout = Callable[[Any], Place]  # which cell a player looks at, given a case's facts
+
+
+class Group(NamedTuple):
+    """Hands with thresholds of their own, such as those that hold a wild card."""
+
+    label: Label = Label()
+    holds: Bools | bool = True  # by hand
+    part: Literal["panel", "row"] = "panel"  # whose name it adds to
+
+    def within(self, place: Place) -> Place:
+        return place._replace(**{self.part: getattr(place, self.part).joined(self.label)})
 
 
 @dataclass(frozen=True, eq=False)
-class Case(Generic[Facts]):
+class Case:
     """One decision under the full strategy. Arrays are by hand."""
 
-    facts: Facts
-    payer: Any  # the seat, at its pot and score, that a mistake here costs
+    facts: Any  # what the player knows besides its hand
+    payer: Hashable  # the seat, at its pot and score, that a mistake here costs
+    ladders: Sequence[Ladder]
     held: Floats  # the chance of being here with the hand
     go_in: Floats
     gain: Floats  # of going in over folding, as a share of the pot
-
-    def cost(self, play: Floats) -> float:
-        return float(self.held * (self.go_in - play) @ self.gain)
+    record: Callable[[], Record] | None = None  # its row in CSV and JSON, if it has one
 
 
 @dataclass(frozen=True, eq=False)
-class Fit(Generic[Facts]):
-    layout: Layout[Facts]
-    ladders: Sequence[Ladder]
-    thresholds: Mapping[Place, tuple[int, ...]]  # one on each ladder
+class Fit:
+    layout: Layout
+    groups: Sequence[Group]
+    thresholds: Mapping[Place, Threshold]
 
-    def play(self, facts: Facts) -> Floats:
+    def places(self, facts: Any) -> list[Place]:
+        """One for each group."""
+        place = self.layout(facts)
+        return [group.within(place) for group in self.groups]
+
+    def play(self, facts: Any) -> Floats:
         """By hand: 1 to go in, or 0."""
-        return passing(self.ladders, self.thresholds[self.layout(facts)]).astype(float)
-
-    def text(self, place: Place) -> str:
-        rungs = self.thresholds[place]
-        names = [ladder.name(rung) for ladder, rung in zip(self.ladders, rungs, strict=True)]
-        if passing(self.ladders, rungs).all():
-            return "any"
-        return "never" if set(names) == {"never"} else " / ".join(names)
-
-    def costs(self, cases: Iterable[Case[Facts]]) -> dict[Any, float]:
-        """By payer: what it gives up in one hand, while all others play the full strategy."""
-        costs: dict[Any, float] = defaultdict(float)
-        for case in cases:
-            costs[case.payer] += case.cost(self.play(case.facts))
-        return {payer: max(cost, 0.0) for payer, cost in costs.items()}
+        parts = zip(self.groups, self.places(facts), strict=True)
+        return np.asarray(sum(g.holds * self.thresholds[at].go_in for g, at in parts), float)
 
     @property
     def lines(self) -> int:
@@ -79,58 +81,49 @@ class Fit(Generic[Facts]):
         return len({place[:2] for place in self.thresholds}) + 3 * len(panels)
 
 
+def costs(cases: Iterable[Case], play: Callable[[Any], Floats]) -> dict[Any, float]:
+    """By payer: what `play` gives up in one hand, while all others play the full strategy."""
+    lost: dict[Hashable, float] = {}
+    for case in cases:
+        departs = case.held * (case.go_in - play(case.facts))
+        lost[case.payer] = lost.get(case.payer, 0.0) + float(departs @ case.gain)
+    return {payer: max(cost, 0.0) for payer, cost in lost.items()}
+
+
 def simplest_fit(
-    layouts: Iterable[Layout[Facts]],
-    ladders: Sequence[Ladder],
-    cases: Sequence[Case[Facts]],
-    max_lines: int,
-) -> Fit[Facts]:
-    """The first layout that is within `MAX_COST`, or else about the cheapest that has room."""
-    tried: dict[Fit[Facts], float] = {}
-    for slack, layout in product((ABOUT_THE_SAME, SLIP), layouts):
-        found = fit(layout, ladders, cases, slack)
+    layouts: Sequence[Layout],
+    cases: Sequence[Case],
+    groupings: Iterable[Sequence[Group]] = ((Group(),),),
+    max_lines: int = MAX_LINES,
+) -> Fit:
+    """The first fit that is within `MAX_COST`, or else about the cheapest that has room."""
+    tried: dict[Fit, float] = {}
+    for groups, slack, layout in product(groupings, (ABOUT_THE_SAME, SLIP), layouts):
+        found = fit(layout, cases, groups, slack)
         if tried and found.lines > max_lines:
             continue
-        tried[found] = max(found.costs(cases).values())
+        tried[found] = max(costs(cases, found.play).values())
         if tried[found] <= MAX_COST:
             return found
     return next(f for f, cost in tried.items() if cost <= min(tried.values()) + ABOUT_THE_SAME)
 
 
 def fit(
-    layout: Layout[Facts], ladders: Sequence[Ladder], cases: Iterable[Case[Facts]], slack: float
-) -> Fit[Facts]:
-    cells: dict[Place, Floats] = {}
+    layout: Layout,
+    cases: Iterable[Case],
+    groups: Sequence[Group] = (Group(),),
+    slack: float = ABOUT_THE_SAME,
+) -> Fit:
+    """Cases that share a cell must share their ladders."""
+    totals: dict[Place, Floats] = {}
+    ladders = {}
     for case in cases:
-        held = case.held + SLIP * (case.gain != 0)
-        place = layout(case.facts)
-        cells[place] = cells.get(place, 0) + held * [np.ones_like(held), case.go_in, case.gain]
-    thresholds = {place: best_thresholds(ladders, cells[place], slack) for place in sorted(cells)}
-    return Fit(layout, ladders, thresholds)
-
-
-def best_thresholds(
-    ladders: Sequence[Ladder], totals: Floats, slack: float = ABOUT_THE_SAME
-) -> tuple[int, ...]:
-    """`totals` is [3, hand]: its chance, and that times `go_in`, and that times `gain`.
-
-    Hands that call a bluff gain next to nothing by it, so many thresholds earn about the same.
-    Of those, the one that goes in as often as the full strategy is the hardest to play against.
-    """
-    held, went_in, gained = totals
-    earns = _totals_in(ladders, gained)
-    too_often = _totals_in(ladders, held) - went_in.sum()
-    unlike = _totals_in(ladders, held - 2 * went_in)
-    mismatch = abs(too_often) + unlike / 2
-    mismatch[earns < earns.max() - slack * held.sum()] = np.inf
-    best = np.argwhere(mismatch <= mismatch.min() + SLIP * held.sum())
-    return tuple(best[-1].tolist())  # the tightest of equals names a hand that can be held
-
-
-def _totals_in(ladders: Sequence[Ladder], by_hand: Floats) -> Floats:
-    """[threshold on each ladder]: the sum over the hands that go in."""
-    folded = np.zeros([len(ladder.names) + 1 for ladder in ladders])
-    np.add.at(folded, tuple(ladder.rungs + 1 for ladder in ladders), by_hand)
-    for axis in range(folded.ndim):
-        folded = folded.cumsum(axis=axis)
-    return np.asarray(by_hand.sum() - folded)
+        # A spot that good play never reaches has a say, where its cell has no other.
+        held, place = case.held + SLIP * (case.gain != 0), layout(case.facts)
+        totals[place] = totals.get(place, 0) + held * [np.ones_like(held), case.go_in, case.gain]
+        ladders[place] = case.ladders
+    thresholds = {
+        group.within(place): best_threshold(ladders[place], totals[place] * group.holds, slack)
+        for place, group in product(totals, groups)
+    }
+    return Fit(layout, groups, thresholds)

@@ -1,32 +1,26 @@
 """The card of a best reply to the people at the user's own table."""
 
 from collections.abc import Sequence
+from typing import Self
 
-from games.drop import DropRules
-from solver.charts.cards.card import Card
 from solver.charts.cards.drop import DropCard
-from solver.charts.cards.pots import Pots, reply_pots
-from solver.results.playbook import Playbook
+from solver.results.reply import ReplyBook
 from solver.results.solution import Solution
 
 
 class ReplyCard(DropCard):
     against = "Against these players, following this card costs you"
 
-    def __init__(
-        self, reply: Playbook, pots: Sequence[float] = (), score: tuple[int, ...] = ()
-    ) -> None:
-        assert isinstance(reply.rules, DropRules)
-        self.reply, self.names = reply, getattr(reply, "players", ())
+    def __init__(self, reply: ReplyBook, pots: Sequence[float], score: tuple[int, ...]) -> None:
+        self.reply, self.names = reply, reply.players
         super().__init__(reply.rules, pots, score)
 
-    def notes(self, cards: Sequence[Card]) -> list[str]:
+    def notes(self, cards: Sequence[Self]) -> list[str]:
         return [*super().notes(cards), *self.reply.solution.notes]
 
-    def _pots(self, asked: Sequence[float]) -> Pots:
-        planned = {pot for pot, _ in getattr(self.reply, "states", ())}
-        return reply_pots(self.rules, asked, pot_matters=len(planned) > 1)
+    def _alike_to(self) -> float:
+        """Against real players a pot that is left has no even worth, so small pots differ too."""
+        return 0 if len({pot for pot, _ in self.reply.states}) > 1 else super()._alike_to()
 
     def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
-        pots = self.pots.amounts
-        return [self.reply.at(pot, score) for pot in pots for score in scores]
+        return [self.reply.at(pot, score) for pot in self.pots.amounts for score in scores]

@@ -1,7 +1,8 @@
 """The card of a game of rounds, fitted to the decisions of whole games of good play."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,13 +12,13 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 from games.rounds.words import hand_names, round_name
 from games.table import OUT, View
-from solver.charts.cards.card import MAX_LINES, Card, Start
-from solver.charts.cards.fitting import best_thresholds
-from solver.charts.cards.ladders import Ladder
+from solver.charts.cards.card import Card, Start
+from solver.charts.cards.fitting import MAX_LINES, Case, Label, Place, fit
 from solver.charts.words import money, ordinal
 from solver.families import solve
-from solver.results.chart import Cell, Record
+from solver.results.chart import Record
 from solver.results.solution import margin_of_mean
+from solver.results.threshold import SLIP, Ladder
 from solver.rounds import Policy, Turns, play_games, survey, turn_of
 from solver.rounds.compiling import Array
 from solver.rounds.dealing import MAX_DEALS
@@ -48,8 +49,9 @@ class RoundsCard(Card):
 
     rules: RoundsRules
     row_heading, column_heading = "Spot", "Round"
+    charts_full_play = False
 
-    def __init__(self, rules: RoundsRules, pots: Sequence[float] = ()) -> None:
+    def __init__(self, rules: RoundsRules, pots: Sequence[float], score: tuple[int, ...]) -> None:
         if len(pots) > 1:
             raise InputError(f"the card of {rules.name} is for a whole game: give one first pot")
         solution = solve(rules, *pots)
@@ -65,13 +67,20 @@ class RoundsCard(Card):
         turns = list(survey(solution, GAMES))
         shape = rules.pots, self.states, self.rows, len(rules.schedule)
         self.thresholds = np.full(shape, np.iinfo(np.int32).max)
-        self.tallies: dict[Entry, Floats] = {}
-        for pot in range(rules.pots):
-            self._fit(pot, turns, alone=True)
-        for pot in [1, 0, 1] * (rules.pots > 1):  # each way in turn, given the other
-            self._fit(pot, turns, alone=False)
+        cases = {}
+        # With two pots, each way is fitted alone, and then in turn given the other.
+        for turn, pot in enumerate([0, 1, 1, 0, 1] if rules.pots > 1 else [0]):
+            cases[pot] = list(self._cases(pot, turns, alone=turn < rules.pots))
+            self.cases = [case for each in cases.values() for case in each]
+            self.fit = fit(self._place, self.cases)
+            for case in cases[pot]:
+                (self.thresholds[case.facts],) = self.fit.thresholds[self._place(case.facts)].rungs
         self.losses = self._play_against(RoundsPlaybook(solution).strategy.chances)
-        self.cost = max(float(self.losses.mean()), 0) / self.pot
+        self.costs = {None: max(float(self.losses.mean()), 0) / self.pot}
+
+    @classmethod
+    def usual_tables(cls, rules: RoundsRules) -> Mapping[str, Iterable[object]]:
+        return {}
 
     def actions(self, turns: Turns) -> Ints:
         """[turn]: what the card does."""
@@ -90,12 +99,7 @@ class RoundsCard(Card):
     def starts(self) -> list[Start]:
         return [Start(None, self.pot, self.cost, self.pot)]
 
-    def cells(self) -> list[Cell]:
-        entries = [Entry(*entry) for entry in np.ndindex(self.thresholds.shape)]
-        rows = {entry[:3] for entry in entries if self.tallies[entry].any()}
-        return [self._cell(entry) for entry in entries if entry[:3] in rows]
-
-    def notes(self, cards: Sequence[Card]) -> list[str]:
+    def notes(self, cards: Sequence[Self]) -> list[str]:
         key = "Go in with the hand shown or any better one"
         if self.rules.pots > 1:
             key = "Declare with the hand shown or better, and high if both will do"
@@ -103,8 +107,8 @@ class RoundsCard(Card):
             key += f"; only those who went {'in' if self.rules.pots == 1 else 'that way'} count"
         return [f"{key}. Cards that you have seen can change it: ask 'guts advise'."]
 
-    def cost_note(self, cards: Sequence[Card]) -> str:
-        card = max((c for c in cards if isinstance(c, RoundsCard)), key=lambda c: c.losses.mean())
+    def cost_note(self, cards: Sequence[Self], where: str = "") -> str:
+        card = max(cards, key=lambda c: c.losses.mean())
         return (
             f"{self.against} about {money(card.cost * card.pot)} a game, give or take "
             f"{money(margin_of_mean(card.losses))}, from a first pot of {money(card.pot)}."
@@ -137,23 +141,25 @@ class RoundsCard(Card):
             for pot in range(self.rules.pots)
         ]
 
-    def _fit(self, pot: int, batches: Sequence[Turns], alone: bool) -> None:
-        """Choose one pot's thresholds: `alone`, or given those of the other."""
-        for round_ in range(len(self.rules.schedule)):
-            ladder = self._ladder(pot, round_)
+    def _cases(self, pot: int, batches: Sequence[Turns], alone: bool) -> Iterator[Case]:
+        """One pot's decisions: `alone`, or given the thresholds of the other."""
+        for round_, terms in enumerate(self.rules.schedule):
+            ladder = Ladder.ordered([_short(name) for name in hand_names(terms.ways[pot])])
             tally = np.zeros((self.states, self.rows, len(ladder.names), 3))
             for turns in batches:
                 if turns.round == round_:
                     places = (*self._entries(turns, pot), turns.hands[:, pot])
                     np.add.at(tally, places, self._figures(turns, pot, alone))
             for state, row in np.ndindex(tally.shape[:2]):
-                entry = Entry(pot, state, row, round_)
-                self.tallies[entry] = tally[state, row]
-                nearest = (tally[state, row], tally[:, row].sum(axis=0), tally.sum(axis=(0, 1)))
+                if not (tally[state].any() and tally[:, row].any()):  # it cannot happen here
+                    continue
+                entry, own = Entry(pot, state, row, round_), tally[state, row]
+                nearest = (own, tally[:, row].sum(axis=0), tally.sum(axis=(0, 1)))
                 enough = (t for t in nearest if t[:, 0].sum() >= LEAST_TURNS)
-                totals = next(enough, nearest[-1]).T
-                (least,) = best_thresholds([ladder], totals)
-                self.thresholds[entry] = least * totals[0, :least].any()  # "any", if none is weaker
+                held, *sums = next(enough, nearest[-1]).T
+                record = partial(self._record, entry, own) if own.any() else None
+                go_in, gain = sums / np.maximum(held, SLIP)
+                yield Case(entry, None, [ladder], held, go_in, gain, record)
 
     def _figures(self, turns: Turns, pot: int, alone: bool) -> Floats:
         """[turn, 3]: 1 where the choice is open, the chance of declaring, and its gain."""
@@ -191,42 +197,29 @@ class RoundsCard(Card):
             losses.append(by_good - play_games(rules, policies, *terms)[0][:, player])
         return np.concatenate(losses)
 
-    def _ladder(self, pot: int, round_: int) -> Ladder:
-        names = [_short(name) for name in hand_names(self.rules.schedule[round_].ways[pot])]
-        return Ladder(names, np.arange(len(names)))
-
-    def _cell(self, entry: Entry) -> Cell:
-        rules, ladder = self.rules, self._ladder(entry.pot, entry.round)
-        held, went_in, _ = self.tallies[entry].T
-        threshold = int(self.thresholds[entry])
-        text = ladder.name(threshold)
-        if not held.any():  # rare, or in a round that cannot have this state
-            possible = any(self.tallies[entry._replace(row=r)].any() for r in range(self.rows))
-            return Cell(*self._place(entry), text * possible)
-        agreed = went_in[threshold:].sum() + (held - went_in)[:threshold].sum()
-        record: Record = {
-            "seats": rules.seats,
+    def _record(self, entry: Entry, tally: Floats) -> Record:
+        held, went_in, _ = tally.T
+        return {
+            "seats": self.rules.seats,
             "pot": self.pot,
             "round": entry.round + 1,
-            "way": rules.schedule[entry.round].ways[entry.pot],
+            "way": self.rules.schedule[entry.round].ways[entry.pot],
             "state": self._state_name(entry),
             "spot": self._row_name(entry.row),
-            "threshold": text,
-            "fit": float(agreed / held.sum()),
+            "threshold": str(self.fit.thresholds[self._place(entry)]),
+            "fit": float(np.where(self.play(entry), went_in, held - went_in).sum() / held.sum()),
             "go_in": float(went_in.sum() / held.sum()),
             "turns": int(held.sum()),
-            "chart_cost": self.cost,
         }
-        return Cell(*self._place(entry), text, record)
 
-    def _place(self, entry: Entry) -> tuple[str, str, str]:
-        """The panel, the row and the column."""
-        round_ = round_name(self.rules, entry.round)
+    def _place(self, entry: Entry) -> Place:
+        state = Label(entry[:2], self._state_name(entry))
+        round_ = Label((entry.round,), round_name(self.rules, entry.round))
         if self.rules.declare == "in-turn":
-            return self._state_name(entry), self._row_name(entry.row), round_
+            return Place(state, Label((entry.row,), self._row_name(entry.row)), round_)
         if self.rules.legs:
-            return "", round_, [*RACES][entry.state]
-        return self._state_name(entry), round_, "Hand"
+            return Place(Label(), round_, Label(state.order, [*RACES][entry.state]))
+        return Place(state, round_, Label((), "Hand"))
 
     def _state_name(self, entry: Entry) -> str:
         if self.rules.pots == 1:
@@ -241,6 +234,9 @@ class RoundsCard(Card):
         if seats == [self.rules.seats - 1]:
             return "dealer, none in"
         return "-".join(dict.fromkeys(map(ordinal, (seats[0], seats[-1])))) + ", none in"
+
+
+CARD = RoundsCard
 
 
 def _short(name: str) -> str:

@@ -1,24 +1,25 @@
 """The card of Pass the Trash: the lowest card to keep, however many players are left."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from games.arrays import Bools, Floats
 from games.errors import InputError
+from games.rules import Rules
 from games.table import View
 from games.trade.rules import TradeRules, hands
 from games.trade.table import BLOCKED, NO_CARD, seen
-from solver.charts.cards.card import MAX_LINES, Card, Start, cost_text
-from solver.charts.cards.fitting import Case, Label, Place, simplest_fit
-from solver.charts.cards.ladders import Ladder
+from solver.charts.cards.card import Card, Start
+from solver.charts.cards.fitting import MAX_LINES, Case, Label, Place, simplest_fit
 from solver.charts.words import spot_name, turn_name
 from solver.families import solve
-from solver.results.chart import Cell, Record
+from solver.results.chart import Record
 from solver.results.solution import Solution, Spot, worst
-from solver.results.threshold import percent
+from solver.results.threshold import Ladder, percent
 from solver.system.progress import track
 
 LOWER, EQUAL, HIGHER = -1, 0, 1  # the card that a player was handed, beside the one it gave
@@ -44,10 +45,9 @@ class TradeCard(Card):
 
     rules: TradeRules
     title, row_heading, column_heading = "Lowest card to keep", "Players left", "Your turn"
+    table_name = ""
 
-    def __init__(
-        self, rules: TradeRules, pots: Sequence[float] = (), score: tuple[int, ...] = ()
-    ) -> None:
+    def __init__(self, rules: TradeRules, pots: Sequence[float], score: tuple[int, ...]) -> None:
         if pots:
             raise InputError(f"{rules.name} plays alike at every pot: leave out the pots")
         self.rules, self.score = rules, score
@@ -57,36 +57,32 @@ class TradeCard(Card):
             for lives in dict.fromkeys((rules.lives, 1))
         ]
         wanted = [score] if score else scores
-        self.solutions = [solve(rules, lives=lives) for lives in track(wanted, "Solving")]
-        self.accuracy = worst([solution.accuracy for solution in self.solutions])
-
-        cases = [case for each in self.solutions for s in each.spots for case in _cases(each, s)]
-        names = hands(rules).names
+        solutions = [solve(rules, lives=lives) for lives in track(wanted, "Solving")]
+        self.accuracy = worst([solution.accuracy for solution in solutions])
+        self.cases = [case for each in solutions for s in each.spots for case in _cases(each, s)]
         self.fit = simplest_fit(
             [partial(_layout, detail) for detail in range(3)],
-            [Ladder(names, np.arange(len(names)))],
-            [case for case in cases if not case.facts.keeps_any],
-            max(MAX_LINES, 3 * (rules.seats + 2)),
+            [case for case in self.cases if not case.facts.keeps_any],
+            max_lines=max(MAX_LINES, 3 * (rules.seats + 2)),
         )
-        self.costs: dict[tuple[tuple[int, ...], int], float] = {}
-        for case in cases:
-            self.costs[case.payer] = self.costs.get(case.payer, 0) + case.cost(
-                self.keep(case.facts)
-            )
-        self.cost = max(0.0, *self.costs.values())
 
-    def keep(self, known: Seen) -> Floats:
+    @classmethod
+    def needed(cls, tables: Sequence[Rules]) -> Sequence[Rules]:
+        """Players drop out, so the largest table's card covers the rest."""
+        return [max(tables, key=lambda rules: rules.seats)]
+
+    def play(self, facts: Seen) -> Floats:
         """By rank: 1 to keep it, or 0."""
-        if known.keeps_any or self.fit.layout(known) not in self.fit.thresholds:
+        if facts.keeps_any or self.fit.layout(facts) not in self.fit.thresholds:
             return np.ones(len(hands(self.rules)))
-        return self.fit.play(known)
+        return self.fit.play(facts)
 
     def chances(self, view: View) -> Floats:
         before, gave = seen(view)
         dealt = hands(self.rules)
         rank = dealt.of(view.cards)
         handed = None if gave == NO_CARD else int(np.sign(rank - dealt.of((gave,))))
-        keep = self.keep(Seen(int(np.count_nonzero(view.score)), view.seat, before, handed))[rank]
+        keep = self.play(Seen(int(np.count_nonzero(view.score)), view.seat, before, handed))[rank]
         return np.array([1 - keep, keep])
 
     def starts(self) -> list[Start]:
@@ -98,46 +94,18 @@ class TradeCard(Card):
             if lives == full
         ]
 
-    def cells(self) -> list[Cell]:
-        placed = [
-            (self.fit.layout(case.facts), self._record(solution, spot, case))
-            for solution in self.solutions
-            for spot in solution.spots
-            for case in _cases(solution, spot)
-            if not case.facts.keeps_any
-        ]
-        return [
-            Cell(place.panel.text, place.row.text, place.column.text, str(record["card"]), record)
-            for place, record in sorted(placed, key=lambda each: each[0])
-        ]
-
-    def notes(self, cards: Sequence[Card]) -> list[str]:
+    def notes(self, cards: Sequence[Self]) -> list[str]:
         return [
             "Keep the card shown or any higher one; aces are low. If you were handed a higher card "
             "than you gave, keep it. The dealer goes last, and trades with the deck."
         ]
 
-    def cost_note(self, cards: Sequence[Card]) -> str:
+    def cost_note(self, cards: Sequence[Self], where: str = "") -> str:
         lives = "these lives" if self.score else "even lives; --lives gives the card for others"
-        return f"{self.against} {cost_text(cards)} of the last pot a hand, at {lives}."
+        return super().cost_note(cards, f", at {lives}").replace("the pot", "the last pot")
 
-    def _record(self, solution: Solution, spot: Spot, case: Case[Seen]) -> Record:
-        assert spot.seat is not None
-        known = case.facts
-        return {
-            "seats": known.players,
-            "seat": known.seat,
-            "before": ",".join(spot.before),
-            "spot": spot_name(spot) + GOT[known.handed],
-            "lives": solution.score[spot.seat],
-            "score": " ".join(str(lives) for lives in solution.score if lives),
-            "reach": float(case.held.sum()),
-            "play": _play_text(solution.hands, case),
-            "card": self.fit.text(self.fit.layout(known)),
-            "chart_cost": max(self.costs[case.payer], 0.0),
-            "win_chance": solution.details["win_chances"][spot.seat],
-            "exploitability": solution.exploitability,
-        }
+
+CARD = TradeCard
 
 
 def _layout(detail: int, known: Seen) -> Place:
@@ -156,7 +124,7 @@ def _layout(detail: int, known: Seen) -> Place:
     return Place(panel, Label((-known.players,), str(known.players)), column)
 
 
-def _cases(solution: Solution, spot: Spot) -> Iterator[Case[Seen]]:
+def _cases(solution: Solution, spot: Spot) -> Iterator[Case]:
     """After a trade, a spot is one case for each way that the two cards compare."""
     assert spot.seat is not None
     possible = ~np.isnan(spot.value_out)
@@ -169,17 +137,31 @@ def _cases(solution: Solution, spot: Spot) -> Iterator[Case[Seen]]:
         parts = {handed: possible & (beside == handed) for handed in (LOWER, EQUAL, HIGHER)}
     players = int(np.count_nonzero(solution.score))
     seat = int(np.count_nonzero(solution.score[: spot.seat]))
+    ladders = [Ladder.ordered(solution.hands)]
     for handed, part in parts.items():
         if part.any():
-            known = Seen(players, seat, spot.before, handed)
-            keep = np.where(part, spot.go_in, 0)
-            yield Case(known, (solution.score, seat), held * part, keep, gain * part)
+            known, keep = Seen(players, seat, spot.before, handed), np.where(part, spot.go_in, 0)
+            case = Case(known, (solution.score, seat), ladders, held * part, keep, gain * part)
+            record = partial(_record, solution, spot, case)
+            yield case if known.keeps_any else replace(case, record=record)
 
 
-def _play_text(names: Sequence[str], case: Case[Seen]) -> str:
+def _record(solution: Solution, spot: Spot, case: Case) -> Record:
+    assert spot.seat is not None
     kept = [
-        names[rank] + f" ({percent(often)})" * (often < 1)
-        for rank, often in enumerate(case.go_in.tolist())
+        name + f" ({percent(often)})" * (often < 1)
+        for name, often in zip(solution.hands, case.go_in.tolist(), strict=True)
         if often > 0
     ]
-    return f"keep {' '.join(kept)}" if kept else "trade"
+    return {
+        "seats": case.facts.players,
+        "seat": case.facts.seat,
+        "before": ",".join(spot.before),
+        "spot": spot_name(spot) + GOT[case.facts.handed],
+        "lives": solution.score[spot.seat],
+        "score": " ".join(str(lives) for lives in solution.score if lives),
+        "reach": float(case.held.sum()),
+        "play": f"keep {' '.join(kept)}" if kept else "trade",
+        "win_chance": solution.details["win_chances"][spot.seat],
+        "exploitability": solution.exploitability,
+    }

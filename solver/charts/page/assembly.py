@@ -10,12 +10,12 @@ from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
 from games.rules import Rules
-from solver.charts.layout import hand_grid, lay_out, short_name
+from solver.charts.layout import lay_out, short_name
 from solver.charts.page.opening import Opening
 from solver.charts.page.packing import packed_json
 from solver.charts.page.scores import scoring
 from solver.charts.page.tables import PackedTable, pack_solution, pack_table
-from solver.charts.spots import UNREACHED_NOTE, play_text
+from solver.charts.spots import UNREACHED_NOTE, listing, play_text
 from solver.charts.words import chart_subject, rules_list, spot_name, state_line
 from solver.families import make_playbook, solve
 from solver.results.chart import Chart
@@ -119,7 +119,7 @@ def _hand_names(solution: Solution) -> dict[str, Any]:
     rules, names = solution.rules, solution.hands
     if isinstance(rules, DropRules) and rules.cards > 2:
         return {"hands": names, "words": [hands(rules).words(hand) for hand in range(len(names))]}
-    return {"hands": names, "grid": hand_grid(rules), "labels": list(map(short_name, names))}
+    return {"hands": names, "grid": listing(rules).grid, "labels": list(map(short_name, names))}
 
 
 def _card(chart: Chart) -> dict[str, Any]:

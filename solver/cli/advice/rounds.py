@@ -6,14 +6,36 @@ from games.money import dollars
 from games.rounds import RoundsRules
 from games.rounds.words import hand_name, round_of
 from solver.charts.words import accuracy_line, capital, rules_line, seat_name
+from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, worth_line
 from solver.results.threshold import percent
 from solver.rounds.knowledge import Knowledge
+from solver.rounds.questions import read_question
 from solver.rounds.search import Advice, search
-from solver.rounds.solutions import Solved
+from solver.rounds.solutions import Solved, solved
 from solver.rounds.spots import situation
 
 WORTH_SAYING = 0.02  # how often a bot must play otherwise
+SAVES_EVERY_POT = True
+
+
+def check(rules: RoundsRules, place: SpotFlags) -> None:
+    place.check_turn(rules)
+
+
+def verdict(rules: RoundsRules, cards: str, asked: Question) -> Verdict:
+    place, saved = asked.place, asked.saved
+    known = read_question(
+        rules,
+        cards,
+        place.actions,
+        place.situation or "",
+        seat=place.seat,
+        legs=place.score(rules) or (saved.score if saved else ()),
+        pot=asked.flags.dollars(),
+        first_pot=saved.pot if saved else None,
+    )
+    return searched_verdict(Solved.of(saved) if saved else solved(rules), known)
 
 
 def searched_verdict(solved: Solved, known: Knowledge) -> Verdict:

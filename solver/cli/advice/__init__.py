@@ -1,0 +1,1 @@
+"""How each family of games answers `guts advise`. `solver.cli.spots.Adviser` says what it needs."""

@@ -1,0 +1,47 @@
+"""`guts advise` in a game with one drop a deal."""
+
+from math import inf
+
+from games import InputError
+from games.drop import DropRules
+from games.drop.order import next_to_declare
+from games.drop.ranking import hands
+from games.table import Table
+from solver.charts.cards.pots import alike_to
+from solver.charts.turns import turns_text
+from solver.cli.spots import Question, SpotFlags
+from solver.cli.verdicts import Verdict, looked_up
+from solver.together import CAPS, break_points, has_break_points
+
+SAVES_EVERY_POT = False
+
+
+def check(rules: DropRules, place: SpotFlags) -> None:
+    if odd := [action for action in place.actions if action not in Table.ACTIONS]:
+        raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
+    if rules.declare == "together":
+        if place.actions:
+            raise InputError(f"in {rules.name} all declare together: leave out --before")
+        return
+    if not rules.second_chance:
+        place.check_turn(rules)
+    asked = next_to_declare(rules, [Table.ACTIONS.index(action) for action in place.actions])
+    if asked is None:
+        raise InputError("nobody is left to declare after --before: shorten it, or raise --seats")
+    if place.seat not in (None, asked):
+        raise InputError(
+            f"--before leads to seat {asked}, not {place.seat}: list them all, in order"
+        )
+
+
+def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
+    hand, solution = hands(rules).parse(cards), asked.solution()
+    line, turns = "The answer may differ at another pot.", None
+    if not asked.reply and alike_to(rules) == inf:
+        line = "The answer is the same at any pot."
+    elif not (asked.reply or asked.saved) and rules.cap and has_break_points(rules):
+        breaks = break_points(rules, None if solution.pot < CAPS * rules.cap else solution.pot)
+        line = f"By pot: {turns_text(breaks, hand, solution.pot)}."
+        turns = [{"pot": turn.cents / 100, "play": turn.play} for turn in breaks.turns(hand)]
+    spot = asked.place.find(solution)
+    return looked_up(solution, spot, hand, [line], equilibrium=not asked.reply, turns=turns)
