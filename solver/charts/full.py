@@ -25,47 +25,29 @@ def full_chart(chart: Chart) -> Chart:
     recorded = [cell for cell in chart.cells if {"card", "play"} <= {*(cell.record or ())}]
     if not recorded:  # saved before cards had whole thresholds, so it is full as it stands
         return chart
-    if any("spot" in (cell.record or ()) for cell in recorded):
-        cells = sorted(map(_by_spot, recorded), key=lambda cell: _order(cell.record or {}))
+    cells = [_full_cell(cell, cell.record or {}) for cell in recorded]
+    if "spot" in (cells[0].record or ()):
+        cells.sort(key=_in_order_of_play)
         chart = replace(chart, row_heading="Spot", column_heading="")
-    else:
-        cells = [_by_table(cell) for cell in recorded]
     return replace(chart, title="The full strategy", cells=tuple(cells), notes=(MIXES,))
 
 
-def _by_table(cell: Cell) -> Cell:
-    """All declare together, so the card's own rows and columns serve."""
-    record = cell.record or {}
-    cell = replace(cell, text=str(record["play"]))
+def _full_cell(cell: Cell, record: Record) -> Cell:
+    """Where all declare together, the card's own rows and columns serve."""
+    amount, play = record.get("pot"), str(record["play"])
+    pot = dollars(amount, short=True) if isinstance(amount, int | float) else ""
+    score = record.get("score") and f"{'lives' if 'lives' in record else 'legs'} {record['score']}"
+    parts = record.get("weenie") and "weenie rule on", pot and f"pot {pot}", score
+    table = ", ".join(map(str, filter(None, (f"{record.get('seats')} seats", *parts))))
+    if "spot" in record:
+        return Cell(table, str(record["spot"]), "Play", play, record)
     if "legs" in record:
-        return replace(cell, panel=_table(record), row=str(record.get("other_legs")))
-    if "pot" not in record or cell.column.startswith(("any", "up to")):
-        return cell
-    return replace(cell, column=_pot(record))
+        return Cell(table, str(record.get("other_legs")), cell.column, play, record)
+    column = cell.column if cell.column.startswith(("any", "up to")) else pot or cell.column
+    return Cell(cell.panel, str(record.get("seats")), column, play, record)
 
 
-def _by_spot(cell: Cell) -> Cell:
-    record = cell.record or {}
-    return Cell(_table(record), str(record.get("spot")), "Play", str(record["play"]), record)
-
-
-def _table(record: Record) -> str:
-    parts = [f"{record.get('seats')} seats"]
-    if record.get("weenie"):
-        parts.append("weenie rule on")
-    if "pot" in record:
-        parts.append(f"pot {_pot(record)}")
-    if "score" in record:
-        parts.append(f"{'lives' if 'lives' in record else 'legs'} {record['score']}")
-    return ", ".join(parts)
-
-
-def _pot(record: Record) -> str:
-    pot = record["pot"]
-    return dollars(pot, short=True) if isinstance(pot, int | float) else str(pot)
-
-
-def _order(record: Record) -> tuple[str, int, str]:
-    """Tables in turn, and within each the spots in the order of play."""
-    before = str(record.get("before") or "")
-    return _table(record).rjust(99), len(before.split(",")) * bool(before), before
+def _in_order_of_play(cell: Cell) -> tuple[int, str, int, str]:
+    """Tables in turn, and within each the spots."""
+    before = str((cell.record or {}).get("before") or "")
+    return len(cell.panel), cell.panel, len(before.replace(",", " ").split()), before

@@ -23,7 +23,7 @@ from solver.charts.words import capital
 INK, MUTED, NAVY, PALE, WHITE = "#16202c", "#556170", "#17406d", "#f1f3f6", "#ffffff"
 BLUES = LinearSegmentedColormap.from_list("blues", ["#eef5fc", "#8dbbe6"])
 
-MARGIN, LETTER = 0.45, (8.5, 11.0)
+MARGIN = 0.45
 POINT = 1 / 72
 DPI, MAX_PIXELS = 160, 8000
 
@@ -130,14 +130,3 @@ class Paper:
         for axes, place in self._plots.items():
             axes.set_position(place.transformed(self._transform - self.figure.transFigure))
         return self.figure
-
-
-def booklet_bytes(papers: Iterable[Paper]) -> bytes:
-    """A PDF with a page for each."""
-    from matplotlib.backends.backend_pdf import PdfPages
-
-    file = io.BytesIO()
-    with PdfPages(file, metadata=_NO_DATE["pdf"]) as pages:
-        for paper in papers:
-            pages.savefig(paper.page(LETTER), facecolor=WHITE)
-    return file.getvalue()

@@ -17,29 +17,21 @@ FIGURES = ("pdf", "png", "svg")
 
 def render_chart(chart: Chart, form: str, view: str = "card") -> str | bytes:
     """As table, csv, json, pdf, png or svg. The other views are "full", and "wallet", a figure."""
-    if view == "wallet":
-        from solver.charts.wallet import draw_wallet
-
-        return draw_wallet(chart, form)
-    if view == "full" and form not in ("csv", "json"):  # they hold it all as it is
-        chart = full_chart(chart)
-    if form in FIGURES:
-        from solver.charts.printing import draw_card
-
-        return draw_card(chart, form)
-    return {"table": text.chart_text, "csv": sheets.chart_csv, "json": to_json}[form](chart)
+    return render_charts([chart], form, view)
 
 
 def render_charts(charts: Sequence[Chart], form: str, view: str = "card") -> str | bytes:
-    """Several games: as one table after another, or as a pdf with a page each."""
-    if len(charts) == 1:
-        return render_chart(charts[0], form, view)
+    """Several games come as one table after another, or as a pdf with a page each."""
+    if form in ("csv", "json"):  # they hold every view
+        return sheets.chart_csv(charts[0]) if form == "csv" else to_json(charts[0])
     shown = [full_chart(chart) if view == "full" else chart for chart in charts]
     if form == "table":
         return "\n\n\n".join(map(text.chart_text, shown))
-    from solver.charts.printing import draw_booklet
+    from solver.charts import printing, wallet
 
-    return draw_booklet(shown)
+    if shown[1:]:
+        return printing.draw_booklet(shown)
+    return (wallet.draw_wallet if view == "wallet" else printing.draw_card)(shown[0], form)
 
 
 def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> str | bytes:

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 import numpy as np
@@ -13,7 +13,6 @@ from games.drop.ranking import hands
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
-from solver.charts.bands import bands
 from solver.charts.cards.ladders import drop_ladders
 from solver.charts.layout import WIDTH, Grid, Tile, hand_grid, short_name
 from solver.charts.words import money, signed, spot_name, state_line
@@ -24,6 +23,8 @@ from solver.results.threshold import Cut, percent
 UNREACHED = 1e-6
 UNREACHED_NOTE = "Good play never gets here; the advice is for when real players do."
 MAX_RUNS = 3  # of hands in words, in a spot's summary
+WIDEST_BAND = 0.05  # of all deals
+NEAR = 2  # rungs on each side of the threshold that get a band each
 
 
 def unreached(spot: Spot) -> bool:
@@ -150,12 +151,27 @@ class BandListing(GridListing):
 
     def rows(self, solution: Solution, spot: Spot) -> list[list[str]]:
         return [["Hands down to", "Top", "In", "In gains"]] + [
-            [band.weakest, f"{band.dealt:.1%}", _often(band.go_in), money(band.gain)]
-            for band in bands(self.rules, spot)
+            [weakest, f"{top:.1%}", _often(often), money(gain)]
+            for weakest, gain, often, top in self._bands(spot)
         ]
 
     def tiles(self, solution: Solution, spot: Spot) -> list[Tile]:
-        return [_tile(band.weakest, band.gain, band.go_in) for band in bands(self.rules, spot)]
+        return [_tile(weakest, gain, often) for weakest, gain, often, _ in self._bands(spot)]
+
+    def _bands(self, spot: Spot) -> Iterator[tuple[str, float, float, float]]:
+        """Each one's weakest hand, mean gain and frequency, and the share of hands down to it."""
+        ladder, chances = drop_ladders(self.rules)[0], self.dealt.chances
+        figures = spot.go_in, 1 - spot.go_in, np.nan_to_num(spot.gain)
+        totals = np.array([np.bincount(ladder.rungs, chances * each)[::-1] for each in figures])
+        turns = np.flatnonzero(np.diff(np.sign(totals[0]) - np.sign(totals[1])))
+        # Only the first turn is the threshold; bluffs may make many more.
+        near = (turn + step for turn in turns[:1] for step in range(-NEAR, NEAR + 1))
+        ends, start = {*turns, *near, len(ladder.names) - 1}, 0
+        for rung, name in enumerate(ladder.names[::-1]):
+            went_in, folded, gained = totals[:, start : rung + 1].sum(axis=1)
+            if (share := went_in + folded) >= WIDEST_BAND or rung in ends:
+                yield name, gained / share, went_in / share, totals[:2, : rung + 1].sum()
+                start = rung + 1
 
 
 def _tile(name: str, gain: float, often: float) -> Tile:

@@ -13,7 +13,7 @@ EDGE, NAME, RULE, STRIP_GAP = 0.08, 0.17, 0.008, 0.2  # inches
 ROOM = FACE[0] - 2 * EDGE, FACE[1] - 2 * EDGE - NAME
 CHARACTERS = (90, 70, 55, 40)  # across a face: the most that print large enough
 LINES, FACES_DOWN = 11, 4  # a face's lines include its tables' titles and headings
-LARGEST = Style(row=0.26, padding=0.05, entry=10, label=6.5, even=False)
+LARGEST = Style(row=0.26, padding=0.05, entry=10, label=6.5)
 SMALLEST, NOTE = LARGEST._replace(entry=7), 7
 
 
@@ -69,7 +69,7 @@ def _draw_tables(paper: Paper, x: float, y: float, blocks: list[Block]) -> None:
         shrink = min(1, ROOM[0] / sum(LARGEST.widths(block)))
         entry = max(min(shrink * LARGEST.entry, 0.72 * row / POINT), SMALLEST.entry)
         style = LARGEST._replace(row=row, entry=entry)
-        style.draw(paper, x, y, ROOM[0], block, {})
+        style.draw(paper, x, y, ROOM[0], block)
         y += style.height(block)
 
 
