@@ -15,6 +15,7 @@ from games.errors import InputError
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"  # from worst to best, where suits break ties
 JOKER = "Joker"
+WILD = "Wild"  # in a hand's name: any card that is wild for its suit, or by name
 
 _SPOKEN = "two three four five six seven eight nine ten jack queen king ace"
 RANK_WORDS = dict(zip(RANKS, _SPOKEN.split(), strict=True))
@@ -26,6 +27,7 @@ Face = tuple[str, str]  # rank and suit; the suit is "" for a joker, or where no
 _SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 _TYPED_RANKS = {word: rank for rank, word in RANK_WORDS.items()} | {
     "joker": JOKER,
+    "wild": WILD,
     "deuce": "2",
     "trey": "3",
     "10": "T",
@@ -96,9 +98,14 @@ class Deck:
         return tuple(cards)
 
 
+def counted(count: int, thing: str) -> str:
+    """Such as "no legs", "one card" and "three suits"."""
+    number = {0: "no", 1: "one"}.get(count) or RANK_WORDS.get(str(count), str(count))
+    return f"{number} {thing}{'' if count == 1 else 's'}"
+
+
 def count_cards(count: int) -> str:
-    """Such as "three cards"."""
-    return "one card" if count == 1 else f"{RANK_WORDS[str(count)]} cards"
+    return counted(count, "card")
 
 
 @lru_cache(maxsize=16)

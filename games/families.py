@@ -34,4 +34,11 @@ def new_table(rules: Rules, pot: float | None = None, max_hands: int = 1000) -> 
 
 
 def describe(rules: Rules) -> list[str]:
-    return family(rules.family).describe(rules)
+    """The rules in sentences. A subclass's own come last, as their fields describe them."""
+    fields, usual = type(rules).model_fields, family(rules.family).RULES.model_fields
+    own = [
+        f"Also, {rules.phrase(name)}. {field.description or ''}".strip()
+        for name, field in fields.items()
+        if name not in usual
+    ]
+    return family(rules.family).describe(rules) + own

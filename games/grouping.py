@@ -1,17 +1,19 @@
 """Holdings that play alike, as groups, and a quick way from any cards to their group."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from math import comb
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from games.arrays import Ints
-from games.cards import JOKER, SUITS, Deck, every_holding
+from games.cards import JOKER, SUITS, WILD, Deck, every_holding
 
+MOST_ROWS = 3_200_000  # holdings that are ever listed one by one: enough for five cards
 _ANY_SUIT = (1 << len(SUITS)) - 1
-_TALLY_BITS = 3  # enough to count one rank in five cards
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,10 @@ class Lookup:
         """The look-up of `numbers[self(cards)]`, at no more cost."""
         return Lookup((*self.steps[:-1], numbers[self.steps[-1]]))
 
+    def extended(self, numbers: Ints) -> "Lookup":
+        """With one more card, which comes last: `numbers` is [number so far, card]."""
+        return Lookup((*self.steps[:-1], self.steps[-1] * numbers.shape[1], numbers.ravel()))
+
 
 class Groups(NamedTuple):
     of: Lookup
@@ -51,20 +57,29 @@ class Groups(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def group_holdings(deck: Deck, size: int, suits_matter: bool, suitless: str = "") -> Groups:
-    """Group by ranks and, if suits matter, by whether all the cards are of one suit.
+def group_holdings(
+    deck: Deck,
+    size: int,
+    suits_matter: bool,
+    suitless: str = "",
+    labels: tuple[str, ...] | None = (),
+) -> Groups:
+    """Group by the cards' `labels` and, if suits matter, by whether all are of one suit.
 
-    Jokers and the `suitless` ranks fit any suit. A single card's suit is told in full.
+    The labels are the ranks unless given; with None, each holding is a group of its own. Wild
+    cards and the `suitless` ranks fit any suit. A single card's suit is told in full.
     """
-    cards = np.arange(len(deck))
-    ranks = np.minimum(cards // deck.suits, len(deck.ranks))  # jokers share one
+    cards, holdings = np.arange(len(deck)), every_holding(len(deck), size)
+    if labels is None:
+        return Groups(_numbering(len(deck), size), holdings, np.ones(len(holdings), int))
+    labels = labels or tuple(rank for rank, _ in deck.faces)
     if size == 1:
-        lookup = Lookup((np.minimum(cards, len(deck) - deck.jokers) if suits_matter else ranks,))
+        own = np.minimum(cards, len(deck) - deck.jokers) if suits_matter else _kinds(labels)
+        lookup = Lookup((own,))
     else:
-        free = np.array([deck.rank(card) in (JOKER, *suitless) for card in range(len(deck))])
+        free = np.array([fits_any_suit(label, suitless) for label in labels])
         fits = np.where(free, _ANY_SUIT, 1 << cards % deck.suits) * suits_matter
-        lookup = _tallying(ranks, fits, size)
-    holdings = every_holding(len(deck), size)
+        lookup = _tallying(_kinds(labels), fits, size)
     kinds = lookup(holdings)
     # Tallies that need one card twice are never dealt, and get no group.
     first = np.full(lookup.steps[-1].max() + 1, len(kinds))
@@ -76,13 +91,68 @@ def group_holdings(deck: Deck, size: int, suits_matter: bool, suitless: str = ""
     return Groups(lookup.then(group), examples, np.bincount(kinds)[dealt])
 
 
-def _tallying(ranks: Ints, fits: Ints, size: int) -> Lookup:
-    """Tell holdings apart by a tally: a count of each rank, above the suits that all cards fit."""
-    one_more = 1 << _TALLY_BITS * ranks + len(SUITS)
+def fits_any_suit(label: str, suitless: str) -> bool:
+    return label in (JOKER, WILD, *suitless) or label[-1] in SUITS
+
+
+def with_public(groups: Groups, labels: tuple[str, ...]) -> Groups:
+    """Each group beside each label of a public card, which comes last."""
+    kinds = _kinds(labels)
+    unheld = (groups.examples[:, :, None] != np.arange(len(labels))).all(axis=1)  # [group, card]
+    left = unheld[:, :, None] & (kinds[:, None] == np.arange(kinds.max() + 1))
+    group, kind = np.nonzero(left.any(axis=1))
+    numbers = np.zeros((len(unheld), kinds.max() + 1), int)
+    numbers[group, kind] = np.arange(len(group))
+    examples = np.column_stack([groups.examples[group], left.argmax(axis=1)[group, kind]])
+    counts = groups.counts[group] * left.sum(axis=1)[group, kind]
+    return Groups(groups.of.extended(numbers[:, kinds]), examples, counts)
+
+
+def split_groups(groups: Groups, deck_size: int, size: int, key: Callable[[Ints], Ints]) -> Groups:
+    """Part rows of cards that differ in `key`. A row is `size` cards, and then any public one."""
+    rows, lookup = every_holding(deck_size, size), _numbering(deck_size, size)
+    if groups.examples.shape[1] > size:
+        unheld = (rows[:, :, None] != np.arange(deck_size)).all(axis=1)
+        holding, card = np.nonzero(unheld)
+        rows = np.column_stack([rows[holding], card])
+        lookup = lookup.extended((unheld.cumsum().reshape(unheld.shape) - 1).clip(0))
+    keys = np.unique(key(rows), return_inverse=True)[1]
+    _, first, part, counts = np.unique(
+        groups.of(rows) * len(rows) + keys,
+        return_index=True,
+        return_inverse=True,
+        return_counts=True,
+    )
+    return Groups(lookup.then(part.astype(np.int32)), rows[first].astype(np.int64), counts)
+
+
+def _kinds(labels: tuple[str, ...]) -> Ints:
+    """By card: its label's number."""
+    return np.array([list(dict.fromkeys(labels)).index(label) for label in labels])
+
+
+@lru_cache(maxsize=4)
+def _numbering(deck_size: int, size: int) -> Lookup:
+    """Each holding's place in `every_holding`."""
+    if size == 1:
+        return Lookup((np.arange(deck_size),))
+    smaller, holdings = _numbering(deck_size, size - 1), every_holding(deck_size, size)
+    numbers: NDArray[Any] = np.zeros((comb(deck_size, size - 1), deck_size), np.int32)
+    for last in range(size):
+        numbers[smaller(np.delete(holdings, last, axis=1)), holdings[:, last]] = np.arange(
+            len(holdings)
+        )
+    return smaller.extended(numbers)
+
+
+def _tallying(kinds: Ints, fits: Ints, size: int) -> Lookup:
+    """Tell holdings apart by a tally: a count of each kind, above the suits that all cards fit."""
+    digits = np.cumprod([1, *np.minimum(np.bincount(kinds), size) + 1])
+    one_more = digits[kinds] << len(SUITS)
     tallies, steps = np.array([_ANY_SUIT]), []
     for to_come in reversed(range(size)):
         counts, suits = tallies[:, None] & ~_ANY_SUIT, tallies[:, None] & fits
         grown = counts + one_more + (suits if to_come else suits > 0)
         tallies, step = np.unique(grown.ravel(), return_inverse=True)
-        steps.append(step * len(ranks) if to_come else step)
+        steps.append(step * len(kinds) if to_come else step)
     return Lookup(tuple(steps))

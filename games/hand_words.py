@@ -1,5 +1,6 @@
 """Hands in poker's words, such as "ace-nine high" and "a pair of fours"."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from games.cards import JOKER, RANK_WORDS, SUIT_WORDS, Deck
@@ -55,6 +56,11 @@ def made_words(made: Made, weaker: Made | None, way: Way) -> str:
 
 def spelled(ranks: str) -> str:
     return "-".join(RANK_WORDS[rank] for rank in ranks)
+
+
+def listed(things: Sequence[str], joint: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f" {joint} ".join(filter(None, [", ".join(things[:-1]), *things[-1:]]))
 
 
 def plural(rank: str) -> str:

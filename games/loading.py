@@ -23,10 +23,11 @@ _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_DEPTH}}}", re.MUL
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueGame:
     """One game of the catalogue."""
 
     family: str
+    group: str  # its heading in the list of games
     aliases: tuple[str, ...]
     about: str  # what sets it apart, in one line
     solved: str  # how well, in a few words
@@ -34,15 +35,15 @@ class Entry:
 
 
 @cache
-def catalogue() -> dict[str, Entry]:
+def catalogue() -> dict[str, CatalogueGame]:
     """Every game by its id, the house game first."""
     paths = sorted(Path(__file__).with_name("catalogue").glob("*.toml"))
     entries = {}
     for path in sorted(paths, key=lambda path: (path.stem != "house", path.stem)):
         data = tomllib.loads(path.read_text(encoding="utf-8"))
         aliases = tuple(data.get("aliases", ()))
-        entries[path.stem] = Entry(
-            data["family"], aliases, data["about"], data["solved"], data["rules"]
+        entries[path.stem] = CatalogueGame(
+            data["family"], data["group"], aliases, data["about"], data["solved"], data["rules"]
         )
     return entries
 
@@ -67,7 +68,22 @@ def rules_from(settings: dict[str, Any]) -> Rules:
     if game_id is None:
         raise _unknown_game(game)
     entry = catalogue()[game_id]
-    return family(entry.family).RULES.build(entry.settings | settings | {"game": game_id})
+    settings = entry.settings | settings | {"game": game_id}
+    return _kind(family(entry.family).RULES, settings.pop("kind", None)).build(settings)
+
+
+def _kind(usual: type[Rules], kind: object) -> type[Rules]:
+    """A subclass, or the name of one that has been defined already. Nothing is imported for it."""
+    known = [usual]
+    for each in known:
+        known += each.__subclasses__()
+    fitting = [each for each in known if kind in (each, each.__name__)]
+    if kind is not None and not fitting:
+        raise InputError(
+            f"these rules are of the kind {shown(kind)}: use them from Python, once that subclass "
+            f"of {usual.__name__} is defined"
+        )
+    return fitting[-1] if fitting else usual
 
 
 def game_named(name: str) -> str | None:
@@ -78,7 +94,14 @@ def game_named(name: str) -> str | None:
 def changed_rules(rules: Rules) -> dict[str, Any]:
     """The rules that differ from the catalogue game's."""
     usual = load_rules(rules.game).model_dump()
-    return {key: value for key, value in rules.model_dump().items() if value != usual[key]}
+    return {key: value for key, value in rules.model_dump().items() if value != usual.get(key, ...)}
+
+
+def headline(rules: Rules) -> dict[str, str]:
+    """By rule, in a few words each: those that are always said, and any that have been changed."""
+    changed = [key for key in changed_rules(rules) if key != "kind"]
+    names = ["game"] * ("name" in changed) + [*rules.ALWAYS_SAID, *changed]
+    return {name: rules.phrase(name) for name in names if name != "name"}
 
 
 def read_settings(path: Path, most_bytes: int = MAX_RULES_BYTES) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from games.arrays import Ints
+from games.arrays import Bools, Ints
 from games.cards import JOKER, RANKS, SUITS, Deck
 
 Way = Literal["high", "low"]
@@ -64,6 +64,16 @@ def card_bits(deck: Deck) -> Ints:
 
 def holding(deck: Deck, cards: Iterable[int]) -> int:
     return int(card_bits(deck)[list(cards)].sum())
+
+
+def holdings_of(deck: Deck, cards: Ints, wild: Bools) -> Ints:
+    """The holding of each [..., card], with jokers in place of the cards that are `wild`."""
+    bits, naturals = card_bits(deck), np.zeros(cards.shape[:-1], np.int64)
+    wilds = naturals.copy()
+    for place in range(cards.shape[-1]):  # NumPy is slow to sum along a short last axis
+        naturals += bits.take(cards[..., place]) * ~wild[..., place]
+        wilds += wild[..., place]
+    return np.asarray(naturals | ((1 << wilds) - 1) << _FIRST_JOKER)
 
 
 @dataclass(frozen=True)

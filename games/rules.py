@@ -1,6 +1,8 @@
 """The rules that every game has. Each family of games adds its own in a subclass."""
 
 import unicodedata
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self
 
@@ -10,18 +12,41 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    SerializerFunctionWrapHandler,
     ValidationError,
     ValidationInfo,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
 from games.arrays import plain
-from games.cards import RANKS, Deck
+from games.cards import RANKS, Deck, counted
 from games.errors import InputError, shown, suggestion
-from games.money import parse_dollars
+from games.money import parse_dollars, stake
 
 MAX_RANKS = 400
+TABLE, DECK = "The table", "The deck"  # subjects of rules
+
+# A setting in a few words: a format for its value, a phrase for each value, or a function.
+Phrase = str | Mapping[Any, str] | Callable[[Any], str]
+
+
+@dataclass(frozen=True)
+class About:
+    subject: str
+    says: Phrase
+
+
+def rule(default: Any, subject: str, description: str, says: Phrase, **limits: Any) -> Any:
+    """A field of the rules. `guts rules` lists it under `subject`, and headings use `says`."""
+    field = Field(default, description=description, **limits)
+    field.metadata.append(About(subject, says))
+    return field
+
+
+def either(on: str, off: str) -> Phrase:
+    return {True: on, False: off}
 
 
 def _dollars(amount: object, info: ValidationInfo) -> float:
@@ -52,6 +77,12 @@ def _rank_text(typed: object, info: ValidationInfo) -> str:
     return "".join(sorted(ranks, key=RANKS.index))
 
 
+def _ranks_words(ranks: str | int) -> str:
+    if isinstance(ranks, int):
+        return f"cards numbered 1 to {ranks}"
+    return f"a deck of {' '.join(ranks.replace(',', ''))}"
+
+
 def _printable(name: str) -> str:
     if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in name):
         raise InputError(f"a name must be one line of plain text, not {shown(name)}")
@@ -72,14 +103,23 @@ class Rules(BaseModel):
 
     family: ClassVar[str]  # the subpackage of `games` that plays these rules
 
-    game: Name = Field(description="The catalogue game that these rules start from.")
-    name: Name = Field(description="What charts call the game.")
-    seats: int = Field(description="Players at the table.")
-    ante: Dollars = Field(0.10, description="What each player puts in to start, in dollars.")
-    ranks: str | int = Field(
-        RANKS, description='The ranks in the deck, such as "TJQKA", or how many there are.'
+    ALWAYS_SAID: ClassVar[tuple[str, ...]] = ("seats", "ante")  # in a heading, changed or not
+
+    game: Name = rule(..., TABLE, "The catalogue game that these rules start from.", "based on {}")
+    name: Name = rule(..., TABLE, "What charts call the game.", "called {}")
+    seats: int = rule(..., TABLE, "Players at the table.", "{} seats")
+    ante: Dollars = rule(
+        0.10,
+        TABLE,
+        "What each player puts in to start, in dollars.",
+        lambda ante: f"{stake(ante, short=True)} ante",
     )
-    suits: int = Field(4, ge=1, le=4, description="Suits in the deck.")
+    ranks: str | int = rule(
+        RANKS, DECK, 'The ranks in the deck, such as "TJQKA", or how many there are.', _ranks_words
+    )
+    suits: int = rule(
+        4, DECK, "Suits in the deck.", lambda suits: counted(suits, "suit"), ge=1, le=4
+    )
 
     @property
     def deck(self) -> Deck:
@@ -99,13 +139,33 @@ class Rules(BaseModel):
     def first_pot(self) -> float:
         return round(self.seats * self.ante, 10)
 
+    @property
+    def together(self) -> bool:
+        """Whether all declare at once."""
+        return False
+
+    @classmethod
+    def about(cls, name: str) -> About:
+        """A plain field, such as a researcher's, is told by its name and value."""
+        found = (each for each in cls.model_fields[name].metadata if isinstance(each, About))
+        return next(found, About("Other rules", f"{name.replace('_', ' ')}: {{}}"))
+
+    def phrase(self, name: str) -> str:
+        """One rule as it is set, in a few words, such as "declared in turn"."""
+        says, value = self.about(name).says, getattr(self, name)
+        if isinstance(says, str):
+            return says.format(", ".join(map(str, value)) if isinstance(value, tuple) else value)
+        return says(value) if callable(says) else says[value]
+
     @classmethod
     def build(cls, settings: dict[str, Any]) -> Self:
         """Validate `settings`, or raise an `InputError` that names the first fault."""
-        settings = {key: plain(value) for key, value in settings.items()}
+        settings = {key: plain(value) for key, value in settings.items() if key != "kind"}
         for key, value in settings.items():
             if key not in cls.model_fields:
                 raise InputError(f"this game has no rule {shown(key)}: {cls._cure_for_key(key)}")
+            if value is True and cls.model_fields[key].annotation is int:
+                raise InputError(f"{key} is a number, not true or false: say how many")
             if isinstance(value, int) and value.bit_length() > 64:
                 raise InputError(f"{key} cannot be so large a number: lower it")
         try:
@@ -128,6 +188,12 @@ class Rules(BaseModel):
     def replace(self, **changes: Any) -> Self:
         """These rules with some changed, validated again."""
         return self.build(self.model_dump() | changes)
+
+    @model_serializer(mode="wrap")
+    def _with_kind(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A researcher's subclass is named wherever its rules go, so none is taken for ours."""
+        ours = type(self).__module__ == f"games.{self.family}.rules"
+        return dict(dump(self)) | ({} if ours else {"kind": type(self).__name__})
 
     @field_validator("ranks", mode="before")
     @classmethod

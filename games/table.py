@@ -27,8 +27,9 @@ R = TypeVar("R", bound=Rules)
 
 
 class Kind(IntEnum):
+    TAKES = 0  # `player` exchanges `amount` cards
     NEW_HAND = 1  # `player` sits in seat 0, and `amount` is the pot
-    DEALT = 2  # `player` gets `cards`
+    DEALT = 2  # `player` gets `cards`; for `DUMMY`, they are turned for all to see
     ACTS = 3  # `player` takes `action`
     SHOWS = 4  # `player` turns up `cards`
     PASSES = 5  # `player` hands over `cards`
@@ -58,6 +59,13 @@ class View:
     log: tuple[Event, ...]  # every event that the player has seen
     round: int = 0  # of declaring, within this deal
     details: tuple[float, ...] = ()  # anything else that a family of games shows
+    public: Cards = ()  # turned for all to see before declaring
+    took: tuple[int, ...] = ()  # how many cards each who has exchanged took, in order
+
+    @property
+    def known(self) -> Cards:
+        """The cards that a choice goes by: the player's own, and then any public one."""
+        return self.cards + self.public
 
 
 class Table(ABC, Generic[R]):
@@ -80,6 +88,7 @@ class Table(ABC, Generic[R]):
         self.cut_short = False
         self.turn = CHANCE
         self.dealt: Cards = ()  # cards gone from the deck since the last shuffle
+        self.reshuffles = 0  # of the discards, in this deal
         self.logs: tuple[tuple[Event, ...], ...] = ((),) * rules.seats
 
     # What a family of games provides.
@@ -118,6 +127,16 @@ class Table(ABC, Generic[R]):
         """The most actions that a view's `before` can hold."""
         return self.rules.seats
 
+    @property
+    def keeps_money(self) -> bool:
+        """Whether what one player loses, the others win."""
+        return True
+
+    @property
+    def at_once(self) -> bool:
+        """Whether the present choice is one that all make at the same moment."""
+        return self.rules.together
+
     def legal_actions(self) -> tuple[int, ...]:
         return (OUT, IN) if self.turn >= 0 else ()
 
@@ -142,14 +161,15 @@ class Table(ABC, Generic[R]):
 
     def check_fresh(self, cards: Cards) -> None:
         """Refuse cards that are not all in the deck, or a deal on a player's turn."""
-        size = len(self.rules.deck)
-        fresh = {card for card in cards if 0 <= card < size and card not in self.dealt}
-        if self.turn != CHANCE or len(fresh) != len(cards):
+        if self.turn != CHANCE or len(set(cards).intersection(self.cards_left())) != len(cards):
             raise InputError(f"cards {cards} cannot be dealt now")
 
     def deal_from(self, shuffled: Sequence[int]) -> None:
-        """Make the next deal from `shuffled`, this hand's order of the whole deck."""
-        self.deal(shuffled[len(self.dealt) :][: self.cards_wanted])
+        """Make the next deal from `shuffled`: an order of the whole deck, new at each shuffle."""
+        left = shuffled[len(self.dealt) :]
+        if self.reshuffles:
+            left = list(filter(set(self.cards_left()).__contains__, shuffled))
+        self.deal(left[: self.cards_wanted])
 
     def act(self, action: int) -> None:
         legal = self.legal_actions()

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
-from games.cards import RANKS, count_cards
+from games.cards import RANKS, count_cards, counted
+from games.drop.exchanges import exchange_words
 from games.drop.rules import DropRules
+from games.drop.stakes import lone_player_is_safe
+from games.drop.wilds import wilds
 from games.hand_words import type_words
 from games.money import stake
 from games.ranking import HandType
@@ -23,7 +26,8 @@ _DUMMY_TIES = {
 
 def describe(rules: DropRules) -> list[str]:
     """The rules in force, rulings included, in the order of play."""
-    steps = _deal, _declare, _ranking, _showdown, _dummy, _matches, _nobody_in, _ending
+    cards = _deal, _declare, _exchange, _ranking, _wilds
+    steps = *cards, _showdown, _dummy, _matches, _nobody_in, _ending
     return [" ".join(sentences) for step in steps if (sentences := list(step(rules)))]
 
 
@@ -31,6 +35,14 @@ def _deal(rules: DropRules) -> Iterator[str]:
     yield f"Each of the {rules.seats} players antes {stake(rules.ante)} {_ANTES[rules.reante]}."
     yield f"{_deck(rules)} is shuffled whole for every deal."
     yield f"Each player gets {count_cards(rules.cards)} face down."
+    if rules.common:
+        yield (
+            "One card is turned up, and belongs to every hand"
+            + ", the dummy's too" * bool(rules.dummy_size)
+            + "."
+        )
+    elif rules.public_cards:
+        yield "One card is turned up. It is out of play, and the others of its rank are wild."
 
 
 def _deck(rules: DropRules) -> str:
@@ -52,33 +64,71 @@ def _declare(rules: DropRules) -> Iterator[str]:
         yield "Players declare in or out one by one: seat 0, on the dealer's left, first, and"
         yield "the dealer last."
     if rules.second_chance:
-        yield "If just one goes in, each who declared before that player is asked once more, in"
-        yield "the same order."
+        lone = "the dealer" if rules.second_chance == "dealer" else "one"
+        yield f"If just {lone} goes in, each who declared before that player is asked once more,"
+        yield "in the same order."
+
+
+def _exchange(rules: DropRules) -> Iterator[str]:
+    if rules.exchange:
+        yield "Then each who is in, from the dealer's left, may throw"
+        yield exchange_words(rules.exchange)
+        yield "and take as many, or stand pat. Everyone sees how many."
+    if rules.exchange_with_ace:
+        more = count_cards(rules.exchange_with_ace)
+        yield f"A player who keeps an ace, and shows it, may take {more}."
+    if rules.exchange_fee:
+        yield f"Each new card costs {stake(rules.card_fee)}, which joins the pot."
+    if rules.exchange:
+        yield "If the deck runs out, folded hands and earlier discards are shuffled to make more."
     if rules.draw:
-        more = count_cards(rules.draw).replace(" ", " more ")
+        more = counted(rules.draw, "more card")
         more = "a second card" if rules.hand_size == 2 else more
         yield f"Only then does each get {more}, face up."
 
 
 def _ranking(rules: DropRules) -> Iterator[str]:
+    if rules.hand_size > rules.playing_size:
+        yield "The best five cards count."
     if "high" in rules.showdown:
         yield from _high_hands(rules)
     if "low" in rules.showdown:
         yield from _low_hands(rules)
     if rules.best_hand:
         ways = ", both high and low" if rules.showdown == "high-low" else ""
-        yield f"{'-'.join(rules.best_hand)} beats every other hand{ways}."
-    if rules.jokers:
-        yield "A joker is wild."
-    if rules.two_wilds_lose:
-        held = "of two" if rules.hand_size == 2 else "with two or more"
-        yield f"A hand {held} wild cards loses to every other hand."
+        natural = "; wild cards cannot stand for them" * (rules.hand_size > 2 and _any_wild(rules))
+        yield f"{'-'.join(rules.best_hand)} beats every other hand{ways}{natural}."
     if rules.suits_break_ties:
         yield "Between equal ranks, spades win, then hearts, diamonds and clubs."
     elif rules.showdown == "low" or not {HandType.FLUSH, HandType.STRAIGHT_FLUSH} & set(
         rules.hand_types
     ):
         yield "Suits do not matter."
+
+
+def _any_wild(rules: DropRules) -> bool:
+    return bool(rules.jokers or rules.wild or rules.low_wild or rules.dummy_wild)
+
+
+def _wilds(rules: DropRules) -> Iterator[str]:
+    if rules.jokers:
+        yield "A joker is wild."
+    for way in ("high", "low"):
+        if named := rules.wilds(way).words():
+            played = "" if way in rules.ways else ", though none is played"
+            yield f"Wild in a {way} hand{played}: {named}."
+    if any(rules.wilds(way).lowest for way in rules.ways):
+        yield "A hand's lowest rank at the showdown, aces high, is wild in that hand alone."
+    if _any_wild(rules):
+        yield "A wild card stands for whatever is best, and such a hand ties a natural one."
+    if _any_wild(rules) and rules.hand_size > 2:
+        yield "It may copy a card in the hand to make a set, but not to make a flush."
+    if rules.two_wilds_lose:
+        held = "of two" if rules.hand_size == 2 else "with two or more"
+        yield f"A hand {held} wild cards loses to every other hand."
+    if rules.wild_kills:
+        pays = "still matches the pot" if rules.killed_match else "pays nothing"
+        yield f"A wild card dealt face up kills even a lone hand: it cannot win, and {pays}."
 
 
 def _high_hands(rules: DropRules) -> Iterator[str]:
@@ -91,18 +141,10 @@ def _high_hands(rules: DropRules) -> Iterator[str]:
     else:
         yield "Within a type any set decides, then the other cards from the top; aces are high."
     yield from _straights_and_flushes(rules)
-    if rules.wild:
-        yield f"Any {' or '.join(rules.wild)} is wild in a high hand."
-    if rules.wild or rules.jokers:
-        yield "A wild card stands for whatever is best, and such a hand ties a natural one."
-        if rules.hand_size > 2:
-            yield "It may copy a card in the hand to make a set, but not to make a flush."
-    if rules.low_wild and rules.showdown == "high":
-        yield f"Any {' or '.join(rules.low_wild)} would be wild in a low hand, but none is played."
 
 
 def _straights_and_flushes(rules: DropRules) -> Iterator[str]:
-    size, types = rules.hand_size, set(rules.hand_types)
+    size, types = rules.playing_size, set(rules.hand_types)
     cards = count_cards(size)
     if types & {HandType.STRAIGHT, HandType.STRAIGHT_FLUSH}:
         ladder = "A" + RANKS
@@ -132,8 +174,6 @@ def _low_hands(rules: DropRules) -> Iterator[str]:
     else:
         yield f"The best low hand has the lowest top card, then the lowest next, and so on{aces}."
         yield "Any pair is worse, and a bigger set worse still; straights and flushes do no harm."
-    if rules.low_wild:
-        yield f"Any {' or '.join(rules.low_wild)} is wild in a low hand."
 
 
 def _aces(rules: DropRules, low: bool) -> str:
@@ -148,12 +188,18 @@ def _showdown(rules: DropRules) -> Iterator[str]:
         yield "Of those who are in, the best high hand takes half the pot and the best low half."
     else:
         yield "The best hand that is in takes the pot."
+    if rules.losers_pay == "winner":
+        yield "But with two or more in, it takes the losers' matches instead, and the pot stays."
+    if rules.qualifier:
+        who = "A lone player" if rules.qualifier_for == "lone" else "A hand"
+        half = " the high half" * (rules.showdown == "high-low")
+        yield f"{who} needs {rules.qualifier} or better to win{half}, and without it has lost."
     if rules.cap_winnings and rules.cap:
         yield f"Only {stake(rules.cap)} of a larger pot is played for, and the rest stays."
     if not rules.suits_break_ties:
         prize = "each win a leg" if rules.legs_hold_pot else "split exactly, with no odd chips,"
         yield f"Tied best hands {prize} and pay nothing."
-    if rules.dummy == "none":
+    if lone_player_is_safe(rules):
         yield "A player who is in alone wins unopposed."
 
 
@@ -161,7 +207,13 @@ def _dummy(rules: DropRules) -> Iterator[str]:
     if rules.dummy == "none":
         return
     when = "only against a player who is in alone" if rules.dummy == "lone" else "in every showdown"
-    yield f"The dummy, {count_cards(rules.hand_size)} dealt face down to the table, plays {when}."
+    yield f"The dummy, {count_cards(rules.dummy_size)} dealt face down to the table, plays {when}."
+    if rules.dummy_cards and rules.dummy_size + rules.common > rules.playing_size:
+        yield f"It uses its best {count_cards(rules.playing_size)}."
+    if rules.dummy_wild:
+        yield f"Wild for the dummy alone: {wilds(rules.dummy_wild).words()}."
+    if rules.exchange:
+        yield "It does not exchange."
     if rules.showdown == "high-low":
         yield "Each half must be won against it; a half that the dummy wins stays in the pot."
     else:
@@ -191,14 +243,17 @@ def _matches(rules: DropRules) -> Iterator[str]:
     else:
         winnings = "" if rules.cap_winnings else ", but a pot of any size can be won"
         yield f"No match costs more than {stake(rules.cap)}{winnings}."
-    yield "Matches go into the pot."
+    unwon = " that no player wins" * (rules.losers_pay == "winner")
+    yield f"Matches{unwon} go into the pot."
 
 
 def _nobody_in(rules: DropRules) -> Iterator[str]:
     if rules.weenie:
         best = "best high" if rules.showdown == "high-low" else "best"
-        yield f"The weenie rule is on: if nobody goes in, the {best} hand matches the pot."
-        tied = "each pay a match" if rules.weenie_tie == "each" else "share one match"
+        pays = rules.phrase("weenie_pays").removeprefix("the weenie ")
+        pays = "matches the pot" if rules.weenie_pays == "match" else pays
+        yield f"The weenie rule is on: if nobody goes in, the {best} hand {pays}."
+        tied = "each pay in full" if rules.weenie_tie == "each" else "share one payment"
         yield f"Tied weenies {tied}."
         if rules.dummy != "none":
             yield "The dummy is never the weenie."
@@ -211,7 +266,7 @@ def _nobody_in(rules: DropRules) -> Iterator[str]:
 
 def _ending(rules: DropRules) -> Iterator[str]:
     yield "The deal moves one seat clockwise."
-    legs = "one leg" if rules.legs == 1 else f"{rules.legs} legs"
+    legs = counted(rules.legs, "leg")
     if rules.legs_hold_pot:
         yield f"The first to win {legs} takes the pot, that hand's matches included."
     elif rules.legs:

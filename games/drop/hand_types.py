@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from games.errors import InputError
-from games.ranking import RUNS, HandType
+from games.ranking import POKER_ORDER, RUNS, HandType
 from games.rules import AnyCase
 
 TypeName = Annotated[
@@ -33,6 +33,7 @@ _SETS = {
 }
 _NAMES = {kind: kind.name.lower().replace("_", "-") for kind in HandType}
 _TYPES = {name: kind for kind, name in _NAMES.items()}
+POKERS = tuple(_NAMES[kind] for kind in POKER_ORDER[-2:0:-1])  # from a straight flush to a pair
 _ALSO_CALLED = {
     "one-pair": "pair",
     "pairs": "pair",
@@ -53,13 +54,27 @@ def read_order(typed: object) -> object:
         typed = _split(typed.lower())
     if not isinstance(typed, list | tuple) or not all(isinstance(name, str) for name in typed):
         return typed
-    names = [re.sub(r"[\s_-]+", "-", name.strip().lower()) for name in typed]
+    names = [_plain_name(name) for name in typed]
     if names[-1:] == ["high-card"]:
         names.pop()
-    return [_ALSO_CALLED.get(name, name) for name in names]
+    if "royal-flush" not in names:
+        return names
+    # It is only the best straight flush. A list that starts as poker's does goes on as it does.
+    names = list(dict.fromkeys(name.replace("royal", "straight") for name in names))
+    return list(POKERS) if tuple(names) == POKERS[: len(names)] else names
+
+
+def type_named(name: str) -> HandType | None:
+    return _TYPES.get(_plain_name(name))
+
+
+def _plain_name(name: str) -> str:
+    plain = re.sub(r"[\s_-]+", "-", name.strip().lower())
+    return _ALSO_CALLED.get(plain, plain)
 
 
 def _split(text: str) -> list[str]:
+    text = re.sub(r"royal\s+flush", "royal-flush", text)
     parts = [part.strip("\"' \t") for part in re.split(r"[,;>\[\]()\n]", text)]
     parts = [part for part in parts if part]
     if len(parts) != 1:

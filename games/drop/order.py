@@ -11,9 +11,20 @@ def next_to_declare(rules: DropRules, declared: Sequence[int]) -> int | None:
     if len(declared) < rules.seats:
         return len(declared)
     first, asked_again = declared[: rules.seats], len(declared) - rules.seats
-    if rules.second_chance and first.count(IN) == 1 and asked_again < first.index(IN):
+    if first.count(IN) == 1 and asked_again < second_chances(rules)[first.index(IN)]:
         return asked_again
     return None
+
+
+def second_chances(rules: DropRules) -> list[int]:
+    """By the seat of a lone player: how many seats, from the first, are asked again."""
+    challenged = {True: range(rules.seats), "dealer": [rules.seats - 1], False: []}
+    return [seat * (seat in challenged[rules.second_chance]) for seat in range(rules.seats)]
+
+
+def most_declarations(rules: DropRules) -> int:
+    """In one round: every seat's, and any second ones."""
+    return rules.seats + max(second_chances(rules))
 
 
 def went_in(rules: DropRules, declared: Sequence[int]) -> tuple[bool, ...]:

@@ -1,205 +1,232 @@
 """A drop game's hands, and the level of each at the showdown."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
-from games.cards import Deck, every_holding
+from games.arrays import Floats, Ints
+from games.drop.groups import (
+    MOST_FILLED,
+    declaring_hands,
+    filled,
+    ranks_its_own_way,
+    showdown_groups,
+    ways_to_fill,
+)
+from games.drop.qualifier import qualifier
 from games.drop.rules import DropRules
-from games.grouping import Lookup, group_holdings
+from games.drop.strength import (
+    BEST_HAND,
+    DEAD,
+    dummy_strength,
+    flushes_count,
+    hand_in,
+    possible_strengths,
+    ranker,
+    strength,
+)
+from games.drop.switches import DECLARING, ENDING, NOBODY_IN
+from games.errors import InputError
 from games.hand_words import card_words, made_words, spelled, type_words
 from games.hands import Hands
-from games.ranking import BEST_LOW, POKER_ORDER, SETS, HandType, Made, Ranker, card_bits, holding
+from games.ranking import FULL_HAND, POKER_ORDER, SETS, HandType, Made, Way, holdings_of
 
-# Strengths beyond the ranker's own. Two wild cards that lose keep their order, below zero.
-_BEST_HAND = BEST_LOW
-_TWO_WILDS = -2 * BEST_LOW
+_RIVALS = 4  # that a hand of over five cards is reckoned to face, to put such hands in order
 
 
-class _Judging(NamedTuple):
-    """The rules that bear on one way to win. Tables that agree on these share the work."""
-
-    deck: Deck
-    size: int
-    ranker: Ranker
-    suits_break_ties: bool
-    best_hand: str
-    two_wilds_lose: bool
-    pair_multiple: int
-    aces_multiple: int
-
-    @property
-    def flushes(self) -> bool:
-        counted = {HandType.FLUSH, HandType.STRAIGHT_FLUSH} & set(self.ranker.order)
-        return bool(counted) and self.ranker.way == "high" and self.deck.suits > 1
-
-    @property
-    def suitless(self) -> str:
-        """Two cards are called suited by what is printed on them, wild or not."""
-        return self.ranker.wild if self.flushes and self.size > 2 else ""
-
-
-@dataclass(frozen=True, eq=False)
 class Ranking:
     """One way to win, high or low. Hands on one level tie, and a higher level wins."""
 
-    judging: _Judging
-    of: Lookup  # cards [..., card] -> level; they must differ, and take any order
-    strengths: Ints  # by level
-    examples: Ints  # [level, card]: one way to hold each
-    uses_suits: bool  # whether a level depends on more than ranks
+    def __init__(self, rules: DropRules, way: Way) -> None:
+        self.rules, self.way, self.ranker = rules, way, ranker(rules, way)
+        groups = showdown_groups(rules, way)
+        found = np.zeros(0, int) if groups is None else strength(rules, way, groups.examples)
+        unlisted = groups is None or rules.dummy_cards or rules.dummy_wild
+        more = possible_strengths(rules, way) if unlisted and rules.hand_size > 1 else found
+        self.strengths: Ints = np.union1d(found, more)  # by level
+        self._lookup = groups and groups.of.then(self.strengths.searchsorted(found))
+        self.first_alive = int(self.strengths[0] == DEAD)  # no hand below this level can win
+        if groups:
+            self.examples = groups.examples[np.unique(found, return_index=True)[1]]
+
+    def __len__(self) -> int:
+        return len(self.strengths)
+
+    def of(self, rows: Ints) -> Ints:
+        """The level of each row of cards [..., card]. Its cards must differ."""
+        if self._lookup:
+            return self._lookup(rows)
+        return self._levels(strength(self.rules, self.way, rows))
+
+    def of_dummy(self, rows: Ints) -> Ints:
+        if self._lookup and not (self.rules.dummy_cards or self.rules.dummy_wild):
+            return self._lookup(rows)
+        return self._levels(dummy_strength(self.rules, self.way, rows))
+
+    @property
+    def uses_suits(self) -> bool:
+        """Whether a level may depend on more than the cards' labels."""
+        rules = self.rules
+        return flushes_count(rules, self.way) or rules.suits_break_ties or ranks_its_own_way(rules)
+
+    @cached_property
+    def first_qualified(self) -> int:
+        """The lowest level that has any qualifier, which is for the high half of a split pot."""
+        if not self.rules.qualifier or self.way != self.rules.ways[0]:
+            return 0
+        needed, suits = qualifier(self.rules.qualifier), self.rules.suits
+        for level, found in enumerate(self.strengths.tolist()):
+            plain = found // suits if self.rules.suits_break_ties else found
+            if plain >= BEST_HAND or (
+                plain > 0 and needed.met_by(self.ranker.unpack(plain), self.ranker)
+            ):
+                return level
+        raise InputError(f"no hand of this game is {self.rules.qualifier}: change the qualifier")
 
     @cached_property
     def types(self) -> tuple[str, ...]:
         """By level: "pair", "high card" and so on."""
-        way, levels = self.judging.ranker.way, zip(self._made, self.strengths, strict=True)
-        if self.judging.size == 1:
-            return (type_words(HandType.NO_PAIR, way),) * len(self.strengths)
+        if self.rules.hand_size == 1:
+            return (type_words(HandType.NO_PAIR, self.way),) * len(self)
+        levels = zip(self.made_by_level, self.strengths, strict=True)
         return tuple(
-            type_words(made.kind, way) if made else "best hand" if strength > 0 else "two wilds"
-            for made, strength in levels
+            type_words(made.kind, self.way) if made else _special_type(found)
+            for made, found in levels
         )
 
     @cached_property
     def multiples(self) -> Ints:
         """By level: the pots that losing to it costs. Any larger set counts as a pair."""
-        pair, aces = self.judging.pair_multiple, self.judging.aces_multiple
+        pair, aces = self.rules.pair_multiple, self.rules.aces_multiple
         multiples = np.ones_like(self.strengths)
-        for level, made in enumerate(self._made if max(pair, aces) > 1 else ()):
+        for level, made in enumerate(self.made_by_level if max(pair, aces) > 1 else ()):
             if made and made.kind in SETS:
                 multiples[level] = max(pair, aces) if made.ranks[0] == "A" else pair
         return multiples
 
     @cached_property
-    def _made(self) -> tuple[Made | None, ...]:
-        """By level. None for a single card, and for a hand that a special rule places."""
-        ranker, poker = self.judging.ranker, self.judging.size > 1
+    def made_by_level(self) -> tuple[Made | None, ...]:
+        """None for a single card, and for a hand that a special rule places."""
+        poker = self.rules.hand_size > 1
         return tuple(
-            ranker.unpack(strength) if poker and 0 < strength < _BEST_HAND else None
-            for strength in self.strengths.tolist()
+            self.ranker.unpack(found) if poker and 0 < found < BEST_HAND else None
+            for found in self.strengths.tolist()
         )
 
-    def mean_levels(self, held: Ints) -> Floats:
-        """[holding]: the level of each of [holding, card], over every way to fill the hand."""
-        deck_size, to_come = len(self.judging.deck), self.judging.size - held.shape[1]
-        if not to_come:
+    def prospects(self, held: Ints) -> Floats:
+        """[holding]: how good each of [holding, card] is, over every way to fill the hand.
+
+        That is its mean level. With over five cards, where a few great hands win most pots, it is
+        the chance of beating several others.
+        """
+        if not self.rules.draw:
             return self.of(held).astype(np.float64)
-        draws, means = every_holding(deck_size - held.shape[1], to_come), []
-        for cards in held:
-            drawn = np.delete(np.arange(deck_size), cards)[draws]
-            means.append(self.of(np.hstack([np.tile(cards, (len(draws), 1)), drawn])).mean())
-        return np.array(means)
+        every = 1 + len(held) * ways_to_fill(self.rules) // MOST_FILLED
+        levels = np.vstack(
+            [self.of(rows).astype(np.int16) for rows in filled(self.rules, held, every)]
+        )
+        if self.rules.hand_size <= FULL_HAND:
+            return np.asarray(levels.mean(axis=1))
+        beaten = np.bincount(levels.ravel()).cumsum() / levels.size
+        return np.asarray((beaten**_RIVALS)[levels].mean(axis=1).round(12))
 
     def made(self, cards: Sequence[int]) -> Made | None:
-        """What the cards make. While more are to come, only sets count."""
-        judging = self.judging
-        if len(cards) == judging.size:
-            return self._made[self.of.one(cards)]
-        ranker = replace(judging.ranker, order=POKER_ORDER)
-        return ranker.unpack(int(ranker.strength(np.array(holding(judging.deck, cards)))))
+        """What a row of cards makes. While more are to come, only sets count."""
+        if self._is_whole(cards):
+            return self.made_by_level[int(self.of(np.array(cards)))]
+        so_far = replace(self.ranker, order=POKER_ORDER if self.rules.draw else self.ranker.order)
+        hand = holdings_of(self.rules.deck, *hand_in(self.rules, self.way, np.array(cards)))
+        return so_far.unpack(int(so_far.strength(hand)))
 
     def words(self, cards: Sequence[int]) -> str:
         """Such as "ace-nine high". Small cards go unsaid if they are as weak as they can be."""
-        judging, way = self.judging, self.judging.ranker.way
-        if len(cards) == 1:
-            return card_words(judging.deck, cards[0], judging.suits_break_ties)
-        if len(cards) < judging.size and (made := self.made(cards)):
+        rules = self.rules
+        if len(cards) - rules.public_cards + rules.common == 1:
+            return card_words(rules.deck, cards[0], rules.suits_break_ties and rules.suits > 1)
+        if not self._is_whole(cards) and (made := self.made(cards)):
             # Every rank may matter once the hand is filled.
-            suited = self.uses_suits and len({judging.deck.faces[c][1] for c in cards}) == 1
-            return made_words(made, made, way) + " suited" * suited
-        level = self.of.one(cards)
-        if made := self._made[level]:
-            return made_words(made, self._made[level - 1] if level else None, way)
-        return spelled(judging.best_hand) if self.strengths[level] > 0 else "two wild cards"
+            return made_words(made, made, self.way) + self._suit_words(cards)
+        return self.level_words(int(self.of(np.array(cards))))
+
+    def level_words(self, level: int) -> str:
+        if self.rules.hand_size == 1:
+            return self.words(self.examples[level].tolist())
+        if made := self.made_by_level[level]:
+            return made_words(made, self.made_by_level[level - 1] if level else None, self.way)
+        if self.strengths[level] > 0:
+            return spelled(self.rules.best_hand) or "the best hand"
+        return "a dead hand" if level < self.first_alive else "two wild cards"
+
+    def _is_whole(self, cards: Sequence[int]) -> bool:
+        return len(cards) == self.rules.cards + self.rules.public_cards + self.rules.draw
+
+    def _suit_words(self, cards: Sequence[int]) -> str:
+        """For a hand that is still to be filled."""
+        held, wild = hand_in(self.rules, self.way, np.array(cards))
+        if not flushes_count(self.rules, self.way):
+            return ""
+        if len(set((held % self.rules.suits).tolist())) == 1:
+            return " suited"
+        longest = np.bincount(held[~wild] % self.rules.suits, minlength=1).max()
+        to_come = wild.sum() + self.rules.draw
+        draws = self.rules.hand_size > FULL_HAND and longest > 1 and longest + to_come >= FULL_HAND
+        return f", {spelled(str(longest))} of a suit" if draws else ""
+
+    def _levels(self, found: Ints) -> Ints:
+        levels = self.strengths.searchsorted(found)
+        if (
+            ranks_its_own_way(self.rules)
+            and (self.strengths.take(levels, mode="clip") != found).any()
+        ):
+            raise InputError(
+                "a ranking of your own can make up new strengths only for hands of up to five "
+                "cards, with no public card, kills or special dummy: give other hands' strengths"
+            )
+        return levels
+
+
+def _special_type(found: int) -> str:
+    return "best hand" if found > 0 else "dead hand" if found == DEAD else "two wilds"
 
 
 @lru_cache(maxsize=256)
 def rankings(rules: DropRules) -> tuple[Ranking, ...]:
     """Each way that the pot is won: one, or high and then low."""
-    return tuple(map(_ranking, _judgings(rules)))
+    return _rankings(_for_ranking(rules))
 
 
 @lru_cache(maxsize=256)
 def hands(rules: DropRules) -> Hands:
-    """The hands that a player declares with. Cards still to come count at their mean level."""
-    return _hands(_judgings(rules)[0], rules.cards)
+    """The hands that a player declares with, each beside any public card, weakest first."""
+    return _hands(_for_ranking(rules))[0]
 
 
 @lru_cache(maxsize=32)
 def strengths(rules: DropRules) -> tuple[Floats, ...]:
-    """For each of `rankings`, the level of each of `hands`: its mean, if cards are to come."""
-    return tuple(ranking.mean_levels(hands(rules).examples) for ranking in rankings(rules))
+    """For each of `rankings`, the level of each of `hands`: its prospects, if cards are to come."""
+    dealt, first = _hands(_for_ranking(rules))
+    return first, *(ranking.prospects(dealt.examples) for ranking in rankings(rules)[1:])
 
 
-def _judgings(rules: DropRules) -> list[_Judging]:
-    high = Ranker(
-        "high",
-        rules.wild,
-        rules.deck.ranks,
-        rules.hand_types,
-        rules.hand_size,
-        rules.lowest_straight,
-    )
-    low = Ranker("low", rules.low_wild, rules.deck.ranks, aces_low=rules.aces_low)
-    return [
-        _Judging(
-            rules.deck,
-            rules.hand_size,
-            ranker,
-            rules.suits_break_ties and rules.suits > 1,
-            rules.best_hand,
-            rules.two_wilds_lose,
-            rules.pair_multiple,
-            rules.aces_multiple,
-        )
-        for ranker in (high, low)
-        if ranker.way in rules.showdown
-    ]
+def _for_ranking(rules: DropRules) -> DropRules:
+    """Without what has no bearing on hands, so that tables which differ in that share the work."""
+    if ranks_its_own_way(rules):
+        return rules
+    fields = DropRules.model_fields
+    apart = [name for name in fields if rules.about(name).subject in (DECLARING, NOBODY_IN, ENDING)]
+    usual = {name: fields[name].default for name in (*apart, "ante", "cap", "dummy", "dummy_tie")}
+    return rules.model_copy(update=usual | {"game": "", "name": "", "seats": 2})
 
 
 @lru_cache(maxsize=32)
-def _ranking(judging: _Judging) -> Ranking:
-    uses_suits = judging.flushes or judging.suits_break_ties
-    groups = group_holdings(judging.deck, judging.size, uses_suits, judging.suitless)
-    ladder, first, levels = np.unique(
-        _strengths(judging, groups.examples), return_index=True, return_inverse=True
-    )
-    return Ranking(judging, groups.of.then(levels), ladder, groups.examples[first], uses_suits)
-
-
-def _strengths(judging: _Judging, cards: Ints) -> Ints:
-    """[holding], for cards [holding, card]."""
-    deck, ranker = judging.deck, judging.ranker
-    if deck.numbered:
-        return cards[:, 0] if ranker.way == "high" else len(deck) - cards[:, 0]
-    holdings = card_bits(deck)[cards].sum(axis=1)
-    found = ranker.strength(holdings)
-    if judging.suits_break_ties:
-        found = found * deck.suits + cards[:, 0] % deck.suits
-    if judging.best_hand:
-        found[_make_best_hand(judging, cards)] = _BEST_HAND
-    if judging.two_wilds_lose:
-        found[ranker.wilds(holdings) >= 2] += _TWO_WILDS
-    return found
-
-
-def _make_best_hand(judging: _Judging, cards: Ints) -> Bools:
-    deck = judging.deck
-    ranks = np.array([rank for rank, _ in deck.faces])[cards]
-    wild = judging.ranker.wilds(card_bits(deck))[cards] > 0
-    one, other = ((ranks == rank) | (wild & (rank in deck.ranks)) for rank in judging.best_hand)
-    return np.asarray((one & other[:, ::-1]).any(axis=1))
+def _rankings(rules: DropRules) -> tuple[Ranking, ...]:
+    return tuple(Ranking(rules, way) for way in rules.ways)
 
 
 @lru_cache(maxsize=32)
-def _hands(judging: _Judging, size: int) -> Hands:
-    # One card is as likely to make a flush in any suit.
-    suits_matter = judging.suits_break_ties or (judging.flushes and size > 1)
-    groups = group_holdings(judging.deck, size, suits_matter, judging.suitless)
-    ranking = _ranking(judging)
-    dealt = Hands(judging.deck, groups, suits_matter, judging.suitless, ranking)
-    return dealt.sorted_by(ranking.mean_levels(groups.examples))
+def _hands(rules: DropRules) -> tuple[Hands, Floats]:
+    dealt, ranking = declaring_hands(rules), _rankings(rules)[0]
+    prospects = ranking.prospects(dealt.examples)
+    return replace(dealt, judge=ranking).sorted_by(prospects), np.sort(prospects)

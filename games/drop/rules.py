@@ -1,102 +1,53 @@
-"""The rules of the games in which each deal has one drop: everyone declares in or out, once."""
+"""The rules of a game with one drop a deal: what follows from its switches, and which mix.
 
-from typing import Annotated, Literal, Self
+A subclass adds a rule of its own by overriding `wild_cards`, `rerank` or `extra_payments`.
+"""
 
-from pydantic import (
-    Field,
-    ValidationError,
-    ValidatorFunctionWrapHandler,
-    field_validator,
-    model_validator,
-)
+from typing import Any, NamedTuple, Self
 
+import numpy as np
+from pydantic import model_validator
+
+from games.arrays import Bools, Floats, Ints
 from games.cards import Deck
-from games.drop.hand_types import TypeName, read_order, sets_made, types_in_force
+from games.drop.hand_types import sets_made, types_in_force
+from games.drop.qualifier import qualifier
+from games.drop.settled import Settlement
+from games.drop.switches import MOST_CARDS, Switches
+from games.drop.wilds import Wilds, wilds
 from games.errors import InputError
-from games.ranking import FULL_HAND, HandType
-from games.rules import AnyCase, Cap, RankText, Rules, build_deck
+from games.ranking import FULL_HAND, HandType, Way
+from games.rules import Rules, build_deck
 
 MAX_SEATS = 25
 
 
-class DropRules(Rules):
-    """The defaults are plain two-card guts, declared in turn."""
+class Payments(NamedTuple):
+    """Dollars by [..., seat], beyond what the switches make each seat pay."""
 
+    to_pot: Floats | float = 0.0
+    to_house: Floats | float = 0.0  # this leaves the game
+
+
+class DropRules(Switches):
     family = "drop"
+    ALWAYS_SAID = ("seats", "weenie", "cap", "ante")
 
-    jokers: int = Field(0, ge=0, le=2, description="Jokers in the deck. They are wild.")
-    cards: int = Field(
-        2, ge=1, le=FULL_HAND, description="Cards dealt to each player before declaring."
-    )
-    draw: int = Field(
-        0, ge=0, le=FULL_HAND - 1, description="Cards dealt face up to each after declaring."
-    )
-    declare: Annotated[Literal["together", "in-turn"], AnyCase] = Field(
-        "in-turn", description="Whether players declare at once or one by one."
-    )
-    second_chance: bool = Field(
-        False, description="If just one goes in, those who declared earlier are asked again."
-    )
+    # What a subclass may change. Leading axes are tables.
 
-    showdown: Annotated[Literal["high", "low", "high-low"], AnyCase] = Field(
-        "high", description="Which hand wins. High-low gives half the pot each way."
-    )
-    order: tuple[TypeName, ...] = Field(
-        ("pair",),
-        description="The types of hand that beat high cards, best first. With three or more "
-        "cards, sets count even if they are left out.",
-    )
-    lowest_straight: RankText = Field(
-        "2",
-        min_length=1,
-        max_length=1,
-        description="The top card of the lowest straight; 2 allows all, with the ace low too.",
-    )
-    best_hand: RankText = Field("", description='Two ranks that beat every other hand, as in "69".')
-    wild: RankText = Field("", description="Ranks that are wild in a high hand.")
-    low_wild: RankText = Field("", description="Ranks that are wild in a low hand.")
-    two_wilds_lose: bool = Field(False, description="Two wild cards lose to everything.")
-    aces_low: bool = Field(True, description="An ace counts as one in a low hand.")
-    suits_break_ties: bool = Field(
-        False, description="Between single cards: spades, then hearts, diamonds and clubs."
-    )
+    def wild_cards(self, cards: Ints, way: Way) -> Bools:
+        """Which of a hand's cards [..., card] are wild. They come in any order."""
+        return self.wilds(way).among(self.deck, cards)
 
-    dummy: Annotated[Literal["none", "lone", "always"], AnyCase] = Field(
-        "none", description="When the table's hand plays: against a lone player, or always."
-    )
-    dummy_tie: Annotated[Literal["split", "push", "lose"], AnyCase] = Field(
-        "split", description="A tie with the dummy shares the pot, moves no money, or loses."
-    )
-    weenie: bool = Field(False, description="If nobody goes in, the best hand matches the pot.")
-    weenie_tie: Annotated[Literal["each", "split"], AnyCase] = Field(
-        "each", description="Tied weenies each match the pot, or split one match."
-    )
-    passing: bool = Field(
-        False, description="If nobody goes in and there is no weenie, all pass a card left."
-    )
+    def rerank(self, strengths: Ints, cards: Ints, way: Way) -> Ints:
+        """The hands' strengths [...], as they count. A hand of `DEAD` strength cannot win."""
+        return strengths
 
-    cap: Cap = Field(None, description='The most that a match can cost, in dollars, or "none".')
-    cap_winnings: bool = Field(
-        False, description="Winners take at most the cap between them, and the rest stays."
-    )
-    losers: Annotated[Literal["all", "worst"], AnyCase] = Field(
-        "all", description="Who matches the pot: all who go in and lose, or only the worst hand."
-    )
-    pair_multiple: int = Field(1, ge=1, le=10, description="Pots that losing to a pair costs.")
-    aces_multiple: int = Field(1, ge=1, le=10, description="Pots that losing to two aces costs.")
-    both_multiple: int = Field(
-        1, ge=1, le=10, description="Pots that losing to both a player and the dummy costs."
-    )
-    reante: Annotated[bool | Literal["nobody-in"], AnyCase] = Field(
-        False,
-        description='Everyone antes again before each new hand, or with "nobody-in", only after '
-        "a hand in which nobody went in.",
-    )
+    def extra_payments(self, settled: Settlement) -> Payments | None:
+        """Any more that is paid on a hand that has been settled by the switches."""
+        return None
 
-    legs: int = Field(0, ge=0, le=5, description="Wins that end the game; 0 for no such race.")
-    legs_hold_pot: bool = Field(
-        False, description="The pot stays until someone has all the legs, and then is theirs."
-    )
+    # The cards.
 
     @property
     def deck(self) -> Deck:
@@ -105,18 +56,61 @@ class DropRules(Rules):
     @property
     def hand_size(self) -> int:
         """Cards in a hand at the showdown."""
-        return self.cards + self.draw
+        return self.cards + self.common + self.draw
+
+    @property
+    def playing_size(self) -> int:
+        """How many of them count."""
+        return min(self.hand_size, FULL_HAND)
+
+    @property
+    def public_cards(self) -> int:
+        """Cards turned for all to see before declaring."""
+        return self.common + any(self.wilds(way).turned for way in self.ways)
+
+    @property
+    def dummy_size(self) -> int:
+        """Cards dealt to the dummy."""
+        return 0 if self.dummy == "none" else self.dummy_cards or self.cards + self.draw
+
+    @property
+    def cards_needed(self) -> int:
+        """Before any exchange."""
+        return self.seats * (self.cards + self.draw) + self.public_cards + self.dummy_size
+
+    @property
+    def max_seats(self) -> int:
+        """Discards are reshuffled for an exchange, but not to deal `draw` cards."""
+        taken = self.most_exchanged
+        each, spare = (self.draw + taken, 0) if self.draw else (0, taken)
+        room = len(self.deck) - self.public_cards - self.dummy_size - spare
+        return min(MAX_SEATS, room // (self.cards + each))
+
+    # How hands compare.
+
+    @property
+    def ways(self) -> tuple[Way, ...]:
+        """Each way that the pot is won."""
+        return ("high", "low") if self.showdown == "high-low" else (self.showdown,)
+
+    def wilds(self, way: Way) -> Wilds:
+        return wilds(self.wild if way == "high" else self.low_wild)
 
     @property
     def hand_types(self) -> tuple[HandType, ...]:
         """The types that a high hand can be, worst first."""
-        wilds = self.jokers + self.suits * len(set(self.wild) & set(self.deck.ranks))
-        sets = sets_made(self.hand_size, self.suits, wilds)
-        return types_in_force(self.order, self.hand_size, sets)
+        cards = np.arange(len(self.deck))[:, None]
+        named, own = self.wilds("high"), wilds(self.dummy_wild)
+        # Any card alone is its own lowest, so those that may be wild are all counted.
+        may_be_wild = self.wild_cards(cards, "high") | own.among(self.deck, cards) | named.turned
+        sets = sets_made(self.playing_size, self.suits, int(may_be_wild.sum()))
+        return types_in_force(self.order, self.playing_size, sets)
+
+    # The order of play.
 
     @property
-    def cards_needed(self) -> int:
-        return self.hand_size * (self.seats + (self.dummy != "none"))
+    def together(self) -> bool:
+        return self.declare == "together"
 
     @property
     def passes(self) -> bool:
@@ -124,48 +118,113 @@ class DropRules(Rules):
         return self.passing and not self.weenie
 
     @property
-    def max_seats(self) -> int:
-        return min(MAX_SEATS, len(self.deck) // self.hand_size - (self.dummy != "none"))
+    def exchange_counts(self) -> tuple[int, ...]:
+        """How many cards a player may take without showing an ace, from none up."""
+        counts = range(self.exchange + 1) if isinstance(self.exchange, int) else self.exchange
+        return tuple(sorted({0, *counts}))
 
-    @field_validator("order", mode="before")
-    @classmethod
-    def _read_order(cls, typed: object) -> object:
-        return read_order(typed)
+    @property
+    def most_exchanged(self) -> int:
+        return max(self.exchange_counts[-1], self.exchange_with_ace)
 
-    @field_validator("reante", mode="wrap")
+    @property
+    def card_fee(self) -> float:
+        """What each exchanged card costs, in dollars."""
+        return self.ante if self.exchange_fee == "ante" else float(self.exchange_fee)
+
     @classmethod
-    def _read_reante(cls, typed: object, read: ValidatorFunctionWrapHandler) -> object:
-        try:
-            return read(typed)
-        except ValidationError:
-            raise InputError(f"reante must be true, false or 'nobody-in', not {typed!r}") from None
+    def build(cls, settings: dict[str, Any]) -> Self:
+        """To name the weenie's price is to call the weenie rule, unless that is turned off."""
+        priced = str(settings.get("weenie_pays", "match")).strip().lower() != "match"
+        return super().build({"weenie": True} | settings if priced else settings)
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
-        one_card, high = self.hand_size == 1, self.showdown == "high"
-        faults = {
-            "a hand holds at most five cards: lower cards or draw": self.hand_size > FULL_HAND,
-            'best_hand needs two ranks, such as "69", and hands of two cards': self.best_hand
-            and (self.hand_size != 2 or len(self.best_hand) != 2),
+        faults = self._card_faults() | self._wild_faults() | self._play_faults()
+        for message, faulty in faults.items():
+            if faulty:
+                raise InputError(message)
+        types = self.hand_types  # refuses an order that leaves a type out
+        if self.qualifier and qualifier(self.qualifier).kind not in types:
+            raise InputError(f"no hand of this game is a {self.qualifier}: change the qualifier")
+        return self
+
+    def _card_faults(self) -> dict[str, object]:
+        one_card, dummy_hand = self.hand_size == 1, self.dummy_size + self.common
+        named = len(qualifier(self.qualifier).ranks) if self.qualifier else 0
+        return {
+            "a hand holds at most seven cards: lower cards or draw": self.hand_size > MOST_CARDS,
+            'best_hand needs two or more ranks, such as "69", and hands of as many cards': (
+                self.best_hand and not 2 <= len(self.best_hand) <= self.playing_size
+            ),
+            "the qualifier names more cards than a hand has: name fewer": named > self.playing_size,
             "suits break ties only between single cards: set suits_break_ties = false": (
                 self.suits_break_ties and not one_card
             ),
-            "wild cards need two or more cards: drop the wilds and jokers": one_card
-            and (self.wild or self.low_wild or self.jokers),
             "more than 13 ranks need hands of one card and one suit: set cards = 1, suits = 1": (
                 isinstance(self.ranks, int) and not (one_card and self.suits == 1)
             ),
+            "more than 13 ranks allow no qualifier: drop it": self.deck.numbered and self.qualifier,
+            "dummy_cards and dummy_wild need a dummy: set dummy = 'lone' or 'always'": (
+                self.dummy == "none" and (self.dummy_cards or self.dummy_wild)
+            ),
+            f"the dummy's hand needs {self.playing_size} to seven cards: change dummy_cards": (
+                self.dummy_cards and not self.playing_size <= dummy_hand <= MOST_CARDS
+            ),
+        }
+
+    def _wild_faults(self) -> dict[str, object]:
+        any_wild = self.jokers or any(self.wilds(way) != Wilds() for way in self.ways)
+        turned = self.public_cards > self.common
+        return {
+            "wild cards need two or more cards: drop the wilds and jokers": self.hand_size == 1
+            and (self.wild or self.low_wild or self.dummy_wild or self.jokers),
+            "only one card is turned: choose between common = 1 and wild = 'turned'": (
+                turned and self.common
+            ),
+            "a turned joker would make no rank wild: set jokers = 0": turned and self.jokers,
+            "dummy_wild cannot be 'turned': name ranks, such as '357'": (
+                wilds(self.dummy_wild).turned
+            ),
+            "wild_kills needs wild cards, and cards dealt after declaring: set wild and draw": (
+                self.wild_kills and not (any_wild and self.draw)
+            ),
+            "killed_match needs wild cards that kill: set wild_kills = true": (
+                not self.killed_match and not self.wild_kills
+            ),
+        }
+
+    def _play_faults(self) -> dict[str, object]:
+        return {
             "passing needs two cards before declaring: set passing = false": self.passing
             and self.cards != 2,
-            "pair_multiple and aces_multiple need a high showdown: set them to 1": not high
-            and self.pair_multiple * self.aces_multiple > 1,
+            "cards cannot be both passed and exchanged: set passing = false": self.passing
+            and self.exchange,
+            f"a player holds only {self.cards} to exchange: lower exchange, or raise cards": (
+                self.exchange_counts[-1] > self.cards
+            ),
+            "an exchange needs hands of two or more cards: raise cards": self.exchange
+            and self.cards == 1,
+            "exchange_with_ace and exchange_fee need an exchange: set one, such as exchange = 1": (
+                not self.exchange and (self.exchange_with_ace or self.exchange_fee)
+            ),
+            "exchange_with_ace must be more than exchange, and leave the ace in the hand": (
+                self.exchange_with_ace
+                and not self.exchange_counts[-1] < self.exchange_with_ace < self.cards
+            ),
+            "pair_multiple and aces_multiple need a high showdown: set them to 1": (
+                self.showdown != "high" and self.pair_multiple * self.aces_multiple > 1
+            ),
             "both_multiple needs the dummy in every showdown: set it to 1": (
                 self.both_multiple > 1 and self.dummy != "always"
+            ),
+            "qualifier_for needs a qualifier: set one, such as qualifier = 'pair'": (
+                self.qualifier_for != "all" and not self.qualifier
             ),
             "legs_hold_pot needs a race: set legs to 1 or more": self.legs_hold_pot
             and not self.legs,
             "a second chance needs declaring in turn: set declare = 'in-turn'": self.second_chance
-            and self.declare != "in-turn",
+            and self.together,
             "cap_winnings needs a cap: set one, such as cap = 5": self.cap_winnings
             and self.cap is None,
             "the last leg takes the whole pot under legs_hold_pot: set cap_winnings = false": (
@@ -174,8 +233,12 @@ class DropRules(Rules):
             "with passing, no deal ends with nobody in: set reante to true or false": self.passes
             and self.reante == "nobody-in",
         }
-        for message, faulty in faults.items():
-            if faulty:
-                raise InputError(message)
-        _ = self.hand_types  # refuses an order that leaves a type out
-        return self
+
+
+def drop_rules(
+    rules: Rules, needed_by: str, cure: str = "compare bots with 'guts match' instead"
+) -> DropRules:
+    """The rules, if their game has one drop a deal. `needed_by` is such as "a best reply"."""
+    if not isinstance(rules, DropRules):
+        raise InputError(f"{needed_by} needs one drop a deal, and {rules.name} has none: {cure}")
+    return rules

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from games.arrays import Bools, Ints
-from games.drop import DropRules
-from games.drop.table import PASS_LOW
+from games.drop.deal import PASS_LOW
+from games.drop.rules import drop_rules
 from games.envs.seeded import check_seed, opening_table
 from games.envs.tables import Outcome, Tables, Terms
 from games.envs.views import UNASKED, Views
 from games.errors import InputError
+from games.hand_words import listed
 from games.rules import Rules
 from games.table import OUT, whole_number
 
@@ -22,7 +23,7 @@ ENDLESS = range(sys.maxsize)
 class BatchedGuts:
     """At each step one seat acts at every table, from seat 0 round to the dealer.
 
-    Second chances take further steps, which count only at the tables that are `asked`.
+    Second chances and exchanges take further steps, which count only at the tables `asked`.
 
     A table whose game ends starts the next of `games`, and closes if there is none. A game is
     dealt the same cards as the `SeededGame` of its seed and number.
@@ -38,8 +39,7 @@ class BatchedGuts:
         max_hands: int = 1000,
         games: range = ENDLESS,
     ) -> None:
-        if not isinstance(rules, DropRules):
-            raise InputError(f"{rules.name} has no batched environment: use games.envs.zoo.env")
+        rules = drop_rules(rules, "the batched environment", "use games.envs.zoo.env")
         if not isinstance(games, range):
             raise InputError(f"games must be a range, such as range(1000), not {games}")
         opening = opening_table(rules, pot, max_hands)
@@ -67,14 +67,15 @@ class BatchedGuts:
         return self._tables.views(self._turn)
 
     def step(self, actions: ArrayLike) -> Outcome:
-        """Take one action at each table: 0 out, 1 in, and where cards pass, 2 low or 3 high."""
+        """Take one action at each table: 0 out, 1 in, or any other of `views().legal`."""
         tables = self._tables
         tables.choices[:, self._turn] = self._legal(np.asarray(actions), tables.asked(self._turn))
-        self._turn += 1
-        if tables.asked(self._turn).any():
+        later = (turn for turn in range(self._turn + 1, tables.turns) if tables.asked(turn).any())
+        self._turn = next(later, 0)
+        if self._turn:
             rewards, (ended, cut) = np.zeros(tables.legs.shape), np.zeros((2, len(self)), bool)
             return Outcome(self.games, rewards, ended, cut, tables.hands.copy(), None)
-        self._turn, outcome = 0, tables.end_round()
+        outcome = tables.end_round()
         self._start_games(np.flatnonzero(outcome.ended))
         return outcome
 
@@ -83,15 +84,19 @@ class BatchedGuts:
             raise InputError(
                 f"give one action for each of the {len(self)} tables, not shape {actions.shape}"
             )
-        first = np.where(self._tables.passing, PASS_LOW, OUT)
-        illegal = asked & (actions != first) & (actions != first + 1)
-        if illegal.any():
-            table = illegal.argmax()
+        if self._tables.exchanges_at(self._turn):
+            legal = self.views().legal
+            allowed = (legal & (actions[:, None] == np.arange(legal.shape[1]))).any(axis=1)
+        else:
+            first = np.where(self._tables.passing, PASS_LOW, OUT)
+            allowed = (actions == first) | (actions == first + 1)
+        if (illegal := asked & ~allowed).any():
+            table = int(illegal.argmax())
+            choices = listed([str(action) for action in self.views().at(table).legal], "or")
             raise InputError(
-                f"action {actions[table]} is not legal at table {table}: "
-                f"choose {first[table]} or {first[table] + 1}"
+                f"action {actions[table]} is not legal at table {table}: choose {choices}"
             )
-        return np.where(asked, first + (actions != first), UNASKED)
+        return np.where(asked, actions, UNASKED).astype(int)
 
     def _start_games(self, free: Ints) -> None:
         """Seat waiting games at the free tables, and close the rest."""

@@ -18,6 +18,7 @@ from games.rules import Rules
 from games.table import CHANCE, Table, given_pot, whole_number
 
 MAX_SEED = 2**64 - 1
+RESHUFFLE = 2**40  # added to a deal's number for each shuffle of its discards
 _CARD_BITS = 9  # enough for the largest deck
 
 
@@ -64,6 +65,7 @@ class SeededGame:
     ) -> None:
         self.table = opening_table(rules, pot, max_hands)
         self._seed, self._number, self._deals = seed, whole_number(number, "number", 0), 0
+        self._shuffle, self._deck = -1, list[int]()
         self._deal()
 
     def act(self, action: int) -> list[float]:
@@ -84,11 +86,12 @@ class SeededGame:
 
     def _deal(self) -> None:
         while self.table.turn == CHANCE:
-            if not self.table.dealt:
-                size = len(self.table.rules.deck)
-                self._deck = shuffled(size, self._seed, self._number, self._deals)[0].tolist()
-                self._deals += 1
-            self.table.deal_from(self._deck)
+            table = self.table
+            self._deals += not table.dealt
+            if (shuffle := self._deals - 1 + RESHUFFLE * table.reshuffles) != self._shuffle:
+                deck = shuffled(len(table.rules.deck), self._seed, self._number, shuffle)
+                self._shuffle, self._deck = shuffle, deck[0].tolist()
+            table.deal_from(self._deck)
 
 
 class GameCounter:

@@ -7,11 +7,13 @@ import numpy as np
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
+from games.drop.deal import PASS_LOW, THROW, deal_rows, thrown_by, who_exchanges
+from games.drop.order import most_declarations, second_chances
 from games.drop.ranking import hands
 from games.drop.settlement import settle
-from games.drop.table import PASS_LOW
-from games.envs.seeded import shuffled
-from games.envs.views import HIDDEN, UNASKED, Shown, Views, most_declarations
+from games.envs.exchanging import exchange
+from games.envs.seeded import RESHUFFLE, shuffled
+from games.envs.views import HIDDEN, UNASKED, Shown, Views
 from games.table import IN, POT_LIMIT
 
 ALL = slice(None)
@@ -37,7 +39,7 @@ class Outcome(NamedTuple):
 
 @dataclass
 class Tables:
-    """A round's turns are each seat's, from 0, and then any second chances, from seat 0 again."""
+    """A round goes round the seats from 0: to declare, for any second chance, for any exchange."""
 
     terms: Terms
     game: Ints
@@ -45,8 +47,9 @@ class Tables:
     deals: Ints
     pot: Floats
     legs: Ints  # [table, seat]
-    held: Ints  # [table, seat, card], lowest first
-    to_come: Ints  # [table, card]: the draw seat by seat, then the dummy's cards
+    rows: Ints  # [table, seat, card], as `deal_rows` lays them out; those held go lowest first
+    dummy: Ints  # [table, card]
+    stock: Ints  # [table, card]: the rest of the deck, if there is an exchange
     choices: Ints  # [table, turn]: this round's actions so far
     passes: Ints  # rounds of passing in this deal
     passing: Bools
@@ -55,6 +58,8 @@ class Tables:
     def start(cls, terms: Terms, games: Ints) -> Self:
         """One table for each of the numbered games, with its first hand dealt."""
         rules, count, seats = terms.rules, len(games), terms.rules.seats
+        rounds = 1 + bool(rules.second_chance) + bool(rules.exchange)
+        undealt = len(rules.deck) - rules.cards_needed + seats * rules.draw
         tables = cls(
             terms,
             game=np.zeros(count, int),
@@ -62,9 +67,10 @@ class Tables:
             deals=np.zeros(count, int),
             pot=np.zeros(count),
             legs=np.zeros((count, seats), int),
-            held=np.zeros((count, seats, rules.cards), int),
-            to_come=np.zeros((count, seats * rules.draw + rules.hand_size), int),
-            choices=np.zeros((count, most_declarations(rules)), int),
+            rows=np.zeros((count, seats, rules.cards + rules.public_cards + rules.draw), int),
+            dummy=np.zeros((count, rules.dummy_size + rules.public_cards), int),
+            stock=np.zeros((count, undealt if rules.exchange else 0), int),
+            choices=np.zeros((count, rounds * seats), int),
             passes=np.zeros(count, int),
             passing=np.zeros(count, bool),
         )
@@ -73,6 +79,19 @@ class Tables:
 
     def __len__(self) -> int:
         return len(self.game)
+
+    @property
+    def held(self) -> Ints:
+        """[table, seat, card]."""
+        return self.rows[..., : self.terms.rules.cards]
+
+    @property
+    def turns(self) -> int:
+        """In a round, counting those that are passed over. A turn's seat is its number's rest."""
+        return int(self.choices.shape[1])
+
+    def exchanges_at(self, turn: int) -> bool:
+        return bool(self.terms.rules.exchange) and turn >= self.turns - self.terms.rules.seats
 
     def take(self, places: Ints | Bools) -> Self:
         return type(self)(self.terms, *(array[places] for array in self._arrays()))
@@ -90,34 +109,40 @@ class Tables:
 
     def asked(self, turn: int, places: Ints | slice = ALL) -> Bools:
         """Whether each table's round has this turn, given that it has had the earlier ones."""
-        rules, passing = self.terms.rules, self.passing[places]
-        if not rules.seats <= turn < most_declarations(rules):
-            return np.full(len(passing), turn < rules.seats)
+        rules, seat = self.terms.rules, turn % self.terms.rules.seats
+        if turn < rules.seats:
+            return np.ones_like(self.passing[places])
+        if self.exchanges_at(turn):
+            return who_exchanges(rules, self._went_in(places))[:, seat]
         are_in = self.choices[places, : rules.seats] == IN
-        return np.asarray((are_in.sum(axis=1) == 1) & (are_in.argmax(axis=1) > turn - rules.seats))
+        asked_again = np.take(second_chances(rules), are_in.argmax(axis=1))
+        return np.asarray((are_in.sum(axis=1) == 1) & (seat < asked_again))
 
     def views(self, turn: int, places: Ints | slice = ALL) -> Views:
         rules, seat = self.terms.rules, turn % self.terms.rules.seats
-        open_turns = turn if rules.declare == "in-turn" else 0
+        exchanging = self.exchanges_at(turn)
+        open_turns = most_declarations(rules) if exchanging else 0 if rules.together else turn
+        before = self.choices[places, :open_turns]
         return Views(
             rules=rules,
             seat=seat,
+            exchanging=exchanging,
             player=(seat + self.deals[places]) % rules.seats,
             cards=self.held[places, seat].copy(),
             pot=self.pot[places].copy(),
-            before=(self.choices[places, :open_turns] == IN).astype(int),
+            before=before.copy() if exchanging else (before == IN).astype(int),
             score=self.legs[places, : rules.seats if rules.legs else 0].copy(),
             round=self.passes[places].copy(),
             passing=self.passing[places].copy(),
             asked=self.asked(turn, places),
+            public=self.rows[places, seat, rules.cards : rules.cards + rules.public_cards].copy(),
+            took=self._taken(places)[:, :seat] if exchanging else before[:, :0],
         )
 
     def end_round(self) -> Outcome:
         """Settle every table, or pass its cards. A game that goes on is dealt its next hand."""
         rules = self.terms.rules
-        declared, went_in = ~self.passing, self.choices[:, : rules.seats] == IN
-        if rules.second_chance:
-            went_in[:, :-1] |= self.choices[:, rules.seats :] == IN
+        declared, went_in = ~self.passing, self._went_in(ALL)
         player = (np.arange(rules.seats) + self.deals[:, None]) % rules.seats  # [table, seat]
         shown = self._show(declared, went_in, player)
         if self.passing.any():
@@ -138,11 +163,43 @@ class Tables:
     def _arrays(self) -> list[Any]:
         return [getattr(self, field.name) for field in fields(self)[1:]]
 
+    def _went_in(self, places: Ints | slice) -> Bools:
+        """[table, seat], at the first asking or the second."""
+        rules = self.terms.rules
+        went_in = self.choices[places, : rules.seats] == IN
+        if rules.second_chance:
+            went_in |= self.choices[places, rules.seats : 2 * rules.seats] == IN
+        return np.asarray(went_in)
+
+    def _taken(self, places: Ints | slice) -> Ints:
+        """[table, seat]: how many cards each has exchanged, or UNASKED."""
+        throws = self.choices[places, -self.terms.rules.seats :]
+        return np.where(throws == UNASKED, UNASKED, np.bitwise_count(throws - THROW).astype(int))
+
     def _show(self, declared: Bools, went_in: Bools, player: Ints) -> Shown:
+        """After an exchange, nobody sees the cards that a player declared with."""
         rules = self.terms.rules
         turned_up = went_in | (rules.weenie & ~went_in.any(axis=1, keepdims=True))
-        hand = np.where(turned_up, hands(rules).of_many(self.held), HIDDEN)
-        return Shown(self.pot, went_in, hand, player, self.choices).take(np.flatnonzero(declared))
+        if rules.exchange:
+            turned_up &= self._taken(ALL) <= 0
+        known = self.rows[..., : rules.cards + rules.public_cards]
+        hand = np.where(turned_up, hands(rules).of_many(known), HIDDEN)
+        said = self.choices[:, : most_declarations(rules)]
+        return Shown(self.pot, went_in, hand, player, said).take(np.flatnonzero(declared))
+
+    def _exchange(self, went_in: Bools) -> Ints:
+        """Give the new cards, and any `draw` after them. Gives how many each seat took."""
+        rules, seed, taken = self.terms.rules, self.terms.seed, self._taken(ALL).clip(0)
+        thrown = thrown_by(self.choices[:, -rules.seats :].clip(THROW), rules.cards)
+
+        def reshuffled(tables: Ints, times: Ints) -> Ints:
+            deals = self.deals[tables] + RESHUFFLE * times
+            return shuffled(len(rules.deck), seed, self.game[tables], deals)
+
+        rest = exchange(self.held, thrown, ~went_in, self.stock, reshuffled)
+        drawn = rest[:, : rules.seats * rules.draw].reshape(len(self), rules.seats, rules.draw)
+        self.rows[..., rules.cards + rules.public_cards :] = drawn
+        return taken
 
     def _pass_cards(self) -> None:
         held = self.held[self.passing]
@@ -158,10 +215,8 @@ class Tables:
         Nobody is in at a table that is passing cards, so settling it moves no money.
         """
         rules, _, first_pot, max_hands = self.terms
-        draw, dummy = np.split(self.to_come, [rules.seats * rules.draw], axis=1)
-        drawn = draw.reshape(len(self), rules.seats, rules.draw)
-        cards = np.dstack([self.held, drawn]) if rules.draw else self.held
-        result = settle(rules, self.pot, went_in, cards, dummy, self.legs)
+        taken = self._exchange(went_in) if rules.exchange else None
+        result = settle(rules, self.pot, went_in, self.rows, self.dummy, self.legs, taken)
         owed = first_pot * (self.hands == 0)
         self.hands += declared
         at_limit = (self.hands >= max_hands) | (result.pot > POT_LIMIT)
@@ -175,9 +230,8 @@ class Tables:
     def _deal(self, places: Ints) -> None:
         rules = self.terms.rules
         decks = shuffled(len(rules.deck), self.terms.seed, self.game[places], self.deals[places])
-        down = rules.seats * rules.cards
-        self.held[places] = np.sort(decks[:, :down].reshape(-1, rules.seats, rules.cards))
-        # A dummy that never plays may have no cards left for it, and then any will do.
-        to_come = down + np.arange(self.to_come.shape[1])
-        self.to_come[places] = decks.take(to_come, axis=1, mode="wrap")
+        rows, self.dummy[places] = deal_rows(rules, decks)
+        rows[..., : rules.cards].sort()
+        self.rows[places] = rows
+        self.stock[places] = decks[:, decks.shape[1] - self.stock.shape[1] :]
         self.choices[places], self.passes[places] = UNASKED, 0

@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from games.arrays import Bools, Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
+from games.drop.deal import PASS_LOW, THROW, action_names, legal_throws
+from games.drop.order import most_declarations
 from games.drop.ranking import hands
-from games.drop.table import PASS_LOW
-from games.table import OUT, View
+from games.table import OUT, Table, View
 
 HIDDEN = -1  # in place of a hand that was not turned up
-UNASKED = -1  # in place of a second declaration that a seat had no chance to make
+UNASKED = -1  # in place of a second declaration, or an exchange, that a seat had no turn for
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,14 +24,17 @@ class Views:
 
     rules: DropRules
     seat: int
+    exchanging: bool  # whether the choice is which cards to throw
     player: Ints
     cards: Ints  # [table, card], lowest first
     pot: Floats
-    before: Ints  # [table, declaration], in the order made; none if all declare together
+    before: Ints  # [table, declaration], in the order made; none that are hidden
     score: Ints  # [table, seat]; no seats in a game without legs
     round: Ints
     passing: Bools  # whether the choice is which card to pass
-    asked: Bools  # false only where the seat gets no second chance: its action is then ignored
+    asked: Bools  # false where the seat has no second chance or exchange: its action is ignored
+    public: Ints  # [table, card]: any that was turned before declaring
+    took: Ints  # [table, earlier seat]: the cards that each exchanged, or UNASKED
 
     def __len__(self) -> int:
         return len(self.player)
@@ -38,52 +42,71 @@ class Views:
     @property
     def hand(self) -> Ints:
         """Each hand's place in `hands(rules)`, which runs from weakest to strongest."""
-        return hands(self.rules).of_many(self.cards)
+        known = np.hstack([self.cards, self.public]) if self.public.size else self.cards
+        return hands(self.rules).of_many(known)
 
     @property
     def spot(self) -> Ints:
         """Each spot's place in `declaring(rules)`. It means nothing where not `asked`."""
-        if self.rules.declare == "together":
+        if self.rules.together:
             return np.full(len(self), self.seat)
         return spots_after(self.rules, self.before)[-1]
 
     @property
     def first_action(self) -> Ints:
-        """The legal actions are this and the next: out and in, or pass low and pass high."""
-        return np.where(self.passing, PASS_LOW, OUT)
+        """The lowest that is legal. Bar an exchange, only this and the next are."""
+        return np.where(self.passing, PASS_LOW, THROW if self.exchanging else OUT)
+
+    @property
+    def legal(self) -> Bools:
+        """[table, action]."""
+        if self.exchanging:
+            return np.pad(legal_throws(self.rules, self.cards), ((0, 0), (THROW, 0)))
+        beyond_first = np.arange(self._actions) - self.first_action[:, None]
+        return np.asarray((beyond_first == 0) | (beyond_first == 1))
+
+    @property
+    def _actions(self) -> int:
+        return len(Table.ACTIONS + action_names(self.rules))
 
     def features(self) -> NDArray[np.float32]:
         """[table, feature]: the observation that OpenSpiel and PettingZoo give."""
-        rules, tables = self.rules, np.arange(len(self))[:, None]
-        before_at = rules.seats + len(rules.deck)
-        actions = 4 if rules.passes else 2
-        state_at = before_at + actions * most_declarations(rules)
-        features = np.zeros((len(self), state_at + 2 + self.score.shape[1]), np.float32)
-        features[:, self.seat] = 1
-        features[tables, rules.seats + self.cards] = 1
-        features[tables, before_at + actions * np.arange(self.before.shape[1]) + self.before] = 1
-        all_out = slice(before_at, before_at + actions * rules.seats, actions)
-        features[self.passing, all_out] = 1
-        features[:, state_at:] = np.column_stack([np.log1p(self.pot), self.round, self.score])
+        rules, size, actions = self.rules, len(self.rules.deck), self._actions
+        counts, most = rules.most_exchanged + 1, most_declarations(rules)
+        widths = [rules.seats, size, actions * most, 2 + self.score.shape[1]]
+        widths += [size * rules.public_cards, rules.seats * counts * bool(rules.exchange)]
+        features, tables = np.zeros((len(self), sum(widths)), np.float32), np.arange(len(self))
+        seat, cards, before, state, public, took = np.split(features, np.cumsum(widths)[:-1], 1)
+        seat[:, self.seat] = 1
+        cards[tables[:, None], self.cards] = public[tables[:, None], self.public] = 1
+        table, turn = np.nonzero(self.before != UNASKED)
+        before[table, actions * turn + self.before[table, turn]] = 1
+        before[self.passing, : actions * rules.seats : actions] = 1  # all were out
+        state[...] = np.column_stack([np.log1p(self.pot), self.round, self.score])
+        table, earlier = np.nonzero(exchanged := self.took != UNASKED)
+        place = exchanged.cumsum(axis=1)[table, earlier] - 1
+        took[table, counts * place + self.took[table, earlier]] = 1
         return features
 
     def at(self, table: int) -> View:
         """One table's view, with an empty log."""
-        first = int(self.first_action[table])
+        one, before = self.take(np.array([table])), _made(self.before[table])
         return View(
             player=int(self.player[table]),
             seat=self.seat,
             cards=tuple(self.cards[table].tolist()),
             pot=float(self.pot[table]),
-            before=(OUT,) * self.rules.seats if first else tuple(self.before[table].tolist()),
+            before=(OUT,) * self.rules.seats if self.passing[table] else before,
             score=tuple(self.score[table].tolist()),
-            legal=(first, first + 1) if self.asked[table] else (),
+            legal=tuple(np.flatnonzero(one.legal).tolist()) if self.asked[table] else (),
             log=(),
             round=int(self.round[table]),
+            public=tuple(self.public[table].tolist()),
+            took=_made(self.took[table]),
         )
 
     def take(self, tables: Ints) -> Self:
-        return replace(self, **{f.name: getattr(self, f.name)[tables] for f in fields(self)[2:]})
+        return replace(self, **{f.name: getattr(self, f.name)[tables] for f in fields(self)[3:]})
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +123,8 @@ class Shown:
         return type(self)(*(part[tables] for part in vars(self).values()))
 
 
-def most_declarations(rules: DropRules) -> int:
-    """In one round: every seat's, and a second from all but the dealer."""
-    return rules.seats + rules.second_chance * (rules.seats - 1)
+def _made(choices: Ints) -> tuple[int, ...]:
+    return tuple(choices[choices != UNASKED].tolist())
 
 
 def spots_after(rules: DropRules, declared: Ints) -> list[Ints]:

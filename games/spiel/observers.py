@@ -101,7 +101,7 @@ class RecallObserver(PartObserver):
 
     def _numbers(self, events: tuple[Event, ...]) -> list[float]:
         """From 0 to 1: the kind picks a band, the player a part of it, and the value a point."""
-        players, kinds, numbers = self._seats - DUMMY, len(Kind) + 1, []
+        players, kinds, numbers = self._seats - DUMMY, max(Kind) + 1, []
         for kind, player, cards, action, amount in events:
             band = kind * players + player - DUMMY
             if cards:

@@ -74,7 +74,7 @@ def table_label(rules: Rules) -> str:
 
 def _settings_text(settings: dict[str, Any]) -> str:
     """Floats, commas and brackets do not survive a game string, so values are quoted text."""
+    texts = (" ".join(map(str, v)) if isinstance(v, tuple) else str(v) for v in settings.values())
     return ";".join(
-        f"{key}:{quote(' '.join(value) if isinstance(value, tuple) else str(value), safe='')}"
-        for key, value in settings.items()
+        f"{key}:{quote(text, safe='')}" for key, text in zip(settings, texts, strict=True)
     )

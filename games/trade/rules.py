@@ -3,12 +3,14 @@
 from functools import lru_cache
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from games.errors import InputError
 from games.hands import Hands, list_hands
-from games.rules import AnyCase, Dollars, Rules
+from games.money import stake
+from games.rules import TABLE, AnyCase, Dollars, Rules, either, rule
 
+PLAY = "The play"  # a subject of rules
 KING = "K"
 _LOW_TO_HIGH = "A23456789TJQK"
 
@@ -16,14 +18,30 @@ _LOW_TO_HIGH = "A23456789TJQK"
 class TradeRules(Rules):
     family = "trade"
 
-    ante: Dollars = Field(0.10, description="What a life costs, in dollars. Nobody antes.")
-    lives: int = Field(3, ge=1, le=5, description="Losses that put a player out.")
-    ties: Annotated[Literal["all", "first"], AnyCase] = Field(
-        "all", description="Who pays when the lowest cards tie: all, or the first from the dealer."
+    ante: Dollars = rule(
+        0.10,
+        TABLE,
+        "What a life costs, in dollars. Nobody antes.",
+        lambda ante: f"{stake(ante, short=True)} a life",
     )
-    dealer_wins_ties: bool = Field(False, description="A dealer who ties for lowest does not pay.")
-    refuse_drawn_king: bool = Field(
-        False, description="A dealer who draws a king must keep the old card."
+    lives: int = rule(3, PLAY, "Losses that put a player out.", "out after losing {}", ge=1, le=5)
+    ties: Annotated[Literal["all", "first"], AnyCase] = rule(
+        "all",
+        PLAY,
+        "Who pays when the lowest cards tie: all, or the first from the dealer.",
+        {"all": "all tied lowest cards pay", "first": "only the first tied lowest card pays"},
+    )
+    dealer_wins_ties: bool = rule(
+        False,
+        PLAY,
+        "A dealer who ties for lowest does not pay.",
+        either("the dealer wins ties", "the dealer pays on a tie"),
+    )
+    refuse_drawn_king: bool = rule(
+        False,
+        PLAY,
+        "A dealer who draws a king must keep the old card.",
+        either("the dealer cannot draw a king", "the dealer keeps a drawn king"),
     )
 
     @property

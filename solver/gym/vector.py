@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
-from games.drop.table import PASS_LOW
+from games.drop.deal import PASS_LOW
 from games.envs.batched import MAX_TABLES
 from games.envs.seeded import GameCounter, check_seed, shuffled
 from games.envs.tables import Tables, Terms

@@ -138,7 +138,10 @@ class Interview:
             zeros = np.zeros(len(cards), int)
             before, scores = (np.tile(row, (len(cards), 1)) for row in (spot.before, legs))
             situation = zeros + pot, before.astype(int), scores, zeros, zeros != 0, zeros == 0
-            views = Views(rules, spot.seat, zeros + spot.seat, cards, *situation)
+            own, public = cards[:, : rules.cards], cards[:, rules.cards :]
+            views = Views(
+                rules, spot.seat, False, zeros + spot.seat, own, *situation, public, own[:, :0]
+            )
             answers.append(bot.batch_chances(views))
         return np.concatenate(answers)
 

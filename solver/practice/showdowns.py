@@ -47,7 +47,10 @@ class Showdown:
     def _drop(self, rules: DropRules) -> Iterator[str]:
         are_in = [player for player, action in self.declared.items() if action != OUT]
         ways = [
-            {p: (ranking.of.one(cards), ranking.words(cards)) for p, cards in self.shown.items()}
+            {
+                p: (int(ranking.of(np.array(cards))), ranking.words(cards))
+                for p, cards in self.shown.items()
+            }
             for ranking in rankings(rules)
         ]
         if not are_in:

@@ -9,9 +9,9 @@ from open_spiel.python.algorithms.exploitability import nash_conv
 
 from games import InputError, load_rules, new_table, spiel_game
 from games.declaring import declaring
+from games.drop.deal import PASS_LOW
 from games.drop.ranking import hands
 from games.drop.settlement import settle
-from games.drop.table import PASS_LOW
 from games.table import IN, OUT, Table
 from scripts.check_drops import played_out
 from solver import make_playbook, solve

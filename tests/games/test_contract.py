@@ -21,7 +21,7 @@ every_game = pytest.mark.parametrize("game", catalogue())
 DROP_GAMES = [
     game
     for game, entry in catalogue().items()
-    if entry.family == "drop" and entry.settings.get("cards", 2) <= 2
+    if entry.family == "drop" and load_rules(game).hand_size <= 2
 ]
 
 

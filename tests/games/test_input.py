@@ -76,7 +76,7 @@ def test_a_bad_amount_is_refused(amount):
         ({"wenie": True}, "did you mean 'weenie'"),
         ({"dummy": "often"}, "'none', 'lone' or 'always'"),
         ({"ranks": 3}, "need 14 cards"),
-        ({"draw": 4, "seats": 2}, "at most five cards"),
+        ({"draw": 6, "seats": 2}, "at most seven cards"),
         ({"cards": 5, "seats": 10}, "2 to 9 in this game, not 10; 10 seats need 55 cards"),
         ({"loosers": "worst"}, "did you mean 'losers'"),
         ({"pokers": 1}, "did you mean 'jokers'"),

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from games import load_rules, new_table
+from games.drop.deal import PASS_HIGH, PASS_LOW
 from games.drop.ranking import rankings
-from games.drop.table import PASS_HIGH, PASS_LOW
 from games.table import IN, OUT, OVER
 
 PLAIN = {"pair": 13 * 6, "high card": 78 * 16}

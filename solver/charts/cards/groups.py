@@ -18,7 +18,7 @@ def groupings(rules: DropRules, part: Literal["panel", "row"]) -> Iterator[list[
     yield [Group()]
     if rules.cards <= 2 or not rules.draw:
         return
-    dealt, ranker = hands(rules), rankings(rules)[0].judging.ranker
+    dealt, ranker = hands(rules), rankings(rules)[0].ranker
     wilds = ranker.wilds(card_bits(rules.deck)[dealt.examples].sum(axis=1))
     suited = np.char.endswith(dealt.names, "s")
     features = [(wilds.clip(0, len(WILDS) - 1), WILDS), (suited, ("mixed suits", "one suit"))]

@@ -45,7 +45,7 @@ def _in_pokers_words(rules: DropRules, ranking: Ranking) -> Ladder:
 
     With cards to come, hands go by the sets that they hold now, which a player can see.
     """
-    examples, ranker = hands(rules).examples, ranking.judging.ranker
+    examples, ranker = hands(rules).examples, ranking.ranker
     if rules.draw:
         merit = replace(ranker, order=POKER_ORDER).strength(card_bits(rules.deck)[examples].sum(1))
     else:
@@ -60,14 +60,14 @@ def _rung_words(ranking: Ranking, cards: list[int]) -> tuple[object, str]:
     """What a hand shares with the rest of its rung, and the rung's name if it is the weakest."""
     if made := ranking.made(cards):
         shared = made.kind, made.ranks[: 2 if made.kind == HandType.NO_PAIR else 1]
-        return shared, made_words(made, None, ranking.judging.ranker.way)
+        return shared, made_words(made, None, ranking.ranker.way)
     return (ranking.words(cards),) * 2
 
 
 def order_notes(rules: DropRules) -> Iterator[str]:
     """What beats what, as far as a player needs it to read a threshold."""
     for ranking, ladder in zip(rankings(rules), drop_ladders(rules), strict=True):
-        way = ranking.judging.ranker.way
+        way = ranking.ranker.way
         if order := _order(rules, ranking, ladder):
             yield f"Best to worst{f' for {way}' * (rules.showdown != 'high')}: {order}."
         wilds = [plural(rank) for rank in (rules.low_wild if way == "low" else rules.wild)]
@@ -80,7 +80,7 @@ def order_notes(rules: DropRules) -> Iterator[str]:
 
 
 def _order(rules: DropRules, ranking: Ranking, ladder: Ladder) -> str:
-    names, way = ladder.names[::-1], ranking.judging.ranker.way
+    names, way = ladder.names[::-1], ranking.ranker.way
     if rules.deck.numbered:
         return ""
     if rules.cards == 1 and hands(rules).suits_matter:

@@ -1,0 +1,104 @@
+"""A deal as a list of steps, made from the rules, and where its cards go.
+
+A seat's row of cards is those that it holds, then any public card, then any `draw`. The dummy's
+row is its own cards, then any public card.
+"""
+
+from enum import Enum, auto
+from functools import lru_cache
+
+import numpy as np
+
+from games.arrays import Bools, Ints
+from games.drop.rules import DropRules
+from games.drop.stakes import lone_player_is_safe
+
+PASS_LOW, PASS_HIGH = 2, 3
+THROW = 2  # an exchange's action is this, plus a bit for each card thrown, the lowest card's first
+
+
+class Step(Enum):
+    DEAL = auto()
+    TURN = auto()  # a public card
+    HIDE_DUMMY = auto()
+    DECLARE = auto()
+    PASS = auto()  # only if nobody is in, and then the declaring starts again
+    EXCHANGE = auto()
+    DRAW = auto()
+    SHOW = auto()
+
+
+@lru_cache(maxsize=256)
+def steps(rules: DropRules) -> tuple[Step, ...]:
+    """The dummy is dealt only when it is shown, which keeps the game's tree small.
+
+    But an exchange can use up the deck, so there its cards are put aside first.
+    """
+    wanted = {
+        Step.TURN: rules.public_cards,
+        Step.HIDE_DUMMY: rules.exchange and rules.dummy_size,
+        Step.PASS: rules.passes,
+        Step.EXCHANGE: rules.exchange,
+        Step.DRAW: rules.draw,
+    }
+    return tuple(step for step in Step if wanted.get(step, True))
+
+
+def action_names(rules: DropRules) -> tuple[str, ...]:
+    """Of any beyond out and in. Cards are counted from the lowest, as a view lists them."""
+    if rules.passes:
+        return "pass low", "pass high"
+    throws = thrown_by(np.arange(2**rules.cards if rules.exchange else 0) + THROW, rules.cards)
+    places = (" ".join(map(str, np.flatnonzero(thrown) + 1)) for thrown in throws)
+    return tuple(f"throw {each}" if each else "stand pat" for each in places)
+
+
+def thrown_by(actions: Ints | int, cards: int) -> Bools:
+    """[..., card]: which cards each action throws."""
+    return np.asarray((np.asarray(actions)[..., None] - THROW) >> np.arange(cards) & 1, bool)
+
+
+def legal_throws(rules: DropRules, held: Ints) -> Bools:
+    """[..., action - THROW], for the cards [..., card] that are held, lowest first."""
+    thrown = thrown_by(np.arange(2**rules.cards) + THROW, rules.cards)
+    count, aces = thrown.sum(axis=1), _aces(rules)[held]
+    keeps_ace = (aces[..., None, :] & ~thrown).any(axis=-1)
+    return np.asarray(np.isin(count, rules.exchange_counts) | keeps_ace & _needs_ace(rules, count))
+
+
+def _needs_ace(rules: DropRules, count: Ints) -> Bools:
+    """An ace raises a limit, but adds only its own count to a list."""
+    least = rules.exchange + 1 if isinstance(rules.exchange, int) else rules.exchange_with_ace
+    return np.asarray((least <= count) & (count <= rules.exchange_with_ace))
+
+
+@lru_cache(maxsize=16)
+def _aces(rules: DropRules) -> Bools:
+    return np.array([rank == "A" for rank, _ in rules.deck.faces])
+
+
+def who_exchanges(rules: DropRules, went_in: Bools) -> Bools:
+    """[..., seat]. A lone player with nothing to beat takes the pot at once."""
+    alone = went_in.sum(axis=-1, keepdims=True) == 1
+    return np.asarray(went_in & bool(rules.exchange) & ~(alone & lone_player_is_safe(rules)))
+
+
+def row(held: Ints, public: Ints, drawn: Ints) -> Ints:
+    """[..., seat, card], from the same of those held and drawn, and the public ones [..., card]."""
+    shared = np.broadcast_to(public[..., None, :], (*held.shape[:-1], public.shape[-1]))
+    return np.concatenate([held, shared, drawn], axis=-1)
+
+
+def deal_rows(rules: DropRules, decks: Ints) -> tuple[Ints, Ints]:
+    """The seats' rows and the dummy's, from shuffled decks [..., place], if nobody exchanges."""
+    seats, tables = rules.seats, decks.shape[:-1]
+    sizes = [seats * rules.cards, rules.public_cards, seats * rules.draw, rules.dummy_size]
+    if Step.HIDE_DUMMY in steps(rules):
+        held, public, dummy, drawn, _ = np.split(decks, np.cumsum(sizes[:2] + sizes[:1:-1]), -1)
+    else:
+        held, public, drawn, dummy, _ = np.split(decks, np.cumsum(sizes), axis=-1)
+    held, drawn = (
+        held.reshape(*tables, seats, rules.cards),
+        drawn.reshape(*tables, seats, rules.draw),
+    )
+    return row(held, public, drawn), np.concatenate([dummy, public], axis=-1)

@@ -1,0 +1,50 @@
+"""What happened in a hand: who won, who paid, and why. Leading axes are tables."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from games.arrays import Bools, Floats, Ints
+
+
+class Fate(Enum):
+    """How a hand ended for one seat."""
+
+    FOLDED = "folded"
+    WEENIE = "folded the best hand"
+    WON = "won or shared a way to win"
+    PUSHED = "tied with the dummy, which moved no money"
+    LOST = "lost"
+    UNQUALIFIED = "lacked the qualifier"
+    DEAD = "held a hand that cannot win"
+
+
+class Settlement(NamedTuple):
+    cash: Floats  # [..., seat]: all that it took, less all that it paid
+    pot: Floats  # [...]: left for the next hand, before any new antes
+    legs: Ints  # [..., seat]
+    over: Bools  # [...]
+    anted: Bools  # [...]: whether everyone antes before the next hand; never once it is over
+
+    pot_before: Floats  # [...]
+    went_in: Bools  # [..., seat]
+    levels: Ints  # [way, ..., seat]: a higher level is a better hand
+    winners: Bools  # [way, ..., seat]
+    dummy_on_top: Bools  # [way, ...]: it played, and no hand that could win beat it
+    lost: Bools  # [..., seat]: went in, and won or tied no way; it may still be let off
+    unqualified: Bools  # [..., seat]: went in without the qualifier
+    dead: Bools  # [..., seat]: went in with a hand that cannot win, such as a killed one
+    weenies: Bools  # [..., seat]
+    took: Floats  # [..., seat]: from the pot or the losers
+    matched: Floats  # [..., seat]: paid for losing, or as the weenie; fees are apart
+
+    def fate(self, seat: int) -> Fate:
+        """At a single table."""
+        fates = (
+            (self.weenies[seat], Fate.WEENIE),
+            (not self.went_in[seat], Fate.FOLDED),
+            (self.winners[:, seat].any(), Fate.WON),
+            (self.dead[seat], Fate.DEAD),
+            (self.unqualified[seat], Fate.UNQUALIFIED),
+            (self.lost[seat], Fate.LOST),
+        )
+        return next((fate for applies, fate in fates if applies), Fate.PUSHED)
