@@ -21,8 +21,8 @@ from solver.bots import Bot, make_bot
 from solver.bots.players import Player
 from solver.exploit.reply import SOLVE, Reply, play_out
 from solver.opponents import Habits, HomeTable, read_notebook, read_table
-from solver.opponents.habits import threshold_share
-from solver.opponents.yardstick import Yardstick, share_at
+from solver.reading.baseline import Baseline, log_odds, share_at
+from solver.reading.habits import HabitualPlay
 
 # How much looser than good play each kind of table's players are, in log odds.
 TABLES = {"loose": (0.3, 1.6), "tight": (-1.3, -0.3), "good": (0.0, 0.0)}
@@ -62,13 +62,14 @@ def _row(rules: DropRules, names: Sequence[str], log: Sequence[Event]) -> str:
 
 def known_table(rules: DropRules, looser: tuple[float, float], seed: int) -> HomeTable:
     """Players with thresholds and habits at random. None is tied to the fit's own grid."""
-    rng, yardstick = np.random.default_rng(seed), Yardstick(rules, 2 * rules.first_pot)
+    rng, baseline = np.random.default_rng(seed), Baseline(rules, 2 * rules.first_pot)
     players = {}
     for player in range(1, rules.seats):
-        weakest = yardstick.ladder.weakest(share_at(yardstick.usual_odds + rng.uniform(*looser)))
+        share = float(share_at(baseline.usual_odds + rng.uniform(*looser)))
+        weakest = baseline.ladder.nearest(share, baseline.hands.chances)
         errors = rng.choice([0, rng.uniform(0, 0.08)])
         players[f"P{player}"] = Habits(
-            plays=f">={hands(rules).names[weakest or 0]}",
+            plays=f">={baseline.ladder.names[weakest]}",
             adjusts=rng.choice([0, rng.uniform(0, 1)]),
             doubled_pot=rng.choice([1, rng.uniform(0.7, 1.1)]),
             wavers=rng.choice([1, rng.uniform(1, 1.5)]),
@@ -77,28 +78,19 @@ def known_table(rules: DropRules, looser: tuple[float, float], seed: int) -> Hom
             free_pots=1,
         )
     good = dict.fromkeys(players, Habits(plays="equilibrium"))
-    return HomeTable(rules, yardstick.usual_pot, players if any(looser) else good)
+    return HomeTable(rules, baseline.usual_pot, players if any(looser) else good)
 
 
 def covers(read: HomeTable, truth: HomeTable, name: str) -> bool:
     """Whether the likely range holds the hand nearest to the player's true threshold."""
-    yardstick, habits = read.yardstick, truth.players[name]
-    odds = yardstick.usual_odds
+    baseline, habits, fitted = read.baseline, truth.players[name], read.players[name]
+    odds, share = baseline.usual_odds, HabitualPlay(Habits(plays="all"), baseline).share
     if not habits.plain:
-        share = threshold_share(habits.plays[2:], yardstick.ladder, yardstick)
-        odds = float(
-            np.log(
-                share
-                / (1 - share)
-                * habits.doubled_pot ** truth.yardstick.doublings(read.usual_pot)
-            )
-        )
-        odds += habits.adjusts * (yardstick.usual_odds - truth.yardstick.usual_odds)
-    true = yardstick.ladder.bottom[yardstick.ladder.weakest(share_at(odds))]
-    loose, tight = (
-        threshold_share(end, yardstick.ladder, yardstick) for end in read.players[name].likely or ()
-    )
-    return bool(tight <= true <= loose)
+        odds = float(log_odds(share(habits.plays[2:])))
+        odds += np.log(habits.doubled_pot) * truth.baseline.doublings(read.usual_pot)
+        odds += habits.adjusts * (baseline.usual_odds - truth.baseline.usual_odds)
+    loose, tight = map(share, fitted.likely or ())
+    return tight <= share(baseline.threshold_name(float(share_at(odds)))) <= loose
 
 
 def read_dealt(truth: HomeTable, rows: int, seed: int) -> HomeTable:

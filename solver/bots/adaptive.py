@@ -1,6 +1,6 @@
 """A bot that starts at equilibrium, reads its opponents, and plays the best reply to its reads."""
 
-from math import log
+from collections import defaultdict
 from typing import Self
 
 import numpy as np
@@ -8,29 +8,55 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
+from games.drop.order import next_to_declare, went_in
+from games.drop.ranking import hands, rankings
+from games.drop.stakes import in_proportion_up_to, pots_play_alike
 from games.envs import Shown, Views
+from games.envs.views import HIDDEN, UNASKED, most_declarations, spots_after
 from games.errors import InputError
 from games.rules import Rules
-from games.table import View
+from games.table import DUMMY, IN, OUT, Event, Kind, View
+from solver.algorithms.pot_grid import rung_near
 from solver.bots.bot import BatchBot
 from solver.bots.built_in import PlaybookBot
-from solver.bots.reading import Reads, shown_in
 from solver.bots.strategy import Strategy, drop_rules
 from solver.drop.exploitability import action_values
+from solver.reading.baseline import Baseline, Situations, pot_is_free
+from solver.reading.fitting import QUICK, fit_habits
+from solver.reading.habits import HabitualPlay
+from solver.reading.sightings import Sightings
 
 MARGIN = 0.01  # of the pot: what a hand must seem to gain before it leaves equilibrium
-RETHINK = 2  # reads are renewed each time the hands seen have grown this many times
+FIRST_READ = 10  # hands; reads are then renewed each time the hands seen have doubled
+MOST_HANDS = 100_000  # that are remembered
+SMOOTHING = 20  # a hand starts as if seen this often to play just as the habits say
 POT_STEP = 2**0.25  # between the pots that replies are worked out for
+MOST_STEPS = 32
 _TREMBLE = 1e-6  # so that every spot is reached
 
 
 def check_adaptable(rules: Rules) -> None:
     drop = drop_rules(rules, "the adaptive bot")
-    if drop.legs or drop.showdown == "high-low":
+    if drop.legs or len(rankings(drop)) > 1:
         raise InputError(
             f"the adaptive bot plays neither for legs nor high-low, so not {rules.name}: "
             "use equilibrium, mistakes:0.1, random or a range"
         )
+
+
+class Read:
+    """An opponent's habits, and the hands that it shows more or less often than those explain."""
+
+    def __init__(self, seen: Sightings, situations: Situations, baseline: Baseline) -> None:
+        self.play = HabitualPlay(fit_habits(seen, situations, baseline, QUICK), baseline)
+        chances, visits = baseline.hands.chances, np.bincount(seen.situation)
+        shown = np.bincount(seen.hand, seen.seen, len(chances))
+        expected = visits @ self.play.go_in(situations) * chances + _TREMBLE
+        surplus = shown - expected * shown.sum() / expected.sum()
+        self._more_often = surplus / (visits.sum() * chances + SMOOTHING)
+
+    def go_in(self, situations: Situations) -> Floats:
+        return (self.play.go_in(situations) + self._more_often).clip(_TREMBLE, 1 - _TREMBLE)
 
 
 class AdaptiveBot(BatchBot):
@@ -42,20 +68,21 @@ class AdaptiveBot(BatchBot):
         check_adaptable(equilibrium.rules)
         super().__init__(equilibrium.rules, "adaptive")
         self.equilibrium, self.accuracy = equilibrium, equilibrium.accuracy
-        self.reads = Reads(self.rules)
-        self._read_at = 0  # hands seen when the reads were last renewed
-        self._estimate: Floats | None = None
+        self.reads: dict[int, Read] = {}  # by places clockwise from this bot
+        self.hands_seen, self._next_read = 0, FIRST_READ
+        self._seen: list[Floats] = []  # each [pot, place, spot, went in or hand; declaration]
         self._replies: dict[tuple[float, int], Strategy] = {}  # by pot and seat
 
     def fresh(self) -> Self:
         return type(self)(self.equilibrium)
 
     def chances(self, view: View) -> Floats:
-        return self._reply(self._pot_alike(view.pot), view.seat).chances(view)
+        return self._reply(float(self._pot_alike(view.pot)), view.seat).chances(view)
 
     def batch_chances(self, views: Views) -> Floats:
-        chances = np.zeros(len(views))
-        for pot, tables in self._by_pot(views.pot):
+        chances, pots = np.zeros(len(views)), self._pot_alike(views.pot)
+        for pot in np.unique(pots).tolist():
+            tables = np.flatnonzero(pots == pot)
             chances[tables] = self._reply(pot, views.seat).batch_chances(views.take(tables))
         return chances
 
@@ -63,24 +90,47 @@ class AdaptiveBot(BatchBot):
         self.watch(shown_in(self.rules, view.log), view.player)
 
     def watch(self, shown: Shown, player: int) -> None:
-        for pot, tables in self._by_pot(shown.pot):
-            self.reads.add(shown.take(tables), player, self._good_play(pot))
-        if self.reads.hands_seen >= RETHINK * self._read_at:
-            self._read_at, self._estimate = self.reads.hands_seen, self.reads.estimate()
-            self._replies.clear()
+        """Only first choices count, and only the cards of those who went in with them."""
+        if self._next_read > MOST_HANDS:
+            return
+        seats = self.rules.seats
+        first, spot = shown.declared[:, :seats], np.arange(seats)
+        if self.rules.declare == "in-turn":
+            spot = np.transpose(spots_after(self.rules, first[:, :-1]))
+        pot, hand = self._pot_alike(shown.pot)[:, None], np.where(first == IN, shown.hand, HIDDEN)
+        facts = np.broadcast_arrays(pot, (shown.player - player) % seats, spot, first, hand)
+        self._seen.append(np.reshape(facts, (len(facts), -1)))
+        self.hands_seen += len(pot)
+        if self.hands_seen >= self._next_read:
+            seen = np.hstack(self._seen)
+            self.reads = {place: self._read(seen[:, seen[1] == place]) for place in range(1, seats)}
+            self._seen, self._next_read, self._replies = [seen], 2 * self.hands_seen, {}
 
-    def _pot_alike(self, pot: float) -> float:
-        """One of a few pots that plays much as `pot` does. Size matters only against the cap."""
-        rules = self.rules
-        if rules.cap is None:
-            return self.equilibrium.playbook.solution.pot
-        over_cap = max(pot / rules.cap, 1 / max(rules.pair_multiple, rules.aces_multiple))
-        return float(rules.cap * POT_STEP ** round(log(over_cap, POT_STEP)))
+    def situations(self, pot: float) -> Situations:
+        """Every spot at this pot."""
+        good_play = self.equilibrium.go_in(self.equilibrium.playbook.at(pot))
+        free = [pot_is_free(self.rules, spot.before) for spot in declaring(self.rules).spots]
+        return Situations(good_play, np.full(len(free), pot), np.array(free))
 
-    def _by_pot(self, pots: Floats) -> list[tuple[float, Ints]]:
-        different, which = np.unique(pots, return_inverse=True)
-        alike = np.array([self._pot_alike(pot) for pot in different.tolist()])
-        return [(pot, np.flatnonzero((alike == pot)[which])) for pot in np.unique(alike).tolist()]
+    def _read(self, facts: Floats) -> Read:
+        pots, pot = np.unique(facts[0], return_inverse=True)
+        spot, first, hand = facts[2:].astype(int)
+        every = map(np.concatenate, zip(*map(self.situations, pots.tolist()), strict=True))
+        met, which = np.unique(pot * len(declaring(self.rules).spots) + spot, return_inverse=True)
+        playbook, best = self.equilibrium.playbook, len(hands(self.rules)) - 1
+        return Read(
+            Sightings(which, first, 1 * (hand != HIDDEN), np.where(hand == HIDDEN, best, hand)),
+            Situations(*(each[met] for each in every)),
+            Baseline(self.rules, playbook.solution.pot, playbook),
+        )
+
+    def _pot_alike(self, pots: Floats | float) -> Floats:
+        """One of a few pots that plays much as each of `pots` does."""
+        first, least = self.equilibrium.playbook.solution.pot, in_proportion_up_to(self.rules)
+        if pots_play_alike(self.rules):
+            return np.full(np.shape(pots), first)
+        least = least if 0 < least < np.inf else min(first, self.rules.first_pot)
+        return rung_near(np.clip(pots, least, least * POT_STEP**MOST_STEPS), least, POT_STEP)
 
     def _reply(self, pot: float, seat: int) -> Strategy:
         seat = seat if self.rules.declare == "in-turn" else 0
@@ -90,15 +140,40 @@ class AdaptiveBot(BatchBot):
 
     def _best_play(self, pot: float, seat: int) -> Floats:
         """[spot, hand], of which only the spots of `seat` are ever used."""
-        rules, good_play = self.rules, self._good_play(pot)
-        if self._estimate is None:
-            return good_play
-        seat_of = declaring(rules).seats
-        when_out, when_in = self._estimate[:, (seat_of - seat) % rules.seats]
-        read = (when_out + good_play * (when_in - when_out)).clip(_TREMBLE, 1 - _TREMBLE)
-        value_out, value_in = action_values(rules, read, pot)
+        rules, situations = self.rules, self.situations(pot)
+        if not self.reads:
+            return situations.good_play
+        places = (declaring(rules).seats - seat) % rules.seats
+        table = situations.good_play.clip(_TREMBLE, 1 - _TREMBLE)
+        for place, read in self.reads.items():
+            theirs = places == place
+            table[theirs] = read.go_in(Situations(*(each[theirs] for each in situations)))
+        value_out, value_in = action_values(rules, table, pot)
         gain = (value_in - value_out)[seat if rules.declare == "together" else slice(None)]
-        return np.where(abs(gain) > MARGIN * pot, gain > 0, good_play)
+        return np.where(abs(gain) > MARGIN * pot, gain > 0, situations.good_play)
 
-    def _good_play(self, pot: float) -> Floats:
-        return self.equilibrium.go_in(self.equilibrium.playbook.at(pot))
+
+def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
+    """Each round of declaring in a finished game's log, as if it were a table."""
+    seats, deals, held, lines = rules.seats, list[Event](), list[Ints](), list[list[int]]()
+    for event in log:
+        if event.kind == Kind.NEW_HAND:
+            deal = event
+        elif event.kind == Kind.ACTS and event.action in (OUT, IN):
+            if not lines or next_to_declare(rules, lines[-1]) is None:
+                said = defaultdict[int, list[int]](list)  # a drop made together is heard unordered
+                deals, held, lines = [*deals, deal], [*held, np.full(seats, HIDDEN)], [*lines, []]
+            said[(event.player - deal.player) % seats].append(event.action)
+            askings = (said[seat][asking:][:1] for asking in (0, 1) for seat in range(seats))
+            lines[-1] = [action for actions in askings for action in actions]
+        elif event.kind == Kind.SHOWS and event.player != DUMMY:
+            seat = (event.player - deal.player) % seats
+            held[-1][seat] = hands(rules).of(event.cards[: rules.cards])
+    longest = most_declarations(rules)
+    return Shown(
+        pot=np.array([deal.amount for deal in deals]),
+        went_in=np.array([went_in(rules, line) for line in lines]),
+        hand=np.array(held),
+        player=np.add.outer([deal.player for deal in deals], range(seats)) % seats,
+        declared=np.array([line + [UNASKED] * (longest - len(line)) for line in lines]),
+    )

@@ -1,25 +1,24 @@
 """`guts read`"""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from games import InputError
-from games.drop import DropRules
 from games.money import dollars
 from solver.charts.text import paragraphs, table, wrap
 from solver.charts.words import rules_line
 from solver.cli.options import Output, RuleFlags
 from solver.cli.results import choose_format, emit
+from solver.exploit.reply import one_drop
 from solver.files import FORMAT, json_text, rules_keys
 from solver.opponents import HomeTable, Notebook, read_notebook, read_table
 from solver.opponents.costly_hands import Declaration, own_declarations
-from solver.opponents.habits import LIKELY
 from solver.opponents.names import typed_names
 from solver.opponents.read_words import read_sentence, usual_sentence
 from solver.opponents.table_file import check_replaceable, table_toml
+from solver.reading.habits import LIKELY
 
 LISTED = 5  # of the costliest hands
 HALF_CENT = 0.005
@@ -49,14 +48,9 @@ def command(
     rules = flags.rules()
     if "seats" in flags.changes() or flags.pot is not None:
         raise InputError("the notebook gives the seats and the pots: leave out --seats and --pot")
-    if not isinstance(rules, DropRules):
-        raise InputError(
-            f"a notebook is for games with one drop a deal, and {rules.name} is not one: write "
-            "its table file by hand"
-        )
-    notebook = read_notebook(path, rules, None if players is None else typed_names(players))
+    notebook = read_notebook(path, one_drop(rules), None if players is None else typed_names(players))
     home = read_table(notebook)
-    own = own_declarations(notebook, home)
+    own = _priced(notebook, home)
     if form == "toml":
         emit(table_toml(home), output)
         if output and output.is_file() and output.suffix:
@@ -65,7 +59,18 @@ def command(
         emit((_json if form == "json" else _text)(notebook, home, own), output)
 
 
-def _text(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> str:
+def _priced(notebook: Notebook, home: HomeTable) -> list[Declaration] | str:
+    """The user's own hands, or why there are none. The reads are worth having either way."""
+    if notebook.rules.legs:
+        return "A notebook has no legs in it, so your own hands are not priced."
+    try:
+        own = own_declarations(notebook, home)
+    except InputError as error:
+        return f"Your own hands are not priced: {error}."
+    return own or "To see your own costliest hands, write your cards in a column named me."
+
+
+def _text(notebook: Notebook, home: HomeTable, own: list[Declaration] | str) -> str:
     heading = [
         rules_line(home.usual_rules, ["seats"]),
         f"{len(notebook.rows):,} hand{'s' * (len(notebook.rows) > 1)}. {usual_sentence(home)} "
@@ -75,18 +80,16 @@ def _text(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> st
     reads = [
         wrap(read_sentence(name, each, home), "", "  ") for name, each in home.everyone.items()
     ]
-    return "\n\n".join([paragraphs(heading), "\n".join(reads), *_own_hands(home, own)])
+    return "\n\n".join([paragraphs(heading), "\n".join(reads), *_own_hands(own)])
 
 
-def _own_hands(home: HomeTable, own: Sequence[Declaration]) -> list[str]:
-    if getattr(home.usual_rules, "legs", 0):
-        return [wrap("A notebook has no legs in it, so your own hands are not priced.")]
-    if not own:
-        return [wrap("To see your own costliest hands, write your cards in a column named me.")]
+def _own_hands(own: list[Declaration] | str) -> list[str]:
+    if isinstance(own, str):
+        return [wrap(own)]
     costly = [each for each in own if each.cost >= HALF_CENT]
     total = (
-        f"You gave up {dollars(sum(each.cost for each in own))} in the {len(own):,} hands with "
-        "your cards written down: on average, against good players."
+        f"You gave up {dollars(sum(each.cost for each in own))} in the {len(own):,} hands of "
+        "yours that were priced: on average, against these players as they are now read."
     )
     if not costly:
         return [wrap(total)]
@@ -99,15 +102,15 @@ def _own_hands(home: HomeTable, own: Sequence[Declaration]) -> list[str]:
     return [f"{wrap(f'{total} The costliest:')}\n{table(rows, right=(0, 1, 4))}"]
 
 
-def _json(notebook: Notebook, home: HomeTable, own: Sequence[Declaration]) -> str:
+def _json(notebook: Notebook, home: HomeTable, own: list[Declaration] | str) -> str:
     players = [
         {"name": name, "read": read_sentence(name, habits, home)} | habits.model_dump()
         for name, habits in home.everyone.items()
     ]
+    costly = [] if isinstance(own, str) else [each for each in own if each.cost >= HALF_CENT]
     return json_text(
         {"format": FORMAT, "kind": "reads"}
         | rules_keys(home.usual_rules)
         | {"usual_pot": home.usual_pot, "hands": len(notebook.rows), "players": players}
-        | {"notes": notebook.notes}
-        | {"costliest": [each._asdict() for each in own if each.cost >= HALF_CENT]}
+        | {"notes": notebook.notes, "costliest": [each._asdict() for each in costly]}
     )

@@ -28,7 +28,7 @@ Bots = Annotated[
         metavar="BOT",
         help="The next player clockwise; may be repeated. One of equilibrium, card, adaptive, "
         "mistakes:0.1, random, always, never, a range such as '>=K2' or 22+,K9+, or a file. "
-        "With --table, how you play: the best reply if left out, or me for your own read.",
+        "With --table, how you play: the best reply if left out, or me or a name for that read.",
     ),
 ]
 Against = Annotated[str, Option(metavar="BOT", help="Who fills the other seats.")]
@@ -79,22 +79,18 @@ def lineup(
     rules, named = flags.rules(), bots or ()
     if flags.home is None:
         return named, range_lines([*named, against][: rules.seats], rules)
-    reads = [
-        *range_lines([bot for bot in named if bot.lower() != "me"], rules),
-        *home_lines(flags.home),
-    ]
-    return [_own_player(flags, named, against), *flags.home.bots()], reads
-
-
-def _own_player(flags: TableFlags, bots: Sequence[str], against: str) -> Player:
-    """How the user plays at a table: by the reply, unless --bot says otherwise."""
-    assert flags.home
-    if against != "equilibrium" or len(bots) > 1:
+    if against != "equilibrium" or len(named) > 1:
         raise InputError("the table names the others: give one --bot at most, for how you play")
-    if not bots and flags.home.rules.family == "drop":
-        return flags.home.reply(flags.dollars()).bot
-    typed = bots[0] if bots else "equilibrium"
-    return flags.home.own_bot() if typed.strip().lower() == "me" else typed
+    own, reads = own_player(flags.home, named[0]) if named else (None, [])
+    if own is None:
+        own = flags.home.reply(flags.dollars()).bot if rules.family == "drop" else "equilibrium"
+    return [own, *flags.home.bots()], [*reads, *home_lines(flags.home)]
+
+
+def own_player(home: "HomeTable", typed: str) -> tuple[Player, list[str]]:
+    """How the user plays at a table: as one of its people does, or as any bot."""
+    like = home.playing_like(typed)
+    return (like, []) if like else (typed, range_lines([typed], home.rules))
 
 
 def short_name(bot: str) -> str:

@@ -1,21 +1,60 @@
 """Your own table: its rules, and how each of the people at it plays."""
 
 import copy
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from games.drop import DropRules
+from games.drop.ranking import hands
 from games.errors import InputError
 from games.rules import Rules
+from games.table import Table
 from solver.bots.bot import Bot
-from solver.bots.players import make_bots
+from solver.bots.built_in import PlaybookBot
+from solver.bots.players import check_typed_player, make_bots
+from solver.bots.strategy import drop_rules
 from solver.exploit.reply import Reply, one_drop
-from solver.opponents.habits import HabitBot, Habits
-from solver.opponents.names import ME, find_name
+from solver.opponents.names import ME, checked_names, exact_name, find_name
 from solver.opponents.replying import reply_and_risk
-from solver.opponents.yardstick import Yardstick
+from solver.reading.baseline import Baseline, Situations, pot_is_free
+from solver.reading.habits import Habits, HabitualPlay
+from solver.results.playbook import Playbook
+from solver.results.solution import Solution
+
+_NEWCOMER = re.compile(r"([^=>]+)=(.*)")
+
+
+class HabitBot(PlaybookBot):
+    def __init__(self, name: str, habits: Habits, baseline: Baseline, rules: DropRules) -> None:
+        if hands(rules).names != baseline.hands.names:
+            raise InputError(
+                f"{name} was read with other hands than these rules deal or rank: leave those "
+                f"rules as they are, or say how {name} plays, as in --players {name}=equilibrium"
+            )
+        if rules.passes:  # passed cards are not modelled, so the dealer takes the pot instead
+            habits = habits.model_copy(update={"free_pots": 1.0})
+        self._habitual, self._good = HabitualPlay(habits, baseline), baseline.playbook(rules)
+        self._made_from = name, habits, baseline, rules
+        start = self._good.solution
+        super().__init__(Playbook(self._play(start.pot, start.score), self._play), name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return HabitBot, self._made_from
+
+    def _play(self, pot: float, score: tuple[int, ...]) -> Solution:
+        """Good play's solution, with this player's frequencies in place of its own."""
+        good, rules = self._good.at(pot, score), self._made_from[-1]
+        free = [pot_is_free(rules, list(map(Table.ACTIONS.index, s.before))) for s in good.spots]
+        sound = np.array([spot.go_in for spot in good.spots])
+        go_in = self._habitual.go_in(Situations(sound, np.full(len(free), pot), np.array(free)))
+        spots = (spot.playing(play) for spot, play in zip(good.spots, go_in, strict=True))
+        return replace(good, pot=pot, spots=tuple(spots))
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +66,7 @@ class HomeTable:
     players: Mapping[str, Habits]  # all but the user, clockwise from the user's left
     own: Habits | None = None  # how the user has played
     changes: Mapping[str, Any] | None = None  # to the rules, for tonight
+    regulars: Mapping[str, Habits] = field(default_factory=dict)  # with those not here tonight
 
     @cached_property
     def rules(self) -> Rules:
@@ -49,28 +89,34 @@ class HomeTable:
         return {**self.players, **({ME: self.own} if self.own else {})}
 
     def tonight(self, names: Sequence[str] | None = None, **changes: Any) -> Self:
-        """This table with only `names`, clockwise from the user's left, or with other rules."""
-        everyone = (ME, *self.names)
-        chosen = [everyone[find_name(name, everyone, "tonight's player")] for name in names or ()]
-        if len(set(chosen)) < len(chosen):
+        """This table with only `names`, clockwise from the user's left, or with other rules.
+
+        A newcomer comes with a way to play, as in "Joe=equilibrium" or "Joe=Ann".
+        """
+        known = {**self.regulars, **self.players}
+        chosen = list(self._chosen(names, known)) if names is not None else self.players.items()
+        if len(dict(chosen)) < len(chosen):
             raise InputError("one of tonight's players is named twice: name each once")
-        seated = from_my_left(chosen) if names is not None else self.names
-        if not seated:
-            raise InputError(f"name some of the players for tonight: {', '.join(self.names)}")
-        players = {name: self.players[name] for name in seated}
+        players = {name: dict(chosen)[name] for name in from_my_left(list(dict(chosen)))}
+        if not players:
+            raise InputError(f"name some of the players for tonight: {', '.join(known)}")
         if (seats := str(changes.pop("seats", "")).strip()) not in ("", str(len(players) + 1)):
             raise InputError(f"this table does not have {seats} seats: use --players, not --seats")
-        return replace(self, players=players, changes={**(self.changes or {}), **changes})
+        changes = {**(self.changes or {}), **changes}
+        return replace(self, players=players, changes=changes, regulars=known)
 
     def bots(self) -> list[Bot]:
         """The others, clockwise from the user's left, each under its player's name."""
-        return [self._bots[name] for name in self.players]
+        return list(self._bots)
 
-    def own_bot(self) -> Bot:
-        """The user, playing as the notebook shows."""
-        if self.own is None:
+    def playing_like(self, name: str) -> Bot | None:
+        """The user, playing as "me" or another of the table does. None for any other text."""
+        known = {ME: self.own, **self.regulars, **self.players}
+        if (found := exact_name(name, list(known))) is None:
+            return None
+        if (habits := known[found]) is None:
             raise InputError("the table does not say how you play: add a player named me")
-        return self._make_bots({ME: self.own})[ME]
+        return self._make_bots({ME if found == ME else f"like {found}": habits})[0]
 
     def reply(self, pot: float | None = None) -> Reply:
         """The user's best play against tonight's players, for a game that starts at `pot`."""
@@ -79,28 +125,40 @@ class HomeTable:
         return reply_and_risk(one_drop(self.rules), self.bots(), pot, key)
 
     @cached_property
-    def yardstick(self) -> Yardstick:
-        if not isinstance(self.usual_rules, DropRules):
-            raise InputError(
-                f"habits are for games with one drop a deal, and {self.usual_rules.name} is not "
-                "one: give each player only a bot, such as equilibrium or mistakes:0.1"
-            )
-        return Yardstick(self.usual_rules, self.usual_pot)
+    def baseline(self) -> Baseline:
+        return Baseline(drop_rules(self.usual_rules, "a player with habits"), self.usual_pot)
 
     @cached_property
-    def _bots(self) -> dict[str, Bot]:
+    def _bots(self) -> list[Bot]:
         return self._make_bots(self.players)
 
-    def _make_bots(self, players: Mapping[str, Habits]) -> dict[str, Bot]:
-        plain = {name: habits.plays for name, habits in players.items() if habits.plain}
-        bots: dict[str, Bot] = {}
-        for name, bot in zip(plain, make_bots(list(plain.values()), self.rules), strict=True):
-            bots[name] = copy.copy(bot)
-            bots[name].name = name
-        for name in players.keys() - plain:
-            assert isinstance(self.rules, DropRules)
-            bots[name] = HabitBot(name, players[name], self.yardstick, self.rules)
+    def _make_bots(self, players: Mapping[str, Habits]) -> list[Bot]:
+        plain = iter(make_bots([each.plays for each in players.values() if each.plain], self.rules))
+        bots: list[Bot] = []
+        for name, habits in players.items():
+            if habits.plain:
+                bots.append(copy.copy(next(plain)))
+                bots[-1].name = name
+            else:
+                bots.append(HabitBot(name, habits, self.baseline, one_drop(self.rules)))
         return bots
+
+    def _chosen(self, typed: Sequence[str], known: Mapping[str, Habits]) -> Iterator[tuple[str, Habits]]:
+        everyone = {ME: self.own or Habits(plays="equilibrium"), **known}
+        names, rest = list(everyone), list(typed)
+        while rest:
+            entry = rest.pop(0)
+            if exact_name(entry, names) or not (newcomer := _NEWCOMER.fullmatch(entry)):
+                name = names[find_name(entry, names, "tonight's player")]
+                yield name, everyone[name]
+                continue
+            (name,), plays = checked_names([newcomer[1]]), newcomer[2].strip()
+            with suppress(InputError):  # a range goes on past its commas
+                while rest and not exact_name(rest[0], names):
+                    check_typed_player(f"{plays},{rest[0]}", self.usual_rules)
+                    plays += f",{rest.pop(0)}"
+            like = exact_name(plays, names)
+            yield exact_name(name, names) or name, everyone[like] if like else Habits(plays=plays)
 
 
 def from_my_left(clockwise: Sequence[str]) -> tuple[str, ...]:

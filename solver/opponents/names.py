@@ -32,6 +32,10 @@ def checked_names(typed: Sequence[str]) -> tuple[str, ...]:
     return names
 
 
+def exact_name(typed: str, names: Sequence[str]) -> str | None:
+    return next((name for name in names if _plain(name) == _plain(typed)), None)
+
+
 def find_name(typed: str, names: Sequence[str], what: str) -> int:
     """The place of a name that is typed in any case, whole or by enough of its start."""
     wanted, known = _plain(typed), [_plain(name) for name in names]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -49,6 +49,11 @@ class Notebook:
     @property
     def me(self) -> int | None:
         return self.names.index(ME) if ME in self.names else None
+
+    def declarations(self, row: Row) -> Iterator[tuple[Entry, tuple[int, ...]]]:
+        """Each of a row's, with those that it had heard."""
+        actions = [int(entry.went_in) for entry in row.seats if self.rules.declare == "in-turn"]
+        return ((entry, tuple(actions[:seat])) for seat, entry in enumerate(row.seats))
 
 
 class _Cell(NamedTuple):

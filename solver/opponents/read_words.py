@@ -1,14 +1,12 @@
 """A read in a player's words, with how sure it is."""
 
-from games.drop.ranking import hands
 from games.money import dollars
 from solver.bots.players import read_back
 from solver.charts.words import capital
-from solver.opponents.fitting import threshold_name
-from solver.opponents.habits import Habits
 from solver.opponents.home_table import HomeTable
-from solver.opponents.yardstick import Yardstick
 from solver.ranges import describe_range, parse_range
+from solver.reading.baseline import Baseline
+from solver.reading.habits import Habits
 
 WORTH_SAYING = 0.05  # a rate of bluffs or slips; less is what anyone is allowed before the evidence
 BIG_POT_FACTOR = 1.12  # on the odds, for each doubling
@@ -19,9 +17,9 @@ SURE_HANDS = 500  # it takes far more to tell a trait than a threshold
 def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
     """Such as "Ann: goes in with about K5 or better; likely between K2 and K9 (80 hands)."."""
     if habits.plain:
-        return f"{name}: {read_back(habits.plays, table.usual_rules) or f'plays {habits.plays}'}."
+        return f"{name}: {read_back(habits.plays, table.usual_rules.replace(**table.changes or {})) or f'plays {habits.plays}'}."
     seen = f"from {habits.hands_seen:,} hand{'s' * (habits.hands_seen > 1)}"
-    sureness = "; ".join(filter(None, (_threshold(habits, table.yardstick), _likely(habits))))
+    sureness = "; ".join(filter(None, (_threshold(habits, table.baseline), _likely(habits))))
     said = [f"{name}: {sureness}{f', {seen}' * bool(habits.hands_seen)}"]
     if habits.good_play >= 0.5:
         said.append(
@@ -34,30 +32,30 @@ def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
 
 def usual_sentence(table: HomeTable) -> str:
     """Where the reads hold, and what good play does there."""
-    yardstick = table.yardstick
-    first = ", first to declare" * (yardstick.rules.declare == "in-turn")
-    share = float(yardstick.usual_spot.go_in @ yardstick.ladder.chances)
+    baseline = table.baseline
+    first = ", first to declare" * (baseline.rules.declare == "in-turn")
+    share = float(baseline.usual_spot.go_in @ baseline.hands.chances)
     return (
-        f"Reads are for {yardstick.rules.seats} seats and a pot of {dollars(table.usual_pot)}"
-        f"{first}. There, good play goes in with {_top(share, yardstick)}."
+        f"Reads are for {baseline.rules.seats} seats and a pot of {dollars(table.usual_pot)}"
+        f"{first}. There, good play goes in with {_top(share, baseline)}."
     )
 
 
-def _threshold(habits: Habits, yardstick: Yardstick) -> str:
-    dealt = hands(yardstick.rules)
+def _threshold(habits: Habits, baseline: Baseline) -> str:
+    dealt = baseline.hands
     go_in = parse_range(habits.plays, dealt)
     share = float(go_in @ dealt.chances)
-    if abs(go_in - yardstick.ladder.go_in(share)).max() > 0.01:
+    if abs(go_in - baseline.ladder.taking(share, dealt.chances)).max() > 0.01:
         return f"goes in with about {describe_range(go_in, dealt)}"
-    return f"goes in with {_top(share, yardstick, 'about ')}"
+    return f"goes in with {_top(share, baseline, 'about ')}"
 
 
-def _top(share: float, yardstick: Yardstick, about: str = "") -> str:
+def _top(share: float, baseline: Baseline, about: str = "") -> str:
     if not 1e-9 < share < 1 - 1e-9:
         return f"{about}{'every' if share > 0.5 else 'no'} hand".replace("about", "almost")
-    if not yardstick.one_way:
+    if not baseline.one_way:
         return f"{about}the best {share:.0%} of hands"
-    return f"{about}{threshold_name(share, yardstick)} or better ({share:.0%} of hands)"
+    return f"{about}{baseline.threshold_name(share)} or better ({share:.0%} of hands)"
 
 
 def _likely(habits: Habits) -> str:

@@ -3,22 +3,79 @@
 from collections import Counter
 from statistics import median_low
 
-from solver.opponents.evidence import gather_clues
-from solver.opponents.fitting import fit_habits
+import numpy as np
+
+from games.drop.stakes import best_folder_pays
+from games.table import Table
+from solver.algorithms.pot_grid import rung_near
 from solver.opponents.home_table import HomeTable, from_my_left
 from solver.opponents.names import ME
 from solver.opponents.notebook import Notebook
-from solver.opponents.yardstick import Yardstick
+from solver.reading.baseline import Baseline, Situations, pot_is_free
+from solver.reading.fitting import fit_habits
+from solver.reading.sightings import Sightings
 from solver.system.progress import track
+
+POT_STEP = 2 ** (1 / 8)  # pots that are closer than this are solved as one
+HABIT_ROWS = 5  # rows that it takes to tell which hands the notebook's keeper writes down
 
 
 def read_table(notebook: Notebook) -> HomeTable:
     """Fit every player's habits. They are stated at the commonest seats and the middle pot."""
     ((seats, _),) = Counter(len(row.seats) for row in notebook.rows).most_common(1)
     pot = median_low(row.pot for row in notebook.rows)
-    yardstick = Yardstick(notebook.rules.replace(seats=seats), pot)
-    clues = dict(zip(notebook.names, gather_clues(notebook, yardstick), strict=True))
-    seen = [name for name in clues if len(clues[name].went_in)]
-    habits = {name: fit_habits(clues[name], yardstick) for name in track(seen, "Reading")}
+    baseline = Baseline(notebook.rules.replace(seats=seats), pot)
+    sightings, situations = _sightings(notebook, baseline)
+    habits = {
+        name: fit_habits(sightings[name], situations, baseline)
+        for name in track(list(sightings), "Reading")
+    }
     players = {name: habits[name] for name in from_my_left(notebook.names) if name in habits}
-    return HomeTable(yardstick.rules, pot, players, habits.get(ME))
+    return HomeTable(baseline.rules, pot, players, habits.get(ME))
+
+
+def _sightings(notebook: Notebook, baseline: Baseline) -> tuple[dict[str, Sightings], Situations]:
+    """By name, and the situations that they number."""
+    best_only, rungs = _best_only(notebook, baseline), baseline.ladder.rungs
+    best, pots = int(rungs.argmax()), dict[float, float]()
+    numbers: dict[tuple[int, float, tuple[int, ...]], int] = {}
+    facts: dict[str, list[tuple[int, ...]]] = {}
+    for row in notebook.rows:
+        pot = pots.setdefault(float(rung_near(row.pot, 1, POT_STEP)), row.pot)
+        contested = any(entry.went_in for entry in row.seats)
+        shown = [e.hand for e in row.seats if e.went_in == contested and e.hand is not None]
+        for entry, before in notebook.declarations(row):
+            beaten = shown and best_only[contested] and entry.went_in == contested
+            unseen = max(shown, key=rungs.__getitem__) if beaten else best
+            number = numbers.setdefault((len(row.seats), pot, before), len(numbers))
+            seen = (False, unseen) if entry.hand is None else (True, entry.hand)
+            facts.setdefault(notebook.names[entry.player], []).append((number, entry.went_in, *seen))
+    met, tables = [], {seats: baseline.rules.replace(seats=seats) for seats, _, _ in numbers}
+    for seats, pot, before in numbers:
+        playbook = baseline.playbook(tables[seats])
+        solution = playbook.at(pot, playbook.solution.score)
+        spot = solution.listed_spot([Table.ACTIONS[action] for action in before])
+        met.append((spot.go_in, pot, pot_is_free(tables[seats], before)))
+    sightings = {name: Sightings(*np.transpose(each)) for name, each in facts.items()}
+    return sightings, Situations(*map(np.array, zip(*met, strict=True)))
+
+
+def _best_only(notebook: Notebook, baseline: Baseline) -> tuple[bool, bool]:
+    """Whether just the best hand is written down: where all are out, and of those who are in.
+
+    Then the others' hands were worse, and to take them for any hand would read them as too tight.
+    """
+    seen: tuple[list[int], list[int]] = ([], [])  # how many hands of others each such row shows
+    for row in notebook.rows:
+        contested = any(entry.went_in for entry in row.seats)
+        others = [e for e in row.seats if e.went_in == contested and e.player != notebook.me]
+        if len(others) > 1:
+            seen[contested].append(sum(entry.hand is not None for entry in others))
+
+    def just_one(counts: list[int]) -> bool:
+        one, more = counts.count(1), sum(count > 1 for count in counts)
+        return one >= HABIT_ROWS and one >= 10 * more and 2 * one >= len(counts)
+
+    rules = baseline.rules
+    ranked = baseline.one_way and not (rules.draw or rules.most_exchanged)  # as they were held
+    return ranked and best_folder_pays(rules) and just_one(seen[0]), ranked and just_one(seen[1])

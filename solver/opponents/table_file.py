@@ -14,10 +14,10 @@ from games.text_files import any_text, read_file
 from solver.bots.players import check_typed_player
 from solver.charts.text import wrap
 from solver.charts.words import toml_value
-from solver.opponents.habits import Habits, usual_odds
 from solver.opponents.home_table import HomeTable, from_my_left
 from solver.opponents.names import ME, checked_names
 from solver.opponents.read_words import read_sentence
+from solver.reading.habits import Habits, HabitualPlay
 from solver.system.output import write_whole
 
 MAX_BYTES = 32_000
@@ -105,7 +105,7 @@ def _habits(name: str, said: object, table: HomeTable) -> Habits:
         habits = Habits.model_validate(keys)
         check_typed_player(habits.plays, table.usual_rules)
         if not habits.plain:
-            usual_odds(habits, table.yardstick)
+            HabitualPlay(habits, table.baseline)
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"for {name}, {fault['loc'][0]}: {fault['msg'].lower()}") from None

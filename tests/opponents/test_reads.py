@@ -89,3 +89,13 @@ def test_your_costliest_hands_are_listed_by_line_and_not_by_luck(guts):
     costliest = json.loads(guts("read n.csv --format json").out)["costliest"]
     assert [(each["line"], each["hand"]) for each in costliest] == [(4, "32"), (2, "AA")]
     assert re.search(r"4 +\$2.00 +32 +in +\$", guts("read n.csv").out)
+
+
+def test_a_hand_that_beats_a_loose_table_is_not_listed_as_a_mistake(guts):
+    loose = "".join(f"1,out,{rank}2\n1,out,{rank}3\n" for rank in "456789")
+    Path("n.csv").write_text(f"pot,me,Ann\n{loose * 2}1,Q5,72\n1,out Q5,83\n")
+    assert solve(load_rules(seats=2), pot=1).go_in("Q5") == 0
+    (costly,) = json.loads(guts("read n.csv --format json").out)["costliest"]
+    guts("read n.csv -o t.toml")
+    values = json.loads(guts("advise Q5 --table t.toml --pot 1 --format json").out)["values"]
+    assert not costly["went_in"] and costly["cost"] == pytest.approx(values["in"] - values["out"])

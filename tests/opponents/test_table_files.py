@@ -35,6 +35,24 @@ def test_tonight_has_some_of_the_players_and_may_change_a_rule(table):
     assert home.rules == home.bots()[1].rules == load_rules(seats=3, weenie=True, cap=5)
 
 
+def test_a_newcomer_plays_as_a_bot_a_range_or_one_of_the_table(table):
+    home = table(BY_HAND).tonight("Joe=22+ A2+ K9 b Liz=Ann Ann=>=Q2 Max=random".split())
+    assert [(name, habits.plays) for name, habits in home.players.items()] == [
+        ("Joe", "22+,A2+,K9"),
+        ("Bob", "equilibrium"),
+        ("Liz", "K5 or better"),
+        ("Ann", ">=Q2"),
+        ("Max", "random"),
+    ]
+
+
+def test_you_can_play_as_one_of_the_table_does(guts):
+    Path("t.toml").write_text(BY_HAND)
+    line = "match --table t.toml --players Joe=never --games 100 --format json --bot"
+    as_ann, by_range = (json.loads(guts(line, bot).out)["earnings"][0] for bot in ("ann", ">=K5"))
+    assert as_ann["mean"] == by_range["mean"] and as_ann["bot"] == "like Ann"
+
+
 def test_what_is_read_reopens_whole_whatever_the_names(guts):
     Path("n.csv").write_text('pot,"=A""l\\ #[x]",me,José\n1,K9,out,out\n2,out,AA,\n1,22,in,Q2\n')
     assert "Next: guts chart --table t.toml" in guts("read n.csv --weenie -o t.toml").out
@@ -78,6 +96,9 @@ def test_a_bad_table_file_is_refused_with_the_cause(table, text, cause):
     [
         ("--table t.toml --players Ann,Zed", "choose from me, Bob"),
         ("--table t.toml --players Ann,ann", "twice"),
+        ("--table t.toml --players Joe=sometimes", "no bot 'sometimes'"),
+        ("--table t.toml --players Cy --set cards=3", "read with other hands"),
+        ("--table t.toml --players Cy --set wild=2", "read with other hands"),
         ("--table t.toml --seats 6", "use --players"),
         ("--table t.toml --seats six", "six"),
         ("--table t.toml fierce", "names the game"),
