@@ -1,49 +1,91 @@
-"""What `guts simulate` says of one player's night, and a simulation's figures as JSON."""
+"""What `guts simulate` says of nights: your own, and everyone's at each of some stakes."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
 
 from games.money import dollars
-from solver.charts.text import paragraphs, table
-from solver.charts.words import rules_line
-from solver.cli.seating import cut_short_line, short_name, unconverged_lines
-from solver.files import FORMAT, json_text, rules_keys
-from solver.matches.night import SAFE, Night, chance_text, my_night
+from solver.charts.text import table, wrap
+from solver.cli.seating import short_name
+from solver.matches.night import RISK, Night, chance_text, is_safe, my_night, nights
 from solver.matches.simulation import Simulation
-from solver.matches.statistics import Estimate, Tally
+from solver.matches.statistics import Estimate
 
-SHARES = {0.5: "half the time", 0.9: "9 times in 10", 0.99: "99 times in 100"}
 _WAYS = {"best reply": "the best reply", "me": "as you have been"}
 
 
-def night_report(simulation: Simulation, reads: Sequence[str], form: str) -> str | bytes:
-    night = my_night(simulation)
-    if form == "json":
-        own = {key: value for key, value in vars(night).items() if key != "evenings"}
-        tables = [simulation_keys(simulation)]
-        return json_text({"format": FORMAT, "kind": "simulation", "night": own, "tables": tables})
-    others = ", ".join(map(short_name, simulation.bots[1:]))
-    playing = _WAYS.get(simulation.bots[0]) or short_name(simulation.bots[0])
-    heading = [
-        rules_line(simulation.rules),
-        f"Your night of {simulation.evening:,} games, playing {playing}, against {others}.",
-    ]
-    if form != "table":
-        from solver.matches.plots import plot_night
+def night_line(simulation: Simulation) -> str:
+    first, *others = simulation.bots
+    playing, against = _WAYS.get(first) or short_name(first), ", ".join(map(short_name, others))
+    return f"Your night of {simulation.evening:,} games, playing {playing}, against {against}."
 
-        return plot_night(night, paragraphs(heading), form)
-    sampled = (
-        f"Sampled from {simulation.games // simulation.evening:,} nights, seed {simulation.seed}. "
-        "The intervals are the sample's, and take the others to play just as described."
+
+def night_names(simulation: Simulation) -> list[str]:
+    first, *others = simulation.evenings
+    own = "you" if len(first.players) == 1 else short_name(first.bot)
+    return [own, *(short_name(each.bot) for each in others)]
+
+
+def own_night(simulation: Simulation) -> list[str]:
+    night = my_night(simulation)
+    low, high = (dollars(night.evenings.won.quantile(share)) for share in (0.1, 0.9))
+    advice = (
+        f"Bring {dollars(night.bring)}: it lasts {1 - RISK:.0%} of nights. "
+        f"8 nights in 10 end between {low} and {high}."
     )
-    notes = [sampled, cut_short_line(simulation.cut_short, simulation.games, simulation.max_hands)]
-    notes += unconverged_lines(simulation.accuracy)
-    parts = paragraphs(heading), _figures(night), _advice(night), paragraphs([*reads, *notes])
-    return "\n\n".join(parts)
+    return [_figures(night), wrap(advice), _everyone(simulation, "Everyone's night")]
+
+
+def compared_nights(results: Mapping[str, Simulation]) -> list[str]:
+    return [*(_everyone(each, label) for label, each in results.items()), wrap(verdict(results))]
+
+
+def verdict(results: Mapping[str, Simulation]) -> str:
+    """Which of the labelled stakes suit everyone."""
+    if (purse := next(iter(results.values())).purse) is None:
+        needed = (
+            f"{dollars(max(night.bring for night in nights(each)))} with {label}"
+            for label, each in results.items()
+        )
+        return f"So that it lasts each of you {1 - RISK:.0%} of nights, bring {'; '.join(needed)}."
+    safe, close = (
+        "; ".join(label for label, each in results.items() if is_safe(each) is answer)
+        for answer in (True, None)
+    )
+    return (
+        f"Stakes that keep everyone's chance of losing {dollars(purse, short=True)} under "
+        f"{RISK:.0%}: {safe or 'none of these'}.{f' Too close to call: {close}.' * bool(close)}"
+    )
+
+
+def night_notes(simulations: Sequence[Simulation]) -> list[str]:
+    first = simulations[0]
+    counts = " and ".join(dict.fromkeys(f"{s.games // s.evening:,}" for s in simulations))
+    leaves = " A player who loses all that they brought is taken to stop there."
+    return [
+        f"A bad night is the worst 1 in {1 / RISK:.0f}, and what to bring lasts all the others."
+        + leaves * (first.purse is not None),
+        f"Sampled from {counts} nights, seed {first.seed}. The intervals are the sample's (95%), "
+        "and take everyone to play just as described.",
+    ]
+
+
+def _everyone(simulation: Simulation, title: str) -> str:
+    purse = simulation.purse
+    loses = [] if purse is None else [f"loses all {dollars(purse, short=True)}"]
+    rows = [["", "expected", "", "bad night", "to bring", *loses]]
+    for name, night in zip(night_names(simulation), nights(simulation), strict=True):
+        margin = f"± {night.win.interval[1] - night.win.value:.2f}"
+        broke = [chance_text(night.broke.value)] if night.broke else []
+        money = map(dollars, (night.bad, night.bring))
+        rows.append([name, dollars(night.win.value), margin, *money, *broke])
+    length = (
+        f"{title}: a game lasts {simulation.mean_hands:.1f} hands on average, and 9 in 10 end "
+        f"within {simulation.hands.quantile(0.9):.0f}."
+    )
+    return f"{wrap(length)}\n{table(rows, right=(1, 3, 4, 5))}"
 
 
 def _figures(night: Night) -> str:
-    def row(title: str, figure: Estimate, write: Any) -> list[str]:
+    def row(title: str, figure: Estimate, write: Callable[[float], str]) -> list[str]:
         return [title, write(figure.value), " to ".join(map(write, figure.interval))]
 
     rows = [
@@ -55,32 +97,3 @@ def _figures(night: Night) -> str:
         title = f"Chance of losing all {dollars(night.purse, short=True)}"
         rows.append(row(title, night.broke, chance_text))
     return table(rows, right=(1,))
-
-
-def _advice(night: Night) -> str:
-    low, high = (dollars(night.evenings.won.quantile(share)) for share in (0.1, 0.9))
-    lines = [
-        f"Bring {dollars(night.bring)}: it lasts {SAFE:.0%} of nights.",
-        f"8 nights in 10 end between {low} and {high}.",
-    ]
-    if night.purse is not None:
-        lines.append("If you lose all that you brought, you are taken to leave.")
-    return paragraphs([" ".join(lines)])
-
-
-def simulation_keys(simulation: Simulation) -> dict[str, Any]:
-    evenings = [_with_quantiles(vars(each)) for each in simulation.evenings]
-    more = {"bring": simulation.bring, "evenings": evenings}
-    return _with_quantiles(vars(simulation) | rules_keys(simulation.rules) | more)
-
-
-def _with_quantiles(record: dict[str, Any]) -> dict[str, Any]:
-    return {key: _quantiles(v) if isinstance(v, Tally) else v for key, v in record.items()}
-
-
-def _quantiles(tally: Tally) -> dict[str, Any]:
-    quantiles = [
-        {"share": s, "value": tally.quantile(s), "interval": tally.quantile_interval(s)}
-        for s in SHARES
-    ]
-    return {"quantiles": quantiles, "largest": tally.largest}

@@ -48,7 +48,9 @@ def command(
     rules = flags.rules()
     if "seats" in flags.changes() or flags.pot is not None:
         raise InputError("the notebook gives the seats and the pots: leave out --seats and --pot")
-    notebook = read_notebook(path, one_drop(rules), None if players is None else typed_names(players))
+    notebook = read_notebook(
+        path, one_drop(rules), None if players is None else typed_names(players)
+    )
     home = read_table(notebook)
     own = _priced(notebook, home)
     if form == "toml":

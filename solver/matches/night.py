@@ -1,4 +1,4 @@
-"""One player's night, from a simulation: what it wins, how often, and what to bring."""
+"""A player's night, from a simulation: what it wins, how badly it can go, and what to bring."""
 
 from dataclasses import dataclass
 
@@ -6,30 +6,46 @@ from games.money import MIN_DOLLARS
 from solver.matches.simulation import Evenings, Simulation
 from solver.matches.statistics import Estimate
 
-SAFE = 0.95  # the share of nights that what one brings should last
+RISK = 0.05  # a bad night is one of this share, and what one brings should last all the others
 
 
 @dataclass(frozen=True)
 class Night:
     win: Estimate  # in dollars, net of antes
     ahead: Estimate  # the chance of finishing with more than one came with
-    bring: float  # enough for `SAFE` of all nights
+    bad: float  # a bad night ends with this or less
+    bring: float
     purse: float | None  # what is really brought; a player who loses it leaves
     broke: Estimate | None  # the chance of that
     evenings: Evenings  # the whole distributions
 
 
+def nights(simulation: Simulation) -> list[Night]:
+    """For each different bot, in the order given."""
+    purse = simulation.purse
+    return [
+        Night(
+            win=each.won.mean(),
+            ahead=each.won.chance_of(MIN_DOLLARS),
+            bad=each.won.quantile(RISK),
+            bring=round(each.bring.quantile(1 - RISK) + MIN_DOLLARS, 2),
+            purse=purse,
+            broke=None if purse is None else each.bring.chance_of(purse),
+            evenings=each,
+        )
+        for each in simulation.evenings
+    ]
+
+
 def my_night(simulation: Simulation) -> Night:
     """The night of the first bot."""
-    mine, purse = simulation.evenings[0], simulation.purse
-    return Night(
-        win=mine.won.mean(),
-        ahead=mine.won.chance_of(MIN_DOLLARS),
-        bring=round(mine.bring.quantile(SAFE) + MIN_DOLLARS, 2),
-        purse=purse,
-        broke=None if purse is None else mine.bring.chance_of(purse),
-        evenings=mine,
-    )
+    return nights(simulation)[0]
+
+
+def is_safe(simulation: Simulation) -> bool | None:
+    """Whether everyone's chance of losing the purse is under `RISK`. None if too close to say."""
+    low, high = max(night.broke.interval for night in nights(simulation) if night.broke)
+    return None if low < RISK <= high else high < RISK
 
 
 def chance_text(chance: float) -> str:

@@ -1,6 +1,6 @@
-"""Simulations as pictures: of the whole table's games, and of one player's nights."""
+"""Simulations as pictures: of the table's games, of one player's nights, and of stakes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
@@ -10,18 +10,19 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, SymmetricalLogLocator
 
 from games.money import dollars
 from solver.charts.paper import MUTED, NAVY, figure_bytes, house_style
-from solver.matches.night import Night, chance_text
+from solver.matches.night import RISK, Night, chance_text, nights
 from solver.matches.simulation import Simulation
 from solver.matches.statistics import Tally
 
 RAREST = 1e-3
 BEHIND = "#aab4c0"
 LONGEST_NAME = 30  # of a bot, in a legend
+MARKERS = "os^Dv<>"
 DASHES = ("-", "--", ":", "-.")  # so that lines that coincide, or are printed in grey, still show
 
 
 @house_style()
-def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -> bytes:
+def plot_games(simulations: Mapping[str, Simulation], title: str, image_format: str) -> bytes:
     """One line for each labelled simulation, as a PNG, SVG or PDF."""
     evening = next(iter(simulations.values())).evening
     figure = Figure(figsize=(11, 4), layout="constrained")
@@ -48,12 +49,9 @@ def plot(simulations: Mapping[str, Simulation], title: str, image_format: str) -
                 SymmetricalLogLocator(subs=(1, 2, 5), linthresh=1, base=10)
             )
         axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
-    for axes in (length, pot, bring):
-        axes.grid(alpha=0.3)
     pot.legend()
     bring.legend()
-    figure.suptitle(title, fontsize="medium")
-    return figure_bytes(figure, image_format)
+    return _finished(figure, title, image_format)
 
 
 @house_style()
@@ -71,6 +69,44 @@ def plot_night(night: Night, title: str, image_format: str) -> bytes:
     for axes in (ending, broke):
         axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
         axes.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+    return _finished(figure, title, image_format)
+
+
+@house_style()
+def plot_stakes(
+    simulations: Mapping[str, Simulation], names: Sequence[str], title: str, image_format: str
+) -> bytes:
+    """A line for each named player, across the labelled stakes."""
+    figure = Figure(figsize=(max(11, 3 * len(simulations)), 5), layout="constrained")
+    expected, bad, risk = panels = figure.subplots(1, 3)
+    purse = next(iter(simulations.values())).purse
+    stakes = [
+        "\n".join([*label.split(", "), f"{each.mean_hands:.1f} hands"])
+        for label, each in simulations.items()
+    ]
+    by_player = zip(*map(nights, simulations.values()), strict=True)
+    for theirs, marker in zip(by_player, cycle(MARKERS), strict=False):
+        figures = [(n.win.value, n.bad, n.broke.value if n.broke else n.bring) for n in theirs]
+        for axes, heights in zip(panels, np.transpose(figures), strict=True):
+            axes.plot(stakes, heights, marker=marker)
+            axes.yaxis.set_major_formatter(FuncFormatter(_dollar_tick))
+            axes.tick_params("x", labelsize="small")
+            axes.margins(x=0.15)
+    figure.legend(expected.lines, names, loc="outside right center")
+    figure.supxlabel("The stakes, and how long a game lasts on average", fontsize="medium")
+    expected.set_title("Expected result of a night")
+    bad.set_title(f"A bad night: 1 in {1 / RISK:.0f}")
+    risk.set(title=f"To bring: it lasts {1 - RISK:.0%} of nights", ylim=(0, None))
+    if purse is not None:
+        risk.set_title(f"Chance of losing all {dollars(purse, short=True)}")
+        risk.axhline(RISK, color=MUTED, linestyle="--")
+        risk.set_ylim(top=max(risk.get_ylim()[1], 1.2 * RISK))
+        risk.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+    return _finished(figure, title, image_format)
+
+
+def _finished(figure: Figure, title: str, image_format: str) -> bytes:
+    for axes in figure.axes:
         axes.grid(alpha=0.3)
         axes.set_axisbelow(True)
     figure.suptitle(title, fontsize="medium")

@@ -143,7 +143,9 @@ class HomeTable:
                 bots.append(HabitBot(name, habits, self.baseline, one_drop(self.rules)))
         return bots
 
-    def _chosen(self, typed: Sequence[str], known: Mapping[str, Habits]) -> Iterator[tuple[str, Habits]]:
+    def _chosen(
+        self, typed: Sequence[str], known: Mapping[str, Habits]
+    ) -> Iterator[tuple[str, Habits]]:
         everyone = {ME: self.own or Habits(plays="equilibrium"), **known}
         names, rest = list(everyone), list(typed)
         while rest:

@@ -49,7 +49,9 @@ def _sightings(notebook: Notebook, baseline: Baseline) -> tuple[dict[str, Sighti
             unseen = max(shown, key=rungs.__getitem__) if beaten else best
             number = numbers.setdefault((len(row.seats), pot, before), len(numbers))
             seen = (False, unseen) if entry.hand is None else (True, entry.hand)
-            facts.setdefault(notebook.names[entry.player], []).append((number, entry.went_in, *seen))
+            facts.setdefault(notebook.names[entry.player], []).append(
+                (number, entry.went_in, *seen)
+            )
     met, tables = [], {seats: baseline.rules.replace(seats=seats) for seats, _, _ in numbers}
     for seats, pot, before in numbers:
         playbook = baseline.playbook(tables[seats])

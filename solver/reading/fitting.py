@@ -99,7 +99,9 @@ def _posterior(clues: Clues, usual_odds: float, grid: Grid) -> tuple[Floats, Flo
         weight / spread * np.exp(-0.5 * ((grid.levels - usual_odds) / spread) ** 2)
         for spread, weight in LEVEL_SPREADS.items()
     )
-    shifts = np.multiply.outer(np.outer(grid.adjusts.prior, grid.slopes.prior), bells / np.sum(bells))
+    shifts = np.multiply.outer(
+        np.outer(grid.adjusts.prior, grid.slopes.prior), bells / np.sum(bells)
+    )
     habit = _log_likelihood(clues, grid) + np.log(np.multiply.outer(grid.wavers.prior, errors))
     habit += np.log((1 - GOOD_PLAY) * shifts)[..., None, None, None]
     good = np.tensordot(clues.times, _log_chances(clues.good_chance, clues.went_in), 1)
