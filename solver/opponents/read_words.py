@@ -17,7 +17,8 @@ SURE_HANDS = 500  # it takes far more to tell a trait than a threshold
 def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
     """Such as "Ann: goes in with about K5 or better; likely between K2 and K9 (80 hands)."."""
     if habits.plain:
-        return f"{name}: {read_back(habits.plays, table.usual_rules.replace(**table.changes or {})) or f'plays {habits.plays}'}."
+        rules = table.usual_rules.replace(**table.changes or {})
+        return f"{name}: {read_back(habits.plays, rules) or f'plays {habits.plays}'}."
     seen = f"from {habits.hands_seen:,} hand{'s' * (habits.hands_seen > 1)}"
     sureness = "; ".join(filter(None, (_threshold(habits, table.baseline), _likely(habits))))
     said = [f"{name}: {sureness}{f', {seen}' * bool(habits.hands_seen)}"]

@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 import pytest
 
 from games import InputError, load_rules
 from solver.opponents import load_table, read_notebook, read_table
+from solver.opponents.names import typed_names
 
 BY_HAND = """weenie = true
 [players]
@@ -36,7 +38,7 @@ def test_tonight_has_some_of_the_players_and_may_change_a_rule(table):
 
 
 def test_a_newcomer_plays_as_a_bot_a_range_or_one_of_the_table(table):
-    home = table(BY_HAND).tonight("Joe=22+ A2+ K9 b Liz=Ann Ann=>=Q2 Max=random".split())
+    home = table(BY_HAND).tonight(typed_names("Joe=22+,A2+,K9,b,Liz=Ann,Ann=>=Q2,Max=random"))
     assert [(name, habits.plays) for name, habits in home.players.items()] == [
         ("Joe", "22+,A2+,K9"),
         ("Bob", "equilibrium"),
