@@ -24,10 +24,14 @@ DECKS = [
         load_rules("monte-carlo"),
         load_rules("monte-carlo", wild="2", jokers=1),
         load_rules("five-card-guts", ranks="9TJQKA", seats=2),
+        load_rules(wild="turned", ranks="9TJQKA"),
+        load_rules("chaos-ii", common=1, ranks="JQKA", seats=2, order="trips,straight,flush,pair"),
+        load_rules(wild="spades", ranks="9TJQKA"),
+        load_rules("chaos-ii", wild="Js Jh", ranks="9TJQKA"),
     )
 ]
 HOUSE, SUITED, ONE_CARD, LOW_CARD = DECKS[:4]
-THREE, MONTE_CARLO, _, FIVE = DECKS[6:]
+THREE, MONTE_CARLO, _, FIVE, TURNED, _, WILD_SUIT, _ = DECKS[6:]
 
 
 def played(text, dealt=HOUSE):
@@ -134,6 +138,9 @@ def test_a_holdem_range_keeps_its_count_of_combinations():
         (THREE, "22-66", "66A-223"),
         (MONTE_CARLO, "any flush or better", ">=532s"),
         (FIVE, "two pair or better", ">=TT99J"),
+        (TURNED, "any pair", ">=99/T"),
+        (TURNED, "9a/9, KsQd/9h", "A9/9,KQ/9"),
+        (WILD_SUIT, "two kings or better", "WildK+"),
         (FIVE, "AA KK", "AAxxx,KKxxx"),
     ],
 )

@@ -70,6 +70,12 @@ def lone_player_is_safe(rules: DropRules) -> bool:
     return bool(settled.winners[..., 0].all())
 
 
+@lru_cache(maxsize=256)
+def best_folder_pays(rules: DropRules) -> bool:
+    """Whether the best hand is found, and so shown, when nobody goes in."""
+    return bool(_tried(rules, _POTS).weenies.any())
+
+
 def most_paid(rules: DropRules, pot: float) -> tuple[float, float]:
     """The most that one seat pays in a hand with this pot, and the most that is then left."""
     settled = _tried(rules, np.array([pot]))

@@ -9,7 +9,7 @@ from games.arrays import Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.order import next_to_declare, went_in
-from games.drop.ranking import hands, rankings
+from games.drop.ranking import hands
 from games.drop.stakes import in_proportion_up_to, pots_play_alike
 from games.envs import Shown, Views
 from games.envs.views import HIDDEN, UNASKED, most_declarations, spots_after
@@ -37,7 +37,7 @@ _TREMBLE = 1e-6  # so that every spot is reached
 
 def check_adaptable(rules: Rules) -> None:
     drop = drop_rules(rules, "the adaptive bot")
-    if drop.legs or len(rankings(drop)) > 1:
+    if drop.legs or len(drop.ways) > 1:
         raise InputError(
             f"the adaptive bot plays neither for legs nor high-low, so not {rules.name}: "
             "use equilibrium, mistakes:0.1, random or a range"
@@ -95,16 +95,21 @@ class AdaptiveBot(BatchBot):
             return
         seats = self.rules.seats
         first, spot = shown.declared[:, :seats], np.arange(seats)
-        if self.rules.declare == "in-turn":
+        if not self.rules.together:
             spot = np.transpose(spots_after(self.rules, first[:, :-1]))
-        pot, hand = self._pot_alike(shown.pot)[:, None], np.where(first == IN, shown.hand, HIDDEN)
+        # After an exchange only pat hands are known, which are no fair sample.
+        hand = np.where((first == IN) & (not self.rules.exchange), shown.hand, HIDDEN)
+        pot = self._pot_alike(shown.pot)[:, None]
         facts = np.broadcast_arrays(pot, (shown.player - player) % seats, spot, first, hand)
         self._seen.append(np.reshape(facts, (len(facts), -1)))
         self.hands_seen += len(pot)
         if self.hands_seen >= self._next_read:
-            seen = np.hstack(self._seen)
-            self.reads = {place: self._read(seen[:, seen[1] == place]) for place in range(1, seats)}
-            self._seen, self._next_read, self._replies = [seen], 2 * self.hands_seen, {}
+            self.renew_reads()
+
+    def renew_reads(self) -> None:
+        seen, places = np.hstack(self._seen), range(1, self.rules.seats)
+        self.reads = {place: self._read(seen[:, seen[1] == place]) for place in places}
+        self._seen, self._next_read, self._replies = [seen], 2 * self.hands_seen, {}
 
     def situations(self, pot: float) -> Situations:
         """Every spot at this pot."""
@@ -133,7 +138,7 @@ class AdaptiveBot(BatchBot):
         return rung_near(np.clip(pots, least, least * POT_STEP**MOST_STEPS), least, POT_STEP)
 
     def _reply(self, pot: float, seat: int) -> Strategy:
-        seat = seat if self.rules.declare == "in-turn" else 0
+        seat = 0 if self.rules.together else seat
         if (pot, seat) not in self._replies:
             self._replies[pot, seat] = Strategy(self.rules, self._best_play(pot, seat))
         return self._replies[pot, seat]
@@ -149,7 +154,7 @@ class AdaptiveBot(BatchBot):
             theirs = places == place
             table[theirs] = read.go_in(Situations(*(each[theirs] for each in situations)))
         value_out, value_in = action_values(rules, table, pot)
-        gain = (value_in - value_out)[seat if rules.declare == "together" else slice(None)]
+        gain = (value_in - value_out)[seat if rules.together else slice(None)]
         return np.where(abs(gain) > MARGIN * pot, gain > 0, situations.good_play)
 
 
@@ -158,7 +163,9 @@ def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
     seats, deals, held, lines = rules.seats, list[Event](), list[Ints](), list[list[int]]()
     for event in log:
         if event.kind == Kind.NEW_HAND:
-            deal = event
+            deal, public = event, ()
+        elif event.kind == Kind.DEALT and event.player == DUMMY:
+            public = event.cards
         elif event.kind == Kind.ACTS and event.action in (OUT, IN):
             if not lines or next_to_declare(rules, lines[-1]) is None:
                 said = defaultdict[int, list[int]](list)  # a drop made together is heard unordered
@@ -166,9 +173,9 @@ def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
             said[(event.player - deal.player) % seats].append(event.action)
             askings = (said[seat][asking:][:1] for asking in (0, 1) for seat in range(seats))
             lines[-1] = [action for actions in askings for action in actions]
-        elif event.kind == Kind.SHOWS and event.player != DUMMY:
+        elif event.kind == Kind.SHOWS and event.player != DUMMY and not rules.exchange:
             seat = (event.player - deal.player) % seats
-            held[-1][seat] = hands(rules).of(event.cards[: rules.cards])
+            held[-1][seat] = hands(rules).of(event.cards[: rules.cards] + public)
     longest = most_declarations(rules)
     return Shown(
         pot=np.array([deal.amount for deal in deals]),

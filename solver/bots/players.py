@@ -29,6 +29,8 @@ from solver.results.solution import Solution
 # observations; or an OpenSpiel policy, bot, or list of one bot a player.
 Player: TypeAlias = str | Path | Solution | Playbook | Bot | Floats | Function | Foreign
 WORDS = ("equilibrium", "card", "adaptive", "mistakes:0.1", "random", "always", "never")
+# The slashes of "[/25]" and of a turned card, as in "K9/7", make no path.
+_PATH = re.compile(r"(?<!\[)/(?!(10|[2-9tjqka])[cdhs]?\b)|\\|\.[a-z]{2}\w*\s*$", re.IGNORECASE)
 _Recipe = Callable[[Callable[[Rules], SolutionBot]], Bot]  # given a way to get the equilibrium bot
 
 
@@ -80,7 +82,7 @@ def _identity(player: Player) -> Hashable:
 
 def _is_text(player: Player) -> TypeGuard[str]:
     """Whether this is a word or a range, as opposed to a path or an object."""
-    return isinstance(player, str) and not re.search(r"(?<!\[)/|\\|\.[a-zA-Z]{2}\w*\s*$", player)
+    return isinstance(player, str) and not _PATH.search(player)
 
 
 def _recipe(player: Player, rules: Rules | None) -> _Recipe:

@@ -131,7 +131,7 @@ class TableFlags(RuleFlags):
     ] = None
     players: Annotated[
         str | None,
-        Option(metavar="Ann,Bob", help="Who of the table plays tonight, clockwise from your left."),
+        Option(metavar="Ann,Bob", help="Who plays tonight, from your left; a newcomer as Joe=BOT."),
     ] = None
 
     @cached_property
@@ -144,8 +144,9 @@ class TableFlags(RuleFlags):
         if self.game != RuleFlags.game:
             raise InputError(f"{self.table} names the game: leave out {self.game!r}")
         from solver.opponents import load_table
+        from solver.opponents.names import typed_names
 
-        names = None if self.players is None else re.findall(r"[^,;\s][^,;]*", self.players)
+        names = None if self.players is None else typed_names(self.players)
         return load_table(self.table).tonight(names, **self.changes())
 
     def rules(self, **defaults: Any) -> Rules:

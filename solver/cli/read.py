@@ -6,12 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from games import InputError
+from games.drop.rules import drop_rules
 from games.money import dollars
 from solver.charts.text import paragraphs, table, wrap
 from solver.charts.words import rules_line
 from solver.cli.options import Output, RuleFlags
 from solver.cli.results import choose_format, emit
-from solver.exploit.reply import one_drop
 from solver.files import FORMAT, json_text, rules_keys
 from solver.opponents import HomeTable, Notebook, read_notebook, read_table
 from solver.opponents.costly_hands import Declaration, own_declarations
@@ -45,12 +45,10 @@ def command(
     form = choose_format(form, output, ("table", "toml", "json"))
     if output and (form == "toml" or output.suffix.lower() == ".toml"):
         check_replaceable(output)
-    rules = flags.rules()
+    rules = drop_rules(flags.rules(), "a notebook", "write its table file by hand")
     if "seats" in flags.changes() or flags.pot is not None:
         raise InputError("the notebook gives the seats and the pots: leave out --seats and --pot")
-    notebook = read_notebook(
-        path, one_drop(rules), None if players is None else typed_names(players)
-    )
+    notebook = read_notebook(path, rules, None if players is None else typed_names(players))
     home = read_table(notebook)
     own = _priced(notebook, home)
     if form == "toml":

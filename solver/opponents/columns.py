@@ -20,7 +20,7 @@ _DECLARATION = re.compile(r"\b(?:in|out|fold)\b|^[tjqka][2-9tjqka]+$")
 _YES_OR_NO = {"", "y", "yes", "n", "no", "true", "false"}
 _NOT_PLAYERS = re.compile(
     r"(|#|no|nr|n|id|row|index|unnamed.*|(hand|game|deal)s?( ?(#|no|number))?|date|day|time|night"
-    r"|session|(note|comment|remark)s?|dummy|table|winner|result|dealer|variant)\W*"
+    r"|session|(note|comment|remark)s?|dummy|table|winner|result|dealer|turned|variant)\W*"
 )
 _OUTCOME = re.compile(r"(i |did i )?(won|wins?|winnings|lost|loss|paid|net|profit|showdown)\W*")
 _AMOUNT = re.compile(r"\W*\d[\d\W]*(c|cents|usd)?", re.IGNORECASE)
@@ -36,6 +36,7 @@ class Written(NamedTuple):
     line: int
     pot: str
     dealer: str
+    turned: str
     cells: list[str]  # by player, in lower case
 
 
@@ -49,8 +50,9 @@ def written_hands(sheet: Sheet, rules: DropRules, players: Sequence[str] | None)
     words = [cell.lower() for cell in sheet.header]
     if sum(map(bool, map(POT.fullmatch, words))) > 1 or words.count("dealer") > 1:
         raise InputError("two columns are both named pot, or both dealer: keep one")
-    if "dealer" not in words and rules.declare == "in-turn":
-        raise InputError(f"no column is named dealer, and {rules.name} is declared in turn: add it")
+    for column, needed in ("dealer", not rules.together), ("turned", rules.public_cards):
+        if needed and column not in words:
+            raise InputError(f"no column is named {column}, and {rules.name} needs one: add it")
     rows = list(_rows(sheet))
     _check_one_game(words, rows, rules)
     listed = [place for place, word in enumerate(words) if WHO_WENT_IN.fullmatch(word)]
@@ -71,7 +73,6 @@ def _rows(sheet: Sheet) -> Iterator[Written]:
     """With a cell for each column. Not blank rows, titles, totals or the header again."""
     words = [cell.lower() for cell in sheet.header]
     pot = next(place for place, word in enumerate(words) if POT.fullmatch(word))
-    dealer = words.index("dealer") if "dealer" in words else pot  # unused if there is none
     for line, typed in sheet.records:
         cells = [cell.lower() for cell in typed] + [""] * (len(words) - len(typed))
         said = list(filter(None, cells))
@@ -80,7 +81,8 @@ def _rows(sheet: Sheet) -> Iterator[Written]:
         if said == list(filter(None, words)) or {"total", "totals", "sum"} & set(said[:1]):
             continue
         if len(said) > 1 or whole_row or _AMOUNT.fullmatch(cells[pot]):
-            yield Written(line, cells[pot], cells[dealer], cells)
+            named = dict(zip(words, cells, strict=False))
+            yield Written(line, cells[pot], named.get("dealer", ""), named.get("turned", ""), cells)
 
 
 def _check_one_game(words: Sequence[str], rows: Sequence[Written], rules: DropRules) -> None:

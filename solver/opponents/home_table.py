@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 
 from games.drop import DropRules
 from games.drop.ranking import hands
+from games.drop.rules import drop_rules
 from games.errors import InputError
 from games.rules import Rules
 from games.table import Table
 from solver.bots.bot import Bot
 from solver.bots.built_in import PlaybookBot
 from solver.bots.players import check_typed_player, make_bots
-from solver.bots.strategy import drop_rules
-from solver.exploit.reply import Reply, one_drop
+from solver.exploit.reply import Reply
 from solver.opponents.names import ME, checked_names, exact_name, find_name
 from solver.opponents.replying import reply_and_risk
 from solver.reading.baseline import Baseline, Situations, pot_is_free
@@ -122,11 +122,12 @@ class HomeTable:
         """The user's best play against tonight's players, for a game that starts at `pot`."""
         habits = [each.model_dump() for each in self.players.values()]
         key = self.usual_rules, self.usual_pot, habits
-        return reply_and_risk(one_drop(self.rules), self.bots(), pot, key)
+        return reply_and_risk(self.rules, self.bots(), pot, key)
 
     @cached_property
     def baseline(self) -> Baseline:
-        return Baseline(drop_rules(self.usual_rules, "a player with habits"), self.usual_pot)
+        cure = "give each player only a bot, such as equilibrium or mistakes:0.1"
+        return Baseline(drop_rules(self.usual_rules, "a player with habits", cure), self.usual_pot)
 
     @cached_property
     def _bots(self) -> list[Bot]:
@@ -140,7 +141,7 @@ class HomeTable:
                 bots.append(copy.copy(next(plain)))
                 bots[-1].name = name
             else:
-                bots.append(HabitBot(name, habits, self.baseline, one_drop(self.rules)))
+                bots.append(HabitBot(name, habits, self.baseline, cast(DropRules, self.rules)))
         return bots
 
     def _chosen(

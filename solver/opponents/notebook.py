@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from games.cards import JOKER, Face
+from games.cards import JOKER, Face, read_cards
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
@@ -52,7 +52,7 @@ class Notebook:
 
     def declarations(self, row: Row) -> Iterator[tuple[Entry, tuple[int, ...]]]:
         """Each of a row's, with those that it had heard."""
-        actions = [int(entry.went_in) for entry in row.seats if self.rules.declare == "in-turn"]
+        actions = [int(entry.went_in) for entry in row.seats if not self.rules.together]
         return ((entry, tuple(actions[:seat])) for seat, entry in enumerate(row.seats))
 
 
@@ -66,6 +66,8 @@ def read_notebook(
     path: str | Path, rules: DropRules, players: Sequence[str] | None = None
 ) -> Notebook:
     """Each row has its own seats. `players` seats a notebook that lists only who went in."""
+    if rules.common:  # what a hand is worth turns on that card, and habits go by strength alone
+        raise InputError("no notebook is read with a common card: write the table file by hand")
     sheet = read_sheet(Path(path))
     try:
         ledger = written_hands(sheet, rules, players)
@@ -81,7 +83,7 @@ class _RowReader:
     def __init__(self, rules: DropRules, ledger: Ledger, delimiter: str) -> None:
         self.rules, self.names = rules, ledger.names
         self._decimal_mark = _decimal_mark({row.pot for row in ledger.rows}, delimiter)
-        self._cell: Callable[[str], _Cell] = cache(self._read_cell)
+        self._cell: Callable[[str, str], _Cell] = cache(self._read_cell)
         self._check_seats = cache(lambda seats: rules.replace(seats=seats))
 
     def row(self, written: Written) -> Row:
@@ -92,12 +94,13 @@ class _RowReader:
             raise InputError(f"line {written.line}: {error}") from None
 
     def _entries(self, written: Written) -> list[Entry]:
-        entries, cards = [], []
+        turned = written.turned * self.rules.public_cards
+        entries, cards = [], read_cards(turned)
         for player, text in enumerate(written.cells):
             if AWAY.fullmatch(text):
                 continue
             try:
-                cell = self._cell(text)
+                cell = self._cell(text, turned)
             except InputError as error:
                 raise InputError(f"{self.names[player]} has {text[:40]!r}: {error}") from None
             entries.append(Entry(player, cell.went_in, cell.hand))
@@ -108,13 +111,13 @@ class _RowReader:
         _check_one_deck(cards, self.rules)
         return entries
 
-    def _read_cell(self, text: str) -> _Cell:
+    def _read_cell(self, text: str, turned: str) -> _Cell:
         word = _WORD.search(text)
         rest = _WORD.sub("", text, count=1).strip(" ()[]:,.'?-\u2013")
         if not (word or rest):
             raise InputError("write in, out, or the cards")
         try:
-            hand = hands(self.rules).parse(rest) if rest else None
+            hand = hands(self.rules).parse(f"{rest}/{turned}".rstrip("/")) if rest else None
         except InputError as error:
             raise InputError(f"write in, out or the cards held when declaring ({error})") from None
         cards = read_hand(rest)[0] if rest else []
@@ -125,7 +128,7 @@ class _RowReader:
         return _Cell(not (word and word["out"]), hand, cards)
 
     def _in_order(self, entries: list[Entry], typed: str) -> tuple[Entry, ...]:
-        if self.rules.declare == "together":
+        if self.rules.together:
             return tuple(entries)
         dealer = find_name(typed, self.names, "the dealer")
         playing = [entry.player for entry in entries]

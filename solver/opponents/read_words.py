@@ -34,7 +34,7 @@ def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
 def usual_sentence(table: HomeTable) -> str:
     """Where the reads hold, and what good play does there."""
     baseline = table.baseline
-    first = ", first to declare" * (baseline.rules.declare == "in-turn")
+    first = ", first to declare" * (not baseline.rules.together)
     share = float(baseline.usual_spot.go_in @ baseline.hands.chances)
     return (
         f"Reads are for {baseline.rules.seats} seats and a pot of {dollars(table.usual_pot)}"

@@ -79,5 +79,5 @@ def _best_only(notebook: Notebook, baseline: Baseline) -> tuple[bool, bool]:
         return one >= HABIT_ROWS and one >= 10 * more and 2 * one >= len(counts)
 
     rules = baseline.rules
-    ranked = baseline.one_way and not (rules.draw or rules.most_exchanged)  # as they were held
+    ranked = baseline.one_way and not (rules.draw or rules.exchange)  # as they were held
     return ranked and best_folder_pays(rules) and just_one(seen[0]), ranked and just_one(seen[1])

@@ -13,7 +13,7 @@ from itertools import product
 import numpy as np
 
 from games.arrays import Floats, Ints
-from games.cards import Cards, Face
+from games.cards import JOKER, Cards, Face
 from games.grouping import group_holdings
 from games.hands import Hands
 
@@ -108,7 +108,18 @@ class Combinations:
         return kinds
 
 
+def by_ranks(hands: Hands) -> bool:
+    """Whether ranks and "s" or "o" tell the hands apart. If not, a term names whole hands only."""
+    return not (hands.public or hands.split or set(hands.labels) - {*hands.deck.ranks, JOKER})
+
+
+def like_holdem(hands: Hands) -> bool:
+    return hands.size == 2 and by_ranks(hands)
+
+
 @lru_cache(maxsize=16)
 def combinations_of(hands: Hands) -> Combinations:
+    if not by_ranks(hands):
+        return Combinations(hands, hands)
     groups = group_holdings(hands.deck, hands.size, True, hands.suitless)
     return Combinations(hands, Hands(hands.deck, groups, True, hands.suitless))

@@ -6,6 +6,7 @@ from games.cards import PLURAL_RANK, plain_sets, read_cards
 from games.errors import InputError
 from games.hands import Hands
 from games.ranking import SETS, HandType
+from solver.ranges.combinations import by_ranks
 
 _EVERY_HAND = re.compile(
     r"all|random|everything|anything|any|(?:any|all|every) hands?|any \w+ cards"
@@ -39,7 +40,7 @@ def hands_described(text: str, hands: Hands) -> list[int] | None:
         rest, found = re.subn(
             rf"\b(?:{words})(?:\b|(?<![a-z]))", " ", _ARTICLE.sub("", phrase), count=1
         )
-        if found and hands.size > 1:
+        if found and hands.size + hands.public > 1:
             return _some(_of_type(kind, _ranks(rest), hands), text)
     if holding := re.fullmatch(r"(?:any|an?(?= [a-z]{3})) (\w+)", phrase):
         return _some(_holding(_ranks(holding[1]), hands), text)
@@ -65,6 +66,8 @@ def _of_type(kind: HandType, ranks: str, hands: Hands) -> list[int]:
 
 
 def _holding(rank: str, hands: Hands) -> list[int]:
+    if not by_ranks(hands):
+        raise InputError("hands do not go by their ranks alone here: try 'any pair or better'")
     examples = enumerate(hands.examples.tolist())
     return [hand for hand, cards in examples if rank in map(hands.deck.rank, cards)]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from games.cards import JOKER, Face, read_cards
 from games.errors import InputError
 from games.hands import read_hand
-from solver.ranges.combinations import Combinations, Named
+from solver.ranges.combinations import Combinations, Named, by_ranks, like_holdem
 from solver.ranges.phrases import hands_described
 
 OR_BETTER = re.compile(r">=\s*(.*)|(.*?)\s(?:or|and) (?:better|higher|above|up)", re.IGNORECASE)
@@ -45,6 +45,8 @@ def _plain(text: str, dealt: Combinations) -> Named:
         return dealt.of_hands([hands.places[text]])
     if (described := hands_described(text, hands)) is not None:
         return dealt.of_hands(described)
+    if not by_ranks(hands):
+        return dealt.of_hands([hands.parse(text)])
     pattern = _pattern(text)
     if hands.size > 2 and 2 <= pattern.size < hands.size:
         pattern = pattern._replace(blanks=hands.size - len(pattern.cards))
@@ -94,7 +96,7 @@ def _or_better(named: Named, dealt: Combinations) -> Named:
 def _plus(text: str, dealt: Combinations) -> Named:
     """Two cards climb as in hold'em. Anything else takes in every better hand."""
     named = _plain(text, dealt)
-    if dealt.hands.size != 2 or hands_described(text, dealt.hands) is not None:
+    if not like_holdem(dealt.hands) or hands_described(text, dealt.hands) is not None:
         return _or_better(named, dealt)
     pattern, ladder = _pattern(text), _ladder(dealt)
     if not pattern.cards:
@@ -110,7 +112,7 @@ def _plus(text: str, dealt: Combinations) -> Named:
 
 def _are_ends(first: str, last: str, dealt: Combinations) -> bool:
     """Whether a dash joins two hands, as in "A9-A5", and not two cards, as in "A-9"."""
-    if dealt.hands.size == 1:
+    if dealt.hands.size == 1 or {first, last} <= dealt.hands.places.keys():
         return True
     try:
         return _pattern(first).size == _pattern(last).size > 1
@@ -120,18 +122,19 @@ def _are_ends(first: str, last: str, dealt: Combinations) -> bool:
 
 def _span(first: str, last: str, dealt: Combinations) -> Named:
     ends = _plain(first, dealt), _plain(last, dealt)
-    if dealt.hands.size == 2:
+    if like_holdem(dealt.hands):
         return _two_card_span(_pattern(first), _pattern(last), dealt)
     found = sorted(hand for end in ends for hand in dealt.hands_in(end))
     if not found:
         return Named()
-    if dealt.hands.size > 2 and dealt.hands.suits_matter:
+    suited_twins = dealt.hands.size > 2 and by_ranks(dealt.hands)
+    if suited_twins and dealt.hands.suits_matter:
         # Suited hands lie far from their unsuited twins, so a span between both means nothing.
         for end in ends:
             if {"s", "o"} <= {dealt.hands.names[hand][-1] for hand in dealt.hands_in(end)}:
                 raise InputError("suits matter in this game: end each hand of a span in s or o")
     between = dealt.of_hands([h for h in range(found[0], found[-1]) if h not in found])
-    if dealt.hands.size > 2 and not dealt.hands.suits_matter:
+    if suited_twins and not dealt.hands.suits_matter:
         suited = _same_suits(_pattern(first), _pattern(last)).suited
         between = Named([k for k in between.kinds if suited in (None, dealt.is_suited(k))])
     return Named.union([*ends, between])

@@ -9,6 +9,7 @@ import numpy as np
 from games.arrays import Floats
 from games.cards import JOKER, RANKS
 from games.hands import Hands
+from solver.ranges.combinations import like_holdem
 from solver.results.threshold import cut, percent
 
 MAX_EXCEPTIONS = 2  # past this, they are shorter as range text
@@ -32,7 +33,7 @@ def format_range(go_in: Floats, hands: Hands, plus: bool = True) -> str:
                 span = f"{bottom}+" if plus and top == ladder[-1] else f"{span}-{bottom}"
             if float(weight):
                 terms.append(span if weight == "1" else f"{span}:{weight}")
-    if plus and len(terms) == 1 and hands.size == 2 and not go_in[go_in.argmax() :].all():
+    if plus and len(terms) == 1 and like_holdem(hands) and not go_in[go_in.argmax() :].all():
         return format_range(go_in, hands, plus=False)  # alone, "K2+" would read as "or better"
     return ",".join(terms) or "none"
 
@@ -55,7 +56,7 @@ def threshold_text(go_in: Floats, hands: Hands) -> str:
         "not": np.where(above > 0, go_in == 0, 0.0),
     }
     told = "; ".join(f"{word} {rough_range(p, hands)}" for word, p in parts.items() if p.any())
-    if hands.size > 2 and told.count(",") >= _MAX_TERMS:
+    if not like_holdem(hands) and told.count(",") >= _MAX_TERMS:
         share = hands.chances @ (np.abs(go_in - (above > 0)) * (above != 0))
         told = f"{len(nearest.exceptions):,} hands differ, in {_share(share)} of deals"
     return f"{replace(nearest, exceptions=())} but {told}"
@@ -104,9 +105,9 @@ def split_name(name: str) -> tuple[str, str, str]:
 def _ladders(hands: Hands) -> list[list[int]]:
     """The runs that "+" and "-" climb, each from the bottom: pairs, then each top card's.
 
-    Hands of any other size are one run, from weakest to strongest.
+    Any other hands are one run, from weakest to strongest.
     """
-    if hands.size != 2:
+    if not like_holdem(hands):
         return [list(range(len(hands)))]
     height = {rank: place for place, rank in enumerate((*RANKS, JOKER))}
     ladders: dict[tuple[int, str], list[int]] = {}

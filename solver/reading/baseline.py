@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from games.arrays import Bools, Floats
 from games.drop import DropRules
 from games.drop.order import next_to_declare
-from games.drop.ranking import hands, rankings
+from games.drop.ranking import hands
 from games.drop.stakes import lone_player_is_safe
 from games.table import IN, OUT
 from solver.families import make_playbook, solve
@@ -39,7 +39,7 @@ class Baseline:
 
     def __init__(self, rules: DropRules, usual_pot: float, good: Playbook | None = None) -> None:
         self.rules, self.usual_pot, self.hands = rules, usual_pot, hands(rules)
-        self.one_way = len(rankings(rules)) == 1  # so that a hand can name a threshold
+        self.one_way = len(rules.ways) == 1  # so that a hand can name a threshold
         self._playbooks = {rules: good} if good else {}
 
     def __reduce__(self) -> tuple[type, tuple[DropRules, float]]:

@@ -71,7 +71,7 @@ def fit_habits(
         "slips": BLUFFS.values @ errors @ SLIPS.values,
         "good_play": good.sum(),
     }
-    if rules.declare == "in-turn" and pot_is_free(rules, [OUT] * (rules.seats - 1)):
+    if not rules.together and pot_is_free(rules, [OUT] * (rules.seats - 1)):
         figures["free_pots"] = (FREE_POTS[0] + free.sum()) / (sum(FREE_POTS) + len(free))
     return Habits(
         plays=_range_text(middle, baseline),

@@ -118,8 +118,12 @@ def test_the_adaptive_bot_reads_a_log_as_it_reads_a_batch(rules):
             if shown := batch.step(action).shown:
                 from_batch.watch(shown, 1)
         from_log.game_over(single.table.view(1))
-    assert from_log.reads.hands_seen > 8
-    assert from_log.reads.estimate() == pytest.approx(from_batch.reads.estimate())
+    for bot in (from_log, from_batch):
+        bot.renew_reads()
+    assert from_log.hands_seen == from_batch.hands_seen > 8
+    situations = from_log.situations(1.0)
+    for place, read in from_log.reads.items():
+        assert read.go_in(situations) == pytest.approx(from_batch.reads[place].go_in(situations))
 
 
 def test_the_adaptive_bot_learns_each_opponents_own_range():
@@ -131,10 +135,8 @@ def test_the_adaptive_bot_learns_each_opponents_own_range():
         go_in = np.choose(views.player, [bot.batch_chances(views) for bot in bots])
         if shown := batch.step(go_in).shown:
             adaptive.watch(shown, 1)
-    good = solve(HOUSE).spots[0].go_in
-    when_out, when_in = adaptive.reads.estimate()
     for place, bot in ((1, bots[2]), (2, bots[0])):
-        read = np.where(good, when_in[place], when_out[place])
+        read = adaptive.reads[place].go_in(adaptive.situations(HOUSE.first_pot))
         assert ((read > 0.5) == bot.go_in[0]).all()
 
 

@@ -54,7 +54,7 @@ def test_stakes_are_safe_only_if_the_worst_players_purse_lasts(guts):
     assert [(night["bad"], night["broke"]["value"]) for night in ann] == [(-0.7, 0), (-1, 1)]
     assert [each["safe"] for each in tables] == [True, False]
     assert "chance of losing $1 under 5%: no cap, $0.10 ante." in guts(line).said
-    assert guts(f"{line} -o s.svg").status == 0 and ">Ann<" in Path("s.svg").read_text()
+    assert guts(f"{line} -o s.svg").status == 0 and "<!-- Ann -->" in Path("s.svg").read_text()
 
 
 def test_each_cap_is_tried_with_each_ante_as_if_it_were_the_only_one(guts):

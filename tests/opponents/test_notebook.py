@@ -143,6 +143,14 @@ def test_in_turn_the_player_after_the_dealer_is_first(read):
     assert [name for name, *_ in told(book)[0][1]] == ["Cy", "me", "Ann"]
 
 
+def test_a_turned_card_has_a_column_of_its_own(read):
+    rules, text = HOUSE.replace(wild="turned"), "pot,turned,me,Ann\n1,7h,K7,out 92\n"
+    assert told(read(text, rules)) == [(1, [("me", True, "K7/7"), ("Ann", False, "92/7")])]
+    for bad, cause in ((CLEAN, "no column is named turned"), (f"{text}1,7,77,77", "5 cards")):
+        with pytest.raises(InputError, match=cause):
+            read(bad, rules)
+
+
 def test_going_in_at_a_second_chance_is_out_at_the_first(read):
     text = "pot,dealer,me,Ann\n1,Ann,out then in K9,AA\n"
     book = read(text, IN_TURN.replace(second_chance=True))
