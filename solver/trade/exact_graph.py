@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement
 from math import comb
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csr_array, eye_array
 
 from games.arrays import Floats, Ints
 from games.trade.rules import TradeRules
@@ -19,14 +19,12 @@ from games.trade.table import KEEP, NO_CARD, TRADE
 from solver.trade.graph import Choice, States, arrivals, choose, first_states, king, merge
 from solver.trade.recall import Recall, whole_recall
 
-_COLUMNS_AT_ONCE = 8
-
 
 class ExactGraph:
     def __init__(self, rules: TradeRules) -> None:
         self.rules, self.recall = rules, whole_recall(rules.seats)
         self._choices: list[Choice] = []
-        self._moves: list[csr_array] = []  # [action and position, next state]
+        self._moves: list[csr_array] = []  # [move, next state]
         states, self._deal = _deal(rules)
         for seat in range(rules.seats):
             choice, positions = choose(rules, self.recall, seat, states)
@@ -38,52 +36,35 @@ class ExactGraph:
             self._moves.append(moves)
 
     def turns(self, play: Floats, payoffs: Floats) -> Iterator[tuple[Floats, Floats]]:
-        futures = []
-        for seat in reversed(range(self.rules.seats)):
-            after = self._moves[seat] @ payoffs
-            futures.append(after[:, seat].copy())
-            if seat:
-                payoffs = self._choices[seat].chances(play) @ np.ascontiguousarray(after[:, :seat])
+        by_seat, own = list(np.ascontiguousarray(payoffs.T)), []
+        for choice, moves in zip(self._choices[::-1], self._moves[::-1], strict=True):
+            own.append(moves @ by_seat.pop())
+            chances = choice.chances(play)
+            by_seat = [chances @ (moves @ earlier) for earlier in by_seat]
         for choice, reach in zip(self._choices, self.reaches(play), strict=False):
-            values = [choice.total(reach * future) for future in choice.by_action(futures.pop())]
-            yield choice.total(reach), np.array(values)
+            yield choice.total(reach), choice.worth(reach, own.pop())
 
-    def endings(self, play: Floats) -> tuple[Floats, Floats, Floats]:
+    def endings(self, play: Floats) -> tuple[Floats, Floats]:
         """Figures that value `play` at any payoffs, with no further pass over the states.
 
-        They are the chance of each set of lowest seats; the chance of each entry; and
-        [history, gave, rank, lowest seats], what keeping adds to each set's chance over trading.
+        They are the chance of each set of lowest seats, and [history, gave, rank, lowest seats],
+        what keeping adds to each set's chance over trading.
         """
         *reaches, endings = self.reaches(play)
-        chances = [choice.chances(play) for choice in self._choices]
-        beliefs = list(map(_keeping_less_trading, self._choices, reaches))
-        edges = np.zeros((*play.shape[1:], len(endings)))
-        possible = np.flatnonzero(endings)
-        for columns in np.array_split(possible, -(-len(possible) // _COLUMNS_AT_ONCE)):
-            payoffs = np.eye(len(endings))[:, columns]
-            for seat, choice in reversed(list(enumerate(self._choices))):
-                after = self._moves[seat] @ payoffs
-                edges[choice.rows][..., columns] = (beliefs[seat] @ after).reshape(
-                    *choice.shape, -1
-                )
-                payoffs = chances[seat] @ after
-        held = np.concatenate(list(map(Choice.total, self._choices, reaches)))
-        return endings, held, edges
+        ends, edges = eye_array(len(endings), format="csr"), []  # a state leads to few of them
+        for choice, moves in zip(self._choices[::-1], self._moves[::-1], strict=True):
+            ends, there = moves @ ends, choice.spread(reaches.pop())
+            edges.append((there @ (ends[KEEP::2] - ends[TRADE::2])).toarray())
+            ends = choice.chances(play) @ ends
+        return endings, np.concatenate(edges[::-1]).reshape(*play.shape[1:], -1)
 
     def reaches(self, play: Floats) -> Iterator[Floats]:
         """By seat, [state]: the chance of getting there. Last, the chances of the lowest seats."""
         reach = self._deal
         yield reach
         for choice, moves in zip(self._choices, self._moves, strict=True):
-            reach = moves.T @ (choice.chances(play).T @ reach)
+            reach = moves.T @ np.ravel(choice.spread(reach).T @ choice.by_entry(play))
             yield reach
-
-
-def _keeping_less_trading(choice: Choice, reach: Floats) -> csr_array:
-    """[entry, action and position]."""
-    weights = np.outer(reach, np.where(np.arange(2) == KEEP, 1, -1)).ravel()
-    shape = np.prod(choice.shape), choice.links.shape[1]
-    return coo_array((weights, (choice.entry.repeat(2), choice.links.indices)), shape).tocsr()
 
 
 def _deal(rules: TradeRules) -> tuple[States, Floats]:
@@ -91,7 +72,7 @@ def _deal(rules: TradeRules) -> tuple[States, Floats]:
     counts = _unordered(ranks, others)
     ways = np.array([comb(rules.suits, count) for count in range(others + 1)])
     chances = ways[counts].prod(axis=1, keepdims=True) * (rules.suits - counts)
-    ahead, held = np.nonzero(chances > 0)
+    held, ahead = np.nonzero(chances.T > 0)
     deals = comb(size, others) * (size - others)
     return first_states(ranks, held, ahead), chances[ahead, held] / deals
 
@@ -102,12 +83,12 @@ def _moves(rules: TradeRules, recall: Recall, seat: int, at: States) -> tuple[St
     counts = _unordered(ranks, waiting)
     source, card = np.nonzero((counts > 0)[at.ahead])
     source, card = source.astype(np.int32), card.astype(np.int16)
-    leaving = States(*(column[source] for column in at))
+    leaving = at.take(source)
     chances = counts[leaving.ahead, card] / waiting
     leaving = leaving._replace(ahead=_without(ranks, waiting)[leaving.ahead, card])
     arrived = arrivals(rules, recall, seat, leaving, card)
     states, target = merge(_forget_the_safe(arrived, _unordered(ranks, waiting - 1)))
-    rows = np.concatenate([source, source + len(at.held)])
+    rows = np.concatenate([2 * source + TRADE, 2 * source + KEEP])
     shape = 2 * len(at.held), len(states.held)
     return states, csr_array((np.tile(chances, 2), (rows, target)), shape)
 
@@ -121,7 +102,7 @@ def _forget_the_safe(states: States, ahead: Ints) -> States:
 
 
 def _showdowns(rules: TradeRules, at: States) -> csr_array:
-    """[action and position, the seats that end with the lowest rank]."""
+    """[move, the seats that end with the lowest rank]."""
     dealer, rows = 1 << rules.seats - 1, np.arange(len(at.held))
     # No seat behind holds less than `low`, so the deck's cards at or below it are all known.
     below = rules.suits * at.low - (at.held < at.low)
@@ -134,8 +115,8 @@ def _showdowns(rules: TradeRules, at: States) -> csr_array:
         drawn[np.where(at.low == king(rules), 1, 2), rows] -= refused
         drawn += refused * kept
     outcomes = np.stack([np.full_like(at.lowest, dealer), at.lowest + dealer, at.lowest])
-    chances = np.zeros((2, len(rows), 2 * dealer))
-    chances[TRADE, rows, outcomes], chances[KEEP, rows, outcomes] = drawn, kept
+    chances = np.zeros((len(rows), 2, 2 * dealer))
+    chances[rows, TRADE, outcomes], chances[rows, KEEP, outcomes] = drawn, kept
     return csr_array(chances.reshape(-1, 2 * dealer))
 
 

@@ -25,7 +25,7 @@ from solver.trade.finish import settle
 from solver.trade.losses import CODE, Lives, lost_lives
 from solver.trade.one_hand import HandSolver
 from solver.trade.recall import whole_recall
-from solver.trade.search import UNREACHED, Appraisal, KeepSearch
+from solver.trade.search import Appraisal, KeepSearch
 
 # The most that one seat may gain in one hand, by the number of players left.
 _TOLERANCES = {2: 1e-7, 3: 1e-6, 4: 1e-6}
@@ -86,10 +86,10 @@ exact_lives = lru_cache(maxsize=16)(ExactLives)
 class _KnownPlay:
     """One way for everyone to play a hand, valued for every set of lowest seats."""
 
-    def __init__(self, graph: ExactGraph, keep: Floats, play: Floats) -> None:
+    def __init__(self, graph: ExactGraph, keep: Floats) -> None:
         self.keep = keep
-        self.endings, held, edges = graph.endings(play)
-        reached = [(rows, held[rows] > UNREACHED) for rows in graph.recall.rows]
+        self.endings, edges = graph.endings(np.stack([1 - keep, keep]))
+        reached = [(rows, edges[rows].any(axis=-1)) for rows in graph.recall.rows]
         self._seats = [(edges[rows][entries], keep[rows][entries]) for rows, entries in reached]
 
     def gains(self, payoffs: Floats) -> Floats:
@@ -164,7 +164,7 @@ class _Induction:
 
         search = KeepSearch(self.graph, payoffs)
         keep = settle(search, start, fault, _MOST_PASSES).keep
-        self.plays.append(_KnownPlay(self.graph, keep, search.with_slips(keep)))
+        self.plays.append(_KnownPlay(self.graph, keep))
 
     def _chances(self, plays: Ints, payoffs: Floats) -> Floats:
         """[score, own play or best reply, seat]."""

@@ -7,6 +7,7 @@ bit mask, with seat 0 as the lowest bit.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -41,30 +42,47 @@ class States(NamedTuple):
     kings: Ints  # behind; counted only if the dealer must refuse one
     ahead: Ints  # which cards the later seats hold, where that is tracked
 
+    def take(self, places: Ints) -> "States":
+        return States(*(column[places] for column in self))
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """How one seat's states lead to its actions and positions."""
+    """How one seat's states lead to its moves. A move is a position and then an action."""
 
     rows: slice  # the seat's histories
     shape: tuple[int, int, int]  # of its entries: history, gave, rank
-    entry: Ints  # [state]
-    links: csr_array  # [state, action and position]: ones
+    starts: Ints  # [entry]: its first state, since states are in order of their entries
+    position: Ints  # [state]
+    positions: int
 
     def chances(self, play: Floats) -> csr_array:
-        """[state, action and position]."""
-        by_entry = play[:, self.rows].reshape(2, -1).T.copy()
-        chances = by_entry.take(self.entry, axis=0).ravel()
-        return csr_array((chances, self.links.indices, self.links.indptr), self.links.shape)
+        """[state, move]."""
+        by_state = self.by_entry(play).repeat(np.diff(self.starts), axis=0)
+        starts = np.arange(0, by_state.size + 1, 2, dtype=np.int32)
+        shape = len(by_state), 2 * self.positions
+        return csr_array((by_state.ravel(), self._moves, starts), shape)
 
-    def by_action(self, figures: Floats) -> Floats:
-        """[action, state], from [action and position]."""
-        return np.asarray(figures.take(self.links.indices)).reshape(-1, 2).T
+    def by_entry(self, play: Floats) -> Floats:
+        """[entry, action]."""
+        return np.ascontiguousarray(play[:, self.rows].reshape(2, -1).T)
 
-    def total(self, figures: Floats) -> Floats:
+    def spread(self, reach: Floats) -> csr_array:
+        """[entry, position], from [state]."""
+        shape = len(self.starts) - 1, self.positions
+        return csr_array((reach, self.position, self.starts), shape)
+
+    def total(self, reach: Floats) -> Floats:
         """[history, gave, rank], from [state]."""
-        sums = np.bincount(self.entry, figures, np.prod(self.shape))
-        return np.asarray(sums, dtype=np.float64).reshape(self.shape)
+        return np.reshape(self.spread(reach).sum(axis=1), self.shape)
+
+    def worth(self, reach: Floats, by_move: Floats) -> Floats:
+        """[action, history, gave, rank]: the figures of the moves, times the chance of a state."""
+        return np.reshape((self.spread(reach) @ by_move.reshape(-1, 2)).T, (2, *self.shape))
+
+    @cached_property
+    def _moves(self) -> Ints:
+        return np.ravel(2 * self.position[:, None] + np.arange(2, dtype=np.int32))
 
 
 def choose(rules: TradeRules, recall: Recall, seat: int, states: States) -> tuple[Choice, States]:
@@ -72,14 +90,11 @@ def choose(rules: TradeRules, recall: Recall, seat: int, states: States) -> tupl
     rows, ranks = recall.rows[seat], len(rules.deck.ranks)
     shape = rows.stop - rows.start, ranks + 1, ranks
     entry = np.ravel_multi_index((states.history - rows.start, states.gave, states.held), shape)
+    starts = entry.searchsorted(np.arange(np.prod(shape) + 1)).astype(np.int32)
     # The dealer's choice ends the hand, so nobody is left to recall the history.
     history = states.history * (seat < rules.seats - 1)
     positions, position = merge(states._replace(gave=0 * states.gave, history=history))
-    count = len(positions.held)
-    columns = np.stack([position, position + count], axis=1).ravel()
-    starts = np.arange(0, len(columns) + 1, 2, dtype=np.int32)
-    links = csr_array((np.ones(len(columns), np.int8), columns, starts), (len(entry), 2 * count))
-    return Choice(rows, shape, entry, links), positions
+    return Choice(rows, shape, starts, position, len(positions.held)), positions
 
 
 def arrivals(rules: TradeRules, recall: Recall, seat: int, at: States, card: Ints) -> States:
@@ -106,10 +121,10 @@ def first_states(ranks: int, held: Ints, ahead: Ints) -> States:
 
 
 def merge(states: States) -> tuple[States, Ints]:
-    """The different states, and the place among them of each one given."""
-    sizes = [column.max() + 1 for column in states]
-    keys, places = np.unique(np.ravel_multi_index(states, sizes), return_inverse=True)
-    return small(np.unravel_index(keys, sizes)), places.astype(np.int32)
+    """The different states in order, and the place among them of each one given."""
+    keys = np.ravel_multi_index(states, [column.max() + 1 for column in states])
+    _, first, places = np.unique(keys, return_index=True, return_inverse=True)
+    return states.take(first), places.astype(np.int32)
 
 
 def small(columns: Iterable[Ints]) -> States:

@@ -18,12 +18,13 @@ from scipy.sparse import csr_array
 from games.arrays import Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.settlement import pays_for_tie
+from games.trade.table import KEEP, TRADE
 from solver.trade.graph import Choice, States, arrivals, choose, first_states, king, merge
 from solver.trade.recall import short_recall
 
 
 class _Moves(NamedTuple):
-    """[action and position, next state], by how the card that stays meets the lowest behind."""
+    """[move, next state], by how the card that stays meets the lowest behind."""
 
     over: csr_array
     ties: csr_array
@@ -31,7 +32,7 @@ class _Moves(NamedTuple):
 
 
 class _Outlook(NamedTuple):
-    """[action and position, term], for term 0 and the later seats: chances, by ending."""
+    """[move, term], for term 0 and the later seats: chances, by ending."""
 
     over: Floats  # the lowest behind loses, and this seat is above it
     ties: Floats  # it loses, and this seat ties it
@@ -58,8 +59,7 @@ class RoughGraph:
         reach = np.full((ranks, 1), 1 / ranks)  # [state, term], for term 0 and the earlier seats
         for seat, outlook in enumerate(self._outlooks(play)):
             choice = self._choices[seat]
-            values = self._values(seat, reach, outlook, payoffs[seat])
-            yield choice.total(reach[:, 0]), np.array([choice.total(value) for value in values])
+            yield choice.total(reach[:, 0]), self._values(seat, reach, outlook, payoffs[seat])
             if seat < self.rules.seats - 1:
                 reach = self._advance(seat, choice.chances(play).T @ reach)
 
@@ -77,20 +77,20 @@ class RoughGraph:
         return outlooks[::-1]
 
     def _values(self, seat: int, reach: Floats, outlook: _Outlook, payoffs: Floats) -> Floats:
-        """[action, state]: the payoff times the chance of being there."""
+        """[action, history, gave, rank]: the payoff times the chance of being there."""
         behind, ahead = payoffs[:, 1 : seat + 1], np.delete(payoffs, np.s_[1 : seat + 2], axis=1)
-        tied, by_action = int(self._tie_pays[seat]), self._choices[seat].by_action
+        tied, worth = int(self._tie_pays[seat]), self._choices[seat].worth
         to_come = (outlook.over + outlook.later) @ ahead[0]
         to_come += outlook.ties @ ahead[tied] + outlook.under @ ahead[1]
         from_behind = behind @ reach[:, 1:].T
-        return np.asarray(
-            reach[:, 0] * by_action(to_come)
-            + from_behind[0] * by_action(outlook.over[:, 0])
-            + from_behind[tied] * by_action(outlook.ties[:, 0])
+        return (
+            worth(reach[:, 0], to_come)
+            + worth(from_behind[0], outlook.over[:, 0])
+            + worth(from_behind[tied], outlook.ties[:, 0])
         )
 
     def _advance(self, seat: int, leaving: Floats) -> Floats:
-        """The next seat's reach, from [action and position, term]."""
+        """The next seat's reach, from [move, term]."""
         moves = self._moves[seat]
         ties, under = moves.ties.T @ leaving, moves.under.T @ leaving[:, 0]
         reach = moves.over.T @ leaving + ties
@@ -101,7 +101,7 @@ class RoughGraph:
         """Turn up the next card, and keep or trade. The dealer's moves all lead to one state."""
         rules, by_card = self.rules, _next_card(self.rules, seat, at)
         source, card = np.nonzero(by_card)
-        leaving = States(*(column[source] for column in at))
+        leaving = at.take(source)
         if seat < rules.seats - 1:
             blocks = card == king(rules)
             states, target = merge(_counted(arrivals(rules, self.recall, seat, leaving, card)))
@@ -110,7 +110,7 @@ class RoughGraph:
             states, target = at, np.zeros(2 * len(card), np.int32)
         stays = np.concatenate([np.where(blocks, leaving.held, card), leaving.held])
         low, chances = np.tile(leaving.low, 2), np.tile(by_card[source, card], 2)
-        rows = np.concatenate([source, source + len(at.held)]).astype(np.int32)
+        rows = np.concatenate([2 * source + TRADE, 2 * source + KEEP]).astype(np.int32)
         shape = 2 * len(at.held), target.max() + 1
         parts = stays > low, stays == low, stays < low
         moves = (csr_array((chances[part], (rows[part], target[part])), shape) for part in parts)
