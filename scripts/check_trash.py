@@ -24,7 +24,7 @@ def main() -> None:
             gap = f"{100 * error['largest']:.2f} ± {100 * error['margin']:.2f}"
         else:
             gain, model = f"{accuracy.whole_game:.0e} in the game", modelled_lives(rules)
-            modelled = model.appraise(solution.score).payoffs(model.recall.rows)
+            modelled = model.solve_quickly(solution.score).payoffs(model.recall.rows)
             gap = f"{100 * np.abs(modelled - wins).max():.2f}"
         chances = ", ".join(f"{100 * chance:.1f}" for chance in wins)
         print(f"| {seats} | {chances} | {gain} | {gap} |", flush=True)

@@ -17,7 +17,9 @@ Gain = Callable[[Floats], Floats]  # from every choice's frequency
 NUDGE = 1e-6
 MOST_TRIED = 5  # choices, for which every mix of never, always and in between can be tried
 _ROUNDING = 1e-12
-_MOST_BRANCHES = 2000
+_DAMPING = 1e-7  # makes a choice that nothing decides stay where it is
+_MOST_PIVOTS = 1000
+_ENDS = np.array([[-np.inf, 0], [0, 1], [1, np.inf], [0, np.inf]])  # by stretch
 
 
 def slope(gain: Gain, often: Floats, gains: Floats, choice: int) -> Floats:
@@ -33,7 +35,7 @@ def step(often: Floats, gains: Floats, slopes: Floats) -> Floats:
     `slopes` are [choice, choice whose frequency changes]. The step is free to change which choices
     mix. With up to `MOST_TRIED` of them, leading axes are separate games.
     """
-    solve = _by_trial if often.shape[-1] <= MOST_TRIED else _by_integer_program
+    solve = _by_trial if often.shape[-1] <= MOST_TRIED else _by_pivots
     return solve(often, gains, slopes)
 
 
@@ -74,31 +76,44 @@ def _plays(count: int) -> Floats:
     return np.array(list(product((0, 1, 0.5), repeat=count)))
 
 
-def _by_integer_program(often: Floats, gains: Floats, slopes: Floats) -> Floats:
-    """Each choice has its frequency, whether that is always, and whether it is never.
+def _by_pivots(often: Floats, gains: Floats, slopes: Floats) -> Floats:
+    """Follow a path of games, from one that a known point solves to the real one (Lemke).
 
-    Only in those two cases may its gain be above zero, or below.
+    A point is a frequency, or how far a gain pushes it beyond never or always. The path from
+    `often` ends near it, but may lead nowhere. The one from far outside always arrives.
     """
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
     largest = abs(gains) + abs(slopes).sum(axis=1) + _ROUNDING  # that each gain can be
-    slopes, gains = slopes / largest[:, None], gains / largest
-    one, none, level = np.eye(len(often)), np.zeros_like(slopes), slopes @ often - gains
-    constraints = [
-        LinearConstraint(np.hstack([slopes, -one, none]), ub=level),
-        LinearConstraint(np.hstack([slopes, none, one]), lb=level),
-        LinearConstraint(np.hstack([one, -one, none]), lb=0),
-        LinearConstraint(np.hstack([one, none, one]), ub=1),
-    ]
-    cost = np.concatenate([0 * often, 0.5 - often, often - 0.5])
-    whole = np.repeat([0, 1, 1], len(often))
-    limits = {"bounds": Bounds(0, 1), "options": {"node_limit": _MOST_BRANCHES}}
-    found = milp(cost, constraints=constraints, integrality=whole, **limits).x
-    if found is None:
-        return often
-    _, always, never = found.reshape(3, -1).round().astype(bool)
-    mixed, new = ~(always | never), np.where(always, 1.0, np.where(never, 0.0, found[: len(often)]))
-    # The program's own tolerance is too loose for the last steps.
-    left = (slopes @ new - level)[mixed]
-    new[mixed] -= np.linalg.lstsq(slopes[np.ix_(mixed, mixed)], left, 1e-6)[0]
-    return new.clip(0, 1)
+    slopes, gains = slopes / largest[:, None] - _DAMPING * np.eye(len(often)), gains / largest
+    outward = 2 * often.round() - 1
+    near = often + (often % 1 == 0) * outward * (abs(gains) + _ROUNDING)
+    far = often.round() + outward * np.geomspace(2, 3, len(often))  # unevenly, to avoid ties
+    for point in (near, far):
+        start = point.clip(0, 1)
+        faults = gains + slopes @ (start - often) - (point - start)
+        if (end := _path_end(point, faults, slopes)) is not None:
+            return end.clip(0, 1)
+    return often
+
+
+def _path_end(point: Floats, faults: Floats, slopes: Floats) -> Floats | None:
+    """Move so that the faults keep their proportions. A last coordinate is how much is left."""
+    stretch = np.append(np.digitize(point, [0, 1]), 3)  # never, mixed or always; and the last's
+    point, orientation, visited = np.append(point, 1.0), 0.0, set[bytes]()
+    while stretch.tobytes() not in visited and len(visited) < _MOST_PIVOTS:
+        visited.add(stretch.tobytes())
+        changes = np.where(stretch[:-1] == 1, slopes, -np.eye(len(slopes)))
+        equations = np.column_stack([changes, -faults])
+        heading = np.linalg.svd(equations).Vh[-1]
+        # The path may fold back. This sign stays the same along it, and so tells on from back.
+        sign = np.linalg.slogdet(np.vstack([equations, heading])).sign
+        orientation = orientation or -sign * np.copysign(1, heading[-1])
+        heading *= sign * orientation
+        to_ends = _ENDS[stretch, (heading > 0).astype(int)] - point
+        room = np.divide(to_ends, heading, out=np.full(len(point), np.inf), where=heading != 0)
+        if room[first := room.argmin()] > 1 / _DAMPING:
+            break
+        point += room[first] * heading
+        if first == len(slopes):
+            return point[:-1]
+        stretch[first] += np.sign(heading[first])
+    return None

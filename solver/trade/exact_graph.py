@@ -39,8 +39,7 @@ class ExactGraph:
         by_seat, own = list(np.ascontiguousarray(payoffs.T)), []
         for choice, moves in zip(self._choices[::-1], self._moves[::-1], strict=True):
             own.append(moves @ by_seat.pop())
-            chances = choice.chances(play)
-            by_seat = [chances @ (moves @ earlier) for earlier in by_seat]
+            by_seat = choice.played(play, (moves @ earlier for earlier in by_seat))
         for choice, reach in zip(self._choices, self.reaches(play), strict=False):
             yield choice.total(reach), choice.worth(reach, own.pop())
 

@@ -17,11 +17,11 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
-from solver.results.solution import Accuracy
+from solver.results.solution import Accuracy, out_and_in
 from solver.system import cache
 from solver.system.progress import track
 from solver.trade.exact_graph import ExactGraph
-from solver.trade.finish import settle
+from solver.trade.finish import good_enough
 from solver.trade.losses import CODE, Lives, lost_lives
 from solver.trade.one_hand import HandSolver
 from solver.trade.recall import whole_recall
@@ -45,6 +45,7 @@ class ExactLives(HandSolver):
         solved = cache.remember(("every score", rules), lambda: _Induction(self).run(), CODE)
         self._after: Floats = solved["after"]  # [lives left, own play or best reply, seat]
         self._plays: Floats = solved["plays"]  # [play, history, gave, rank]: how often to keep
+        self._slips: Floats = solved["slips"]  # [play, action, history, gave, rank]
         self._play: Ints = solved["play"]  # [lives]
         self.wins: Floats = solved["wins"]  # [lives, own play or best reply, seat]
 
@@ -64,11 +65,11 @@ class ExactLives(HandSolver):
         return _MOST_CLOSE_UP_PASSES.get(self.rules.seats, 250)
 
     def _ending_chances(self, keep: Floats) -> Floats:
-        *_, endings = self.graph.reaches(np.stack([1 - keep, keep]))
+        *_, endings = self.graph.reaches(out_and_in(keep))
         return endings
 
     def _search(self, lives: Lives) -> KeepSearch:
-        return KeepSearch(self.graph, self.payoffs(lives)[0])
+        return KeepSearch(self.graph, self.payoffs(lives)[0], self._slips[self._play[lives]])
 
     def _measure(
         self, lives: Lives, search: KeepSearch, play: Appraisal, target: float
@@ -86,9 +87,9 @@ exact_lives = lru_cache(maxsize=16)(ExactLives)
 class _KnownPlay:
     """One way for everyone to play a hand, valued for every set of lowest seats."""
 
-    def __init__(self, graph: ExactGraph, keep: Floats) -> None:
-        self.keep = keep
-        self.endings, edges = graph.endings(np.stack([1 - keep, keep]))
+    def __init__(self, graph: ExactGraph, keep: Floats, slips: Floats) -> None:
+        self.keep, self.slips = keep, slips
+        self.endings, edges = graph.endings(out_and_in(keep))
         reached = [(rows, edges[rows].any(axis=-1)) for rows in graph.recall.rows]
         self._seats = [(edges[rows][entries], keep[rows][entries]) for rows, entries in reached]
 
@@ -120,8 +121,13 @@ class _Induction:
             level = scores[totals == total]
             for first in range(0, len(level), _SCORES_AT_ONCE):
                 self._solve(level[first : first + _SCORES_AT_ONCE])
-        plays = np.array([play.keep for play in self.plays])
-        return {"after": self.after, "plays": plays, "play": self.play, "wins": self.wins}
+        return {
+            "after": self.after,
+            "plays": np.array([play.keep for play in self.plays]),
+            "slips": np.array([play.slips for play in self.plays]),
+            "play": self.play,
+            "wins": self.wins,
+        }
 
     def _look_up_smaller_tables(self, scores: Ints) -> None:
         sizes = range(2, self.rules.seats)
@@ -153,18 +159,15 @@ class _Induction:
         searched = np.zeros(len(payoffs), bool)
         while (short := gains.min(axis=0) * ~searched).max() > self.tolerance:
             score = short.argmax()
-            self._add_play(payoffs[score], self.plays[gains[:, score].argmin()].keep)
+            self._add_play(payoffs[score], self.plays[gains[:, score].argmin()])
             gains = np.vstack([gains, self.plays[-1].gains(payoffs).max(axis=1)])
             searched[score] = True
         return np.asarray(gains.argmin(axis=0))
 
-    def _add_play(self, payoffs: Floats, start: Floats | None) -> None:
-        def fault(play: Appraisal) -> float:
-            return float(play.gains(search.rows).max()) / self.tolerance
-
-        search = KeepSearch(self.graph, payoffs)
-        keep = settle(search, start, fault, _MOST_PASSES).keep
-        self.plays.append(_KnownPlay(self.graph, keep))
+    def _add_play(self, payoffs: Floats, start: _KnownPlay | None) -> None:
+        search = KeepSearch(self.graph, payoffs, start.slips if start else None)
+        keep = good_enough(search, start.keep if start else None, self.tolerance, _MOST_PASSES)
+        self.plays.append(_KnownPlay(self.graph, keep, search.slips))
 
     def _chances(self, plays: Ints, payoffs: Floats) -> Floats:
         """[score, own play or best reply, seat]."""

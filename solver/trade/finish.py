@@ -1,8 +1,7 @@
 """The finish: from play that is nearly right to play that is right in every spot.
 
 Mostly a few rounds of best replies settle it. Where they go round in a circle, someone has to
-mix. The gains of the choices in doubt are then taken as linear in their frequencies, and that
-small game is solved outright, again and again: Newton's method, free to change who mixes.
+mix: CFR finds who, and Newton's method how often.
 """
 
 from collections.abc import Callable, Iterator
@@ -13,42 +12,67 @@ from games.arrays import Bools, Floats
 from solver.algorithms import newton
 from solver.trade.search import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
-_FIRST_STEPS, _MORE_STEPS = 3, 8
-_MOST_REPLIES, _NEWTON_STEPS, _MOST_IN_DOUBT = 6, 12, 80
+_MORE_STEPS = 4
+_FIRST_REPLIES, _MOST_REPLIES = 3, 6
+_NEWTON_STEPS, _MOST_IN_DOUBT = 12, 80
 _NEAR = 3e-3  # a choice stays in doubt while its actions are this close
 _SETTLED = 1e-5  # once the spots that play reaches are this right, the others join in
 _SUDDEN = 10.0  # a steeper slope is a belief that jumps as a slip becomes a real play
 
 
-def settle(
-    search: KeepSearch, start: Floats | None, fault: Callable[[Appraisal], float], passes: int
+def right_everywhere(search: KeepSearch, start: Floats, tie: float, passes: int) -> Appraisal:
+    """Play that never takes an action which is worse by more than `tie`, in any spot."""
+
+    def attempts(last: int) -> Iterator[Appraisal]:
+        yield _replied(search, start, _FIRST_REPLIES)
+        search.forget_slips()
+        yield _replied(search, start, _MOST_REPLIES)
+        yield from _mixes(search, start, last)
+
+    return _least(search, attempts, lambda play: play.mistakes.max() / tie, passes)
+
+
+def good_enough(search: KeepSearch, start: Floats | None, gain: float, passes: int) -> Floats:
+    """How often to keep, so that no seat's best reply adds more than `gain`."""
+    begun = np.full(search.shape, 0.5) if start is None else start
+
+    def attempts(last: int) -> Iterator[Appraisal]:
+        yield (play := _replied(search, begun, _MOST_REPLIES + 1 if start is None else 2))
+        yield from _mixes(search, play.keep if start is None else start, last)
+
+    return _least(search, attempts, lambda play: play.gains(search.rows).max() / gain, passes).keep
+
+
+def _least(
+    search: KeepSearch,
+    attempts: Callable[[int], Iterator[Appraisal]],
+    fault: Callable[[Appraisal], float],
+    passes: int,
 ) -> Appraisal:
-    """Play near `start` whose `fault` is at most 1, or the least found in about so many passes."""
-    last = search.passes + passes
-    attempts = _attempts(search, start, last)
-    best = next(attempts)
+    """The first attempt whose `fault` is at most 1, or the least in about so many passes."""
+    plays = attempts(last := search.passes + passes)
+    best = next(plays)
     while fault(best) > 1 and search.passes < last:
-        best = min(best, next(attempts), key=fault)
+        best = min(best, next(plays), key=fault)
     return best
 
 
-def _attempts(search: KeepSearch, start: Floats | None, last: int) -> Iterator[Appraisal]:
-    """Without end: CFR goes on, and each stretch of it gives the finish a new start."""
+def _mixes(search: KeepSearch, start: Floats, last: int) -> Iterator[Appraisal]:
+    """Without end: CFR goes on, and each stretch of it gives Newton's method a new start."""
     cfr = search.cfr(start=start)
-    if start is None:
-        cfr.run(search.evaluate, _FIRST_STEPS)
-        start = keeping(cfr.current).round()
-    yield _replied(search, start, np.zeros(search.shape, bool))
     while True:
         cfr.run(search.evaluate, _MORE_STEPS + cfr.steps)
         play = search.appraise(_without_traces(keeping(cfr.average), 1 / cfr.steps))
         yield play
+        search.forget_slips()  # or all would end up as likely as can be
         yield from _newton(search, play, last)
 
 
-def _replied(search: KeepSearch, keep: Floats, pinned: Bools) -> Appraisal:
+def _replied(
+    search: KeepSearch, keep: Floats, rounds: int, pinned: Bools | None = None
+) -> Appraisal:
     """Play after rounds of best replies, at all but the `pinned` entries."""
-    for _ in range(_MOST_REPLIES):
+    for _ in range(rounds):
         keep, steady = search.replies(keep, pinned)
         if steady:
             return steady
@@ -62,7 +86,7 @@ def _newton(search: KeepSearch, play: Appraisal, last: int) -> Iterator[Appraisa
     for _ in range(_NEWTON_STEPS):
         reached, mixed = play.held > UNREACHED, play.keep % 1 > 0
         wrong = play.mistakes > TIE
-        if (play.mistakes * reached).max() > _SETTLED:  # replies will do for the rest, for now
+        if (play.mistakes * reached).max() > _SETTLED:  # replies will do elsewhere
             mixed, wrong = mixed & reached, wrong & reached
         doubt = mixed | wrong | doubt & (np.abs(play.edge) < _NEAR)
         entries = np.flatnonzero(doubt).tolist()
@@ -74,7 +98,8 @@ def _newton(search: KeepSearch, play: Appraisal, last: int) -> Iterator[Appraisa
         slope = np.transpose([columns[entry][doubt] for entry in entries])
         keep = play.keep.copy()
         keep[doubt] = newton.step(keep[doubt], play.edge[doubt], slope)
-        play = _replied(search, keep, doubt | reached)
+        search.tempt(play.keep, keep)
+        play = _replied(search, keep, _MOST_REPLIES, doubt | reached)
         yield play
 
 

@@ -7,7 +7,6 @@ bit mask, with seat 0 as the lowest bit.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -17,6 +16,8 @@ from games.arrays import Floats, Ints
 from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import KEEP, NO_CARD, TRADE
 from solver.trade.recall import STOPPED, Recall
+
+_SURE = 1e-11  # play that is nearer than this to never or always only slips
 
 
 class Graph(Protocol):
@@ -59,9 +60,21 @@ class Choice:
     def chances(self, play: Floats) -> csr_array:
         """[state, move]."""
         by_state = self.by_entry(play).repeat(np.diff(self.starts), axis=0)
+        moves = np.ravel(2 * self.position[:, None] + np.arange(2, dtype=np.int32))
         starts = np.arange(0, by_state.size + 1, 2, dtype=np.int32)
-        shape = len(by_state), 2 * self.positions
-        return csr_array((by_state.ravel(), self._moves, starts), shape)
+        return csr_array((by_state.ravel(), moves, starts), (len(by_state), 2 * self.positions))
+
+    def played(self, play: Floats, figures: Iterable[Floats]) -> list[Floats]:
+        """Each of `figures` by state, from by move. As `chances`, but quick where few mix."""
+        counts, trades = np.diff(self.starts), play[TRADE, self.rows].ravel()
+        keeps, mixes = trades < 1 - _SURE, abs(trades - 0.5) < 0.5 - _SURE
+        move = 2 * self.position.astype(np.intp) + keeps.repeat(counts)
+        mixed, trades = np.flatnonzero(mixes.repeat(counts)), trades[mixes].repeat(counts[mixes])
+        found = []
+        for by_move in figures:
+            found.append(by_state := by_move.take(move))
+            by_state[mixed] += trades * (by_move[move[mixed] - KEEP] - by_state[mixed])
+        return found
 
     def by_entry(self, play: Floats) -> Floats:
         """[entry, action]."""
@@ -79,10 +92,6 @@ class Choice:
     def worth(self, reach: Floats, by_move: Floats) -> Floats:
         """[action, history, gave, rank]: the figures of the moves, times the chance of a state."""
         return np.reshape((self.spread(reach) @ by_move.reshape(-1, 2)).T, (2, *self.shape))
-
-    @cached_property
-    def _moves(self) -> Ints:
-        return np.ravel(2 * self.position[:, None] + np.arange(2, dtype=np.int32))
 
 
 def choose(rules: TradeRules, recall: Recall, seat: int, states: States) -> tuple[Choice, States]:

@@ -16,11 +16,11 @@ from games.arrays import Floats
 from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
 from solver.system import cache
-from solver.trade.finish import settle
+from solver.trade.finish import good_enough
 from solver.trade.losses import CODE, Lives, lost_lives
 from solver.trade.real_deals import ending_chances
 from solver.trade.rough_graph import RoughGraph
-from solver.trade.search import Appraisal, KeepSearch
+from solver.trade.search import KeepSearch
 
 _DEALS = 200_000  # to find who loses under the usual play
 _TOLERANCE, _MOST_PASSES = 1e-4, 100  # for the usual play; the first is in lives a hand
@@ -79,14 +79,10 @@ later_hands = lru_cache(maxsize=32)(LaterHands)
 
 def _usual_play(graph: RoughGraph) -> Floats:
     """Good play if each life were worth the same, and a lost one went evenly to the others."""
-
-    def fault(play: Appraisal) -> float:
-        return float(play.gains(graph.recall.rows).max()) / _TOLERANCE
-
     seats = graph.rules.seats
     payoffs = np.zeros((seats, 2, 1 + seats))
     payoffs[:, 1, 0], payoffs[..., 1:] = -1, 1 / (seats - 1)
-    return settle(KeepSearch(graph, payoffs), None, fault, _MOST_PASSES).keep
+    return good_enough(KeepSearch(graph, payoffs), None, _TOLERANCE, _MOST_PASSES)
 
 
 def _seat_moves(rules: TradeRules, endings: Floats) -> Floats:

@@ -83,7 +83,7 @@ class ModelledLives(HandSolver):
             if not low < target < high:
                 break
         note = _NOTE.format(seats=len(lives), **self._model_error)
-        details = {"model_error": self._model_error, "same_as": self.recall.same_as()}
+        details = {"model_error": self._model_error, "same_as": self.recall.same_as}
         return Accuracy(gain, "sampled", target, (low, high)), [note], details
 
     @cached_property

@@ -11,12 +11,13 @@ from games.trade.rules import TradeRules
 from solver.algorithms.cfr import Settings
 from solver.results.solution import Accuracy
 from solver.system import cache
-from solver.trade.finish import settle
+from solver.trade.finish import right_everywhere
 from solver.trade.losses import CODE, Lives
 from solver.trade.recall import Recall
 from solver.trade.search import TIE, Appraisal, KeepSearch, keeping, mended
 
-_MOST_STEPS = 5000
+SHOWN_TIE = 1e-3  # of the last pot: under a cent, which is all that a page or a hint shows
+_MOST_STEPS, _MOST_QUICK_PASSES = 5000, 20
 _UNSETTLED = (
     "The search stopped before every close choice had settled. The values are for play that "
     "differs from what is shown in {count} of them; the accuracy is that of the play shown."
@@ -65,9 +66,11 @@ class HandSolver(ABC):
         key = ("one hand", self.rules, lives, settings)
         return SolvedHand(cache.remember(key, lambda: self._solve(lives, settings), CODE))
 
-    def appraise(self, lives: Lives) -> Appraisal:
-        """In one pass: the values against `keep`, and the best play by them."""
-        play = self._search(lives).appraise(self.keep(lives))
+    def solve_quickly(self, lives: Lives) -> Appraisal:
+        """The same search, taken only as far as `SHOWN_TIE`, and not measured."""
+        play = right_everywhere(
+            self._search(lives), self.keep(lives), SHOWN_TIE, _MOST_QUICK_PASSES
+        )
         return play._replace(keep=mended(play, TIE))
 
     def _solve(self, lives: Lives, settings: Settings) -> cache.Values:
@@ -78,7 +81,7 @@ class HandSolver(ABC):
             start, trace = _run_cfr(search, settings, target)
             details = {"convergence": trace} if settings.trace else {}
         if settings.finish:
-            play = settle(search, start, lambda p: p.mistakes.max() / TIE, self._most_passes)
+            play = right_everywhere(search, start, TIE, self._most_passes)
         else:
             play = search.appraise(start)
         shown = measured = play
@@ -86,9 +89,8 @@ class HandSolver(ABC):
             shown = play._replace(keep=mended(play, TIE))
             measured, notes = search.appraise(shown.keep), [_UNSETTLED.format(count=count)]
         accuracy, more_notes, more = self._measure(lives, search, measured, target)
-        wins = measured.payoffs(search.rows)
         return shown._asdict() | {
-            "win_chances": wins / wins.sum(),
+            "win_chances": measured.payoffs(search.rows),
             "endings": self._ending_chances(measured.keep),
             "accuracy": asdict(accuracy),
             "notes": more_notes + notes,

@@ -6,7 +6,7 @@ where `gave` has one place more than there are ranks, for a player who handed no
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +34,7 @@ class Recall:
             row = self.follows[row, WORDS.index(word)]
         return int(row)
 
+    @cached_property
     def same_as(self) -> dict[str, str]:
         """A listed history and one more action, where another is listed in its place."""
         pairs = (

@@ -13,7 +13,9 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from games.trade.table import KEEP, TRADE
+from solver.algorithms import newton
 from solver.algorithms.cfr import Cfr
+from solver.results.solution import out_and_in
 from solver.trade.graph import Graph
 
 UNREACHED = 1e-11  # a chance this small comes only from a slip
@@ -37,7 +39,7 @@ class Appraisal(NamedTuple):
     @property
     def mistakes(self) -> Floats:
         """What the worse action gives up, wherever it is ever taken."""
-        return np.maximum(self.edge * (self.keep < 1), -self.edge * (self.keep > 0))
+        return newton.mistakes(self.keep, self.edge)
 
     def payoffs(self, rows: Sequence[slice]) -> Floats:
         """[seat]: what the hand is worth to it."""
@@ -53,16 +55,25 @@ class Appraisal(NamedTuple):
 class KeepSearch:
     """The search at one set of payoffs. It counts its passes over the graph."""
 
-    def __init__(self, graph: Graph, payoffs: Floats) -> None:
+    def __init__(self, graph: Graph, payoffs: Floats, slips: Floats | None = None) -> None:
+        """A search that starts from another's play starts from its `slips` too."""
         self.graph, self.payoffs, self.rows = graph, payoffs, graph.recall.rows
         ranks = len(graph.rules.deck.ranks)
         self.shape = len(graph.recall.histories), ranks + 1, ranks
         self.passes = 0
-        self._slips = np.full((2, *self.shape), _RAREST_SLIP)
+        self.slips = np.full((2, *self.shape), _RAREST_SLIP) if slips is None else slips.copy()
+
+    def tempt(self, old: Floats, new: Floats, rows: slice = slice(None)) -> None:
+        """An action that is given up becomes a likelier slip."""
+        slips, given_up = self.slips[:, rows], out_and_in(old) > out_and_in(new)
+        slips[given_up] = np.minimum(slips[given_up] * _TEMPTATION, _LIKELIEST_SLIP)
+
+    def forget_slips(self) -> None:
+        self.slips[:] = _RAREST_SLIP
 
     def cfr(self, variant: str | None = None, start: Floats | None = None) -> Cfr:
-        shapes = [self._slips[:, rows].shape for rows in self.rows]
-        plays = None if start is None else [_both(start[rows]) for rows in self.rows]
+        shapes = [self.slips[:, rows].shape for rows in self.rows]
+        plays = None if start is None else [out_and_in(start[rows]) for rows in self.rows]
         return Cfr(shapes, variant, plays)
 
     def evaluate(self, seat: int, strategies: Sequence[Floats]) -> Floats:
@@ -86,9 +97,9 @@ class KeepSearch:
         return _joined(keep, self._values(self.with_slips(keep), payoffs))
 
     def with_slips(self, keep: Floats) -> Floats:
-        return np.asarray(_both(keep) + self._slips)
+        return np.asarray(out_and_in(keep) + self.slips)
 
-    def replies(self, keep: Floats, pinned: Bools) -> tuple[Floats, Appraisal | None]:
+    def replies(self, keep: Floats, pinned: Bools | None) -> tuple[Floats, Appraisal | None]:
         """Each seat in order mends its mistakes, bar at `pinned` entries.
 
         Gives the new play, and its appraisal if nothing changed.
@@ -97,17 +108,15 @@ class KeepSearch:
         for seat, (held, wins) in enumerate(self._values(play)):
             rows = self.rows[seat]
             better = mended(Appraisal(keep[rows], held, wins), TIE)
-            new[rows] = np.where(pinned[rows], keep[rows], better)
-            given_up = _both(keep[rows]) > _both(new[rows])
-            self._slips[:, rows][given_up] *= _TEMPTATION
-            self._slips.clip(max=_LIKELIEST_SLIP, out=self._slips)
+            new[rows] = better if pinned is None else np.where(pinned[rows], keep[rows], better)
+            self.tempt(keep[rows], new[rows], rows)
             self._adopt(play, seat, new[rows])
             turns.append((held, wins))
         return new, _joined(keep, turns) if (new == keep).all() else None
 
     def _adopt(self, play: Floats, seat: int, keep: Floats) -> None:
         rows = self.rows[seat]
-        play[:, rows] = _both(keep) + self._slips[:, rows]
+        play[:, rows] = out_and_in(keep) + self.slips[:, rows]
 
     def _values(
         self, play: Floats, payoffs: Floats | None = None
@@ -125,10 +134,6 @@ def keeping(strategies: Sequence[Floats]) -> Floats:
 def mended(play: Appraisal, tie: float) -> Floats:
     """How often to keep, with the better action wherever the worse gives up more than `tie`."""
     return np.where(play.mistakes > tie, play.edge > 0, play.keep)
-
-
-def _both(keep: Floats) -> Floats:
-    return np.stack([1 - keep, keep])
 
 
 def _joined(keep: Floats, turns: Iterable[tuple[Floats, Floats]]) -> Appraisal:

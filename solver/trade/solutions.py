@@ -1,6 +1,9 @@
 """Solutions of Pass the Trash. A spot's `go_in` is how often to keep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 
@@ -9,7 +12,7 @@ from games.errors import InputError
 from games.trade.rules import TradeRules, hands
 from games.trade.table import KEEP, TRADE, TradeTable
 from solver.algorithms.cfr import USUAL, Settings
-from solver.results.solution import Solution, Spot, out_and_in
+from solver.results.solution import Accuracy, Solution, Spot, out_and_in
 from solver.trade.exact_lives import exact_lives
 from solver.trade.losses import Lives, lost_lives
 from solver.trade.modelled_lives import modelled_lives
@@ -28,28 +31,20 @@ def solve(
     if settings.seed is not None:
         raise InputError(f"{rules.name} is always solved seat by seat: leave out the seed")
     at = _Score(rules, pot, score)
-    hand, wins = at.solver.solve(at.lives, settings), np.zeros(rules.seats)
-    wins[at.seats] = hand.win_chances
-    return Solution(
-        rules=rules,
-        pot=at.pot,
-        hands=hands(rules).names,
-        spots=tuple(at.spots(hand.play)),
-        seat_values=tuple((at.prize * wins - at.stakes).tolist()),
-        accuracy=hand.accuracy,
-        score=at.score,
-        pot_growth=at.pot_growth(hand.endings),
-        notes=hand.notes,
-        details={"actions": list(TradeTable.ACTIONS), "win_chances": wins.tolist()} | hand.details,
-    )
+    hand = at.solver.solve(at.lives, settings)
+    solution = at.solution(hand.play, hand.win_chances, hand.accuracy, hand.details)
+    return replace(solution, pot_growth=at.pot_growth(hand.endings), notes=hand.notes)
 
 
-def quick_spots(rules: TradeRules, pot: float, score: tuple[int, ...]) -> Iterator[Spot]:
-    """The spots with their values against the bots' play, which takes no search."""
-    at = _Score(rules, pot, score)
-    return at.spots(at.solver.appraise(at.lives))
+def quick_solution(solved: Solution, pot: float, score: tuple[int, ...]) -> Solution:
+    """Another score, to the cent. It is not measured, so it carries the accuracy of `solved`."""
+    at = _Score(cast(TradeRules, solved.rules), pot, score)
+    play = at.solver.solve_quickly(at.lives)
+    wins, same_as = play.payoffs(at.solver.recall.rows), at.solver.recall.same_as
+    return at.solution(play, wins, solved.accuracy, {"same_as": same_as})
 
 
+@lru_cache(maxsize=32)
 def hand_solver(rules: TradeRules, players: int) -> HandSolver:
     """The solver for so many players left: exact if the table is small enough."""
     if players > MOST_SEATS:
@@ -95,23 +90,44 @@ class _Score:
         pots = goes_on * (self.pot + self.rules.ante * losses.sum(axis=1))
         return float(endings @ pots / self.pot) if self.pot else None
 
-    def spots(self, play: Appraisal) -> Iterator[Spot]:
-        gave_names, keep = [*hands(self.rules).names, None], _filled(play.keep, play.held)
-        all_wins = np.where(play.held > 0, play.wins, np.nan)
-        for history, gave in np.argwhere(play.held.any(axis=-1)).tolist():
+    def solution(
+        self, play: Appraisal, chances: Floats, accuracy: Accuracy, details: Mapping[str, Any]
+    ) -> Solution:
+        wins = np.zeros(self.rules.seats)
+        wins[self.seats] = chances / chances.sum()
+        return Solution(
+            rules=self.rules,
+            pot=self.pot,
+            hands=hands(self.rules).names,
+            spots=tuple(self._spots(play)),
+            seat_values=tuple((self.prize * wins - self.stakes).tolist()),
+            accuracy=accuracy,
+            score=self.score,
+            details={"actions": list(TradeTable.ACTIONS), "win_chances": wins.tolist(), **details},
+        )
+
+    def _spots(self, play: Appraisal) -> Iterator[Spot]:
+        situations = [*map(situation, hands(self.rules).names), situation(None)]
+        frequency, reach = out_and_in(_filled(play.keep, play.held)), play.held.sum(axis=-1)
+        wins = np.where(play.held > 0, play.wins, np.nan)
+        money = self.prize * wins
+        for seat, rows in zip(self.seats, self.solver.recall.rows, strict=True):
+            money[:, rows] -= self.stakes[seat]
+        for history, gave in np.argwhere(reach).tolist():
             before = self.solver.recall.histories[history]
-            held, wins = play.held[history, gave], all_wins[:, history, gave]
-            seat = self.seats[len(before)]
-            money = self.prize * wins - self.stakes[seat]
             yield Spot(
-                out_and_in(keep[history, gave]),
-                money,
+                frequency[:, history, gave],
+                money[:, history, gave],
                 TradeTable.ACTIONS,
-                seat=seat,
+                seat=self.seats[len(before)],
                 before=before,
-                situation=situation(gave_names[gave]),
-                reach=float(held.sum()),
-                extra={"win_keep": wins[KEEP], "win_trade": wins[TRADE], "held": held},
+                situation=situations[gave],
+                reach=float(reach[history, gave]),
+                extra={
+                    "win_keep": wins[KEEP, history, gave],
+                    "win_trade": wins[TRADE, history, gave],
+                    "held": play.held[history, gave],
+                },
             )
 
 

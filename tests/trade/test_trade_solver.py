@@ -188,8 +188,7 @@ def test_openspiel_measures_poor_play_over_a_whole_game_as_we_do(monkeypatch):
     def keep_everything(search, *_):
         return search.appraise(np.ones(search.shape))
 
-    monkeypatch.setattr(exact_lives, "settle", keep_everything)
-    monkeypatch.setattr(one_hand, "settle", keep_everything)
+    monkeypatch.setattr("solver.trade.finish._least", keep_everything)
     monkeypatch.setattr(one_hand, "mended", lambda play, _: play.keep)
     rules = trash(seats=2, lives=2, ranks=3, suits=1, name="Careless")
     solution, game = solve(rules), spiel_game(rules, max_hands=3)
@@ -220,7 +219,7 @@ def with_whole_recall(keep, seats):
 def test_the_model_is_close_to_the_exact_count_where_there_is_one(changes):
     rules, lives = trash(seats=4, **changes), (2, 3, 1, 3)
     model = modelled_lives(rules)
-    rough = model.appraise(lives)._replace(keep=model.keep(lives))
+    rough = model._search(lives).appraise(model.keep(lives))
     search = KeepSearch(ExactGraph(rules), model.payoffs(lives))
     exact = search.appraise(with_whole_recall(rough.keep, 4))
     assert rough.payoffs(model.recall.rows) == pytest.approx(exact.payoffs(search.rows), abs=5e-4)
@@ -322,3 +321,13 @@ def test_advice_for_what_cannot_happen_is_refused(cards, before, situation, cure
 def test_impossible_lives_are_refused(lives, cure):
     with pytest.raises(InputError, match=cure):
         solve(trash(seats=2), lives=lives)
+
+
+@pytest.mark.parametrize("lives", [(1, 2, 3, 1), (2, 1, 1, 1), (0, 3, 1, 3)], ids=str)
+def test_the_quick_values_of_a_score_are_right_to_the_cent_wherever_play_goes(lives):
+    rules = trash(seats=4)
+    quick, sure = make_playbook(solve(rules)).valued_at(0.0, lives), solve(rules, lives=lives)
+    assert quick.pot == sure.pot and worst_mistake(quick) < 1e-8
+    for ours, its in zip(quick.spots, sure.spots, strict=True):
+        if its.reach > 1e-6:
+            assert np.nanmax(abs(ours.values - its.values)) < 0.005
