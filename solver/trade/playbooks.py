@@ -27,14 +27,12 @@ class TradePlaybook(Playbook):
         self._hands = hands(self.rules)
 
     def valued_at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
-        if (pot, score or self.solution.score) == (self.solution.pot, self.solution.score):
-            return self.solution
+        if np.count_nonzero(score) <= _MOST_SOLVED_IN_PLAY or score == self.solution.score:
+            return self.at(pot, score)
         return _quick_solution(self.solution, pot, score)
 
     def decision(self, view: View) -> tuple[Spot, int]:
-        few = np.count_nonzero(view.score) <= _MOST_SOLVED_IN_PLAY
-        solution = (self.at if few else self.valued_at)(view.pot, view.score)
-        return self._spot(solution, view), self._hands.of(view.cards)
+        return self._spot(self.valued_at(view.pot, view.score), view), self._hands.of(view.cards)
 
     def chances(self, view: View) -> Floats:
         lives, rank = tuple(filter(None, view.score)), self._hands.of(view.cards)

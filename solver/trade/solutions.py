@@ -37,7 +37,7 @@ def solve(
 
 
 def quick_solution(solved: Solution, pot: float, score: tuple[int, ...]) -> Solution:
-    """Another score, to the cent. It is not measured, so it carries the accuracy of `solved`."""
+    """Another score, with close choices left open. Unmeasured, it has the accuracy of `solved`."""
     at = _Score(cast(TradeRules, solved.rules), pot, score)
     play = at.solver.solve_quickly(at.lives)
     wins, same_as = play.payoffs(at.solver.recall.rows), at.solver.recall.same_as

@@ -20,7 +20,7 @@ from solver.trade.modelled_lives import modelled_lives
 from solver.trade.real_deals import reply_gain
 from solver.trade.recall import short_recall, whole_recall
 from solver.trade.search import KeepSearch
-from solver.trade.solutions import hand_solver
+from solver.trade.solutions import hand_solver, quick_solution
 from tests.referees.pass_the_trash import who_pays
 
 LE_HER = {"seats": 2, "lives": 1, "dealer_wins_ties": True, "refuse_drawn_king": True}
@@ -324,10 +324,10 @@ def test_impossible_lives_are_refused(lives, cure):
 
 
 @pytest.mark.parametrize("lives", [(1, 2, 3, 1), (2, 1, 1, 1), (0, 3, 1, 3)], ids=str)
-def test_the_quick_values_of_a_score_are_right_to_the_cent_wherever_play_goes(lives):
+def test_a_quick_solution_gives_up_under_half_a_cent_wherever_play_goes(lives):
     rules = trash(seats=4)
-    quick, sure = make_playbook(solve(rules)).valued_at(0.0, lives), solve(rules, lives=lives)
+    quick, sure = quick_solution(solve(rules), 0.0, lives), solve(rules, lives=lives)
     assert quick.pot == sure.pot and worst_mistake(quick) < 1e-8
     for ours, its in zip(quick.spots, sure.spots, strict=True):
         if its.reach > 1e-6:
-            assert np.nanmax(abs(ours.values - its.values)) < 0.005
+            assert np.nanmax(its.gain.clip(0) - its.gain * ours.go_in) < 0.005
