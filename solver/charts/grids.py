@@ -6,8 +6,8 @@ from typing import Any
 from solver.charts import turns
 from solver.charts.layout import Grid, Tile, in_rows
 from solver.charts.paper import BLUES, INK, MUTED, NAVY, PALE, WHITE, Paper, house_style, text_width
-from solver.charts.spots import UNREACHED_NOTE, listing, spot_subject, unreached
-from solver.charts.words import rules_list, solution_notes
+from solver.charts.spots import UNREACHED_NOTE, listing_of, spot_subject, unreached
+from solver.charts.words import fairness_line, rules_list, solution_notes
 from solver.results.breaks import BreakPoints
 from solver.results.solution import Solution, Spot
 
@@ -17,7 +17,7 @@ LIST_COLUMNS = 3
 
 @house_style()
 def draw_play(solution: Solution, spot: Spot, form: str) -> bytes:
-    listed, paper = listing(solution.rules), Paper(WIDTH)
+    listed, paper = listing_of(solution), Paper(WIDTH)
     fold, others, tiles = (
         spot.actions[0],
         " or ".join(spot.actions[1:]),
@@ -27,7 +27,8 @@ def draw_play(solution: Solution, spot: Spot, form: str) -> bytes:
     _draw_grid(paper, listed.grid or in_rows(range(len(tiles)), LIST_COLUMNS), tiles)
     _draw_key(paper, others, "mixes", fold)
     key = f'{listed.tiles_key}: the dollars that "{others}" gains over "{fold}".'
-    paper.notes([key, *[UNREACHED_NOTE] * unreached(spot), *solution_notes(solution)])
+    notes = [key, *[UNREACHED_NOTE] * unreached(spot), fairness_line(solution)]
+    paper.notes([*notes, *solution_notes(solution)])
     return paper.finish(form)
 
 

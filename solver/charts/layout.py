@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from games.cards import JOKER, SUITS
-from games.drop import DropRules
-from games.drop.ranking import hands
-from solver.ranges import split_name
+from games.cards import JOKER, SUITS, WILD
+from games.hands import Hands
 from solver.results.chart import Cell, Chart
 
 WIDTH = 80  # of a terminal
@@ -45,25 +43,24 @@ def in_rows(items: Iterable[T], across: int = GRID_COLUMNS) -> list[list[T]]:
     return packed(items, lambda row: len(row) <= across)
 
 
-def hand_grid(rules: DropRules) -> Grid | None:
+def hand_grid(dealt: Hands) -> Grid | None:
     """The usual grid for two cards, strips for one, and None where hands can only be listed."""
-    if rules.cards > 2:
+    if dealt.size > 2 or "/" in dealt.names[0]:
         return None
-    dealt = hands(rules)
-    places = {name: hand for hand, name in enumerate(dealt.names)}
-    ranks = dealt.deck.ranks[::-1]
+    places, ranks = dealt.places, dealt.deck.ranks[::-1]
     if dealt.size == 2:
         rows = [
             [_pair_name(ranks, row, column, dealt.suits_matter) for column in ranks]
             for row in ranks
         ]
-        jokers = [name for name in dealt.names[::-1] if split_name(name)[0] == JOKER]
+        jokers = [name for name in dealt.names[::-1] if name.startswith((JOKER, WILD))]
         rows += in_rows(jokers)
     elif dealt.suits_matter:
         rows = [[rank + suit for rank in ranks] for suit in SUITS[::-1][: dealt.deck.suits]]
     else:
         rows = in_rows(dealt.names[::-1])
-    return [[places.get(name) for name in row] for row in rows]
+    fits = places.keys() <= {name for row in rows for name in row}
+    return [[places.get(name) for name in row] for row in rows] if fits else None
 
 
 def short_name(hand: str) -> str:

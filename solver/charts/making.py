@@ -9,7 +9,7 @@ from games.families import family_part
 from games.money import parse_dollars
 from games.rules import Rules
 from solver.charts.cards.card import Card
-from solver.charts.words import capital, varying_rules, weenie_title
+from solver.charts.words import capital, fairness_line, varying_rules, weenie_title
 from solver.results.chart import Chart
 from solver.results.solution import worst
 from solver.system.progress import track
@@ -51,6 +51,7 @@ def chart_of(cards: Sequence[Card]) -> Chart:
         for cell in card.cells():
             panel = capital(", ".join(filter(None, (*table, cell.panel))))
             cells.append(replace(cell, panel=panel))
+    fairness = [fairness_line(last.start)] if last.start else []
     return Chart(
         rules=first.rules,
         title=first.title,
@@ -59,5 +60,5 @@ def chart_of(cards: Sequence[Card]) -> Chart:
         cells=tuple(cells),
         accuracy=worst([card.accuracy for card in cards]),
         varies=tuple(dict.fromkeys(("seats", *varies))),
-        notes=(" ".join(last.notes(cards)), last.cost_note(cards)),
+        notes=(" ".join(last.notes(cards)), *fairness, last.cost_note(cards)),
     )

@@ -21,7 +21,7 @@ from solver.charts.words import capital
 
 # One hue, so that every difference is also one of lightness: it survives grey print and any eye.
 INK, MUTED, NAVY, PALE, WHITE = "#16202c", "#556170", "#17406d", "#f1f3f6", "#ffffff"
-BLUES = LinearSegmentedColormap.from_list("blues", ["#eef5fc", "#8dbbe6"])
+BLUES: Any = LinearSegmentedColormap.from_list("blues", ["#eef5fc", "#8dbbe6"])
 
 MARGIN = 0.45
 POINT = 1 / 72

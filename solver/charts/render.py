@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from games.errors import InputError
 from solver.charts import sheets, text
 from solver.charts.full import full_chart
-from solver.charts.spots import listing
+from solver.charts.spots import listing_of
 from solver.charts.turns import break_chart
 from solver.files import to_json
 from solver.results.breaks import BreakPoints
@@ -47,7 +47,7 @@ def render_solution(solution: Solution, form: str, spot: Spot | None = None) -> 
     if form == "csv":
         return sheets.solution_csv(solution, [spot] if spot else ())
     if form == "range":
-        return listing(solution.rules).ranges([spot] if spot else solution.spots)
+        return listing_of(solution).ranges([spot] if spot else solution.spots)
     return to_json(solution) if form == "json" else text.solution_text(solution, spot)
 
 

@@ -9,12 +9,12 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
-from games.drop.ranking import hands
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
 from solver.charts.cards.ladders import drop_ladders
 from solver.charts.layout import WIDTH, Grid, Tile, hand_grid, short_name
+from solver.charts.turned import hands_beside
 from solver.charts.words import money, signed, spot_name, state_line
 from solver.ranges import MAX_EXCEPTIONS, format_range, rough_range, threshold_text
 from solver.results.solution import Solution, Spot
@@ -31,15 +31,20 @@ def unreached(spot: Spot) -> bool:
     return spot.reach < UNREACHED
 
 
-def listing(rules: Rules) -> "Listing":
+def listing(rules: Rules, turned: str = "") -> "Listing":
     if not isinstance(rules, DropRules):
         return Listing(rules)
-    return BandListing(rules) if rules.cards > 2 else GridListing(rules)
+    in_a_grid = GridListing(rules, turned)
+    return in_a_grid if in_a_grid.grid else BandListing(rules, turned)
+
+
+def listing_of(solution: Solution) -> "Listing":
+    return listing(solution.rules, solution.details.get("turned", ""))
 
 
 def play_text(solution: Solution, spot: Spot, percents: bool = True) -> str:
     """The spot's whole strategy. Without `percents` it holds wherever the same hands mix."""
-    return listing(solution.rules).play_text(solution, spot, percents)
+    return listing_of(solution).play_text(solution, spot, percents)
 
 
 def spot_subject(solution: Solution, spot: Spot) -> str:
@@ -51,18 +56,22 @@ class Listing:
     """Tells hands that have only their names, in runs of those that play alike."""
 
     grid: Grid | None = None  # where each of the tiles goes, if they have places of their own
-    thresholds: Sequence[str] = ()  # that a card may name, from the loosest, if they have one order
     rows_key, tiles_key = "", "Under each hand"
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
 
+    @property
+    def thresholds(self) -> Sequence[str]:
+        """Those that a card may name, from the loosest, if they have one order."""
+        return ()
+
     def play_text(self, solution: Solution, spot: Spot, percents: bool) -> str:
         """The runs of neighbouring hands that mostly take each action other than the fold."""
         usual, held = spot.frequency.argmax(axis=0), np.flatnonzero(spot.held).tolist()
-        runs: dict[int, list[str]] = {}
+        runs: dict[int, list[list[str]]] = {}
         for action, run in groupby(held, key=lambda hand: int(usual[hand])):
-            runs.setdefault(action, []).append(_span(solution.hands, list(run)))
+            runs.setdefault(action, []).append([solution.hands[hand] for hand in run])
         mostly = "mostly " if (spot.frequency[:, held].max(axis=0) < 0.995).any() else ""
         if len(runs) == 1:
             return f"{mostly}{spot.actions[min(runs)]} with every hand"
@@ -97,10 +106,14 @@ class GridListing(Listing):
 
     rules: DropRules
 
-    def __init__(self, rules: DropRules) -> None:
-        self.rules, self.dealt, self.grid = rules, hands(rules), hand_grid(rules)
-        ladder, *other_way = drop_ladders(rules)
-        self.thresholds = () if other_way else ("any", *ladder.names, "never")
+    def __init__(self, rules: DropRules, turned: str) -> None:
+        self.rules, (self.places, self.dealt) = rules, hands_beside(rules, turned)
+        self.grid = hand_grid(self.dealt)
+
+    @property
+    def thresholds(self) -> Sequence[str]:
+        ladder, *other_way = drop_ladders(self.rules)
+        return () if other_way else ("any", *ladder.names, "never")
 
     def play_text(self, solution: Solution, spot: Spot, percents: bool) -> str:
         cut = solution.cut(spot)
@@ -126,7 +139,7 @@ class GridListing(Listing):
 
 
 class BandListing(GridListing):
-    """Three cards or more make hundreds of hands, which are told in bands."""
+    """Hands that are too many for a grid are told in bands."""
 
     rows_key = (
         "A row holds the hands below the row above, and gives their average. Top is the share of "
@@ -162,12 +175,13 @@ class BandListing(GridListing):
         """Each one's weakest hand, mean gain and frequency, and the share of hands down to it."""
         ladder, chances = drop_ladders(self.rules)[0], self.dealt.chances
         figures = spot.go_in, 1 - spot.go_in, np.nan_to_num(spot.gain)
-        totals = np.array([np.bincount(ladder.rungs, chances * each)[::-1] for each in figures])
+        held, rungs = np.unique(-ladder.rungs[self.places], return_inverse=True)  # the best first
+        totals = np.array([np.bincount(rungs, chances * each) for each in figures])
         turns = np.flatnonzero(np.diff(np.sign(totals[0]) - np.sign(totals[1])))
         # Only the first turn is the threshold; bluffs may make many more.
         near = (turn + step for turn in turns[:1] for step in range(-NEAR, NEAR + 1))
-        ends, start = {*turns, *near, len(ladder.names) - 1}, 0
-        for rung, name in enumerate(ladder.names[::-1]):
+        ends, start = {*turns, *near, len(held) - 1}, 0
+        for rung, name in enumerate(ladder.names[-each] for each in held):
             went_in, folded, gained = totals[:, start : rung + 1].sum(axis=1)
             if (share := went_in + folded) >= WIDEST_BAND or rung in ends:
                 yield name, gained / share, went_in / share, totals[:2, : rung + 1].sum()
@@ -183,26 +197,11 @@ def _often(frequency: float) -> str:
     return {0.0: "-", 1.0: "100%"}.get(frequency) or percent(frequency)
 
 
-def _some(runs: list[str]) -> str:
-    more = f" and {len(runs) - MAX_RUNS} more" if len(runs) > MAX_RUNS else ""
-    return ", ".join(runs[::-1][:MAX_RUNS]) + more
+def _some(runs: list[list[str]]) -> str:
+    """`runs` go from the weakest."""
+    told = ", ".join(_span(run, range(len(run))) for run in runs[::-1][:MAX_RUNS])
+    return told + f", and some hands down to {runs[0][0]}" * (len(runs) > MAX_RUNS)
 
 
 def _span(names: Sequence[str], run: Sequence[int]) -> str:
     return names[run[0]] + (f" to {names[run[-1]]}" if len(run) > 1 else "")
-
-
-def scales_with_pot(rules: Rules) -> bool:
-    """Whether every pot plays alike, so that values are in proportion to it."""
-    if not isinstance(rules, DropRules) or rules.cap is not None:
-        return False
-    if seats_play_alike(rules):  # there, new antes favour nobody
-        return True
-    from solver.drop.states import pots_play_alike
-
-    return pots_play_alike(rules)
-
-
-def seats_play_alike(rules: Rules) -> bool:
-    """Whether the game has one spot: a drop declared together, with no score."""
-    return isinstance(rules, DropRules) and rules.declare == "together" and not rules.legs

@@ -8,8 +8,15 @@ from typer import style
 
 from solver.charts import turns
 from solver.charts.layout import GRID_COLUMNS, WIDTH, Block, Grid, Tile, lay_out
-from solver.charts.spots import UNREACHED_NOTE, listing, play_text, spot_subject, unreached
-from solver.charts.words import accuracy_line, chart_subject, rules_line, solution_notes, spot_name
+from solver.charts.spots import UNREACHED_NOTE, listing_of, play_text, spot_subject, unreached
+from solver.charts.words import (
+    accuracy_line,
+    chart_subject,
+    fairness_line,
+    rules_line,
+    solution_notes,
+    spot_name,
+)
 from solver.results.breaks import BreakPoints
 from solver.results.chart import Chart
 from solver.results.solution import Solution, Spot
@@ -62,6 +69,7 @@ def solution_text(solution: Solution, spot: Spot | None = None) -> str:
     """Every hand at one spot. With no spot chosen: the first, and then a line for each spot."""
     shown = spot or solution.spots[0]
     parts = [_heading(rules_line(solution.rules), f"{spot_subject(solution, shown)}.")]
+    parts[0] += f"\n{wrap(fairness_line(solution))}"
     if unreached(shown):
         parts.append(wrap(UNREACHED_NOTE))
     parts.append(_every_hand(solution, shown))
@@ -104,7 +112,7 @@ def _grid(grid: Grid, tiles: Sequence[Tile]) -> str:
 
 
 def _every_hand(solution: Solution, spot: Spot) -> str:
-    listed = listing(solution.rules)
+    listed = listing_of(solution)
     if not listed.grid:
         rows = listed.rows(solution, spot)
         return f"{table(rows, right=range(1, len(rows[0])))}\n\n{wrap(listed.rows_key)}".rstrip()

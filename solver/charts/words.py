@@ -2,18 +2,19 @@
 
 import json
 from collections.abc import Collection, Sequence
+from functools import partial
 
 import numpy as np
 
-from games.drop import DropRules
-from games.loading import changed_rules
-from games.money import dollars, stake
+from games.loading import headline
+from games.money import dollars
 from games.rules import Rules
 from solver.results.chart import Chart
 from solver.results.solution import Accuracy, Solution, Spot
 
 ROUNDING = 1e-9  # of the pot: a smaller gain is the arithmetic's, and differs by machine
 LEAST_SHOWN = 1e-6
+FAIR = 1e-3  # of the pot: seats that are closer than this are as good as each other
 
 
 def rules_line(rules: Rules, varies: Collection[str] = ()) -> str:
@@ -22,17 +23,7 @@ def rules_line(rules: Rules, varies: Collection[str] = ()) -> str:
 
 
 def rules_list(rules: Rules, varies: Collection[str] = ()) -> str:
-    said = {"seats": f"{rules.seats} seats"}
-    if isinstance(rules, DropRules):
-        said["weenie"] = f"weenie {on_or_off(rules.weenie)}"
-        said["cap"] = "no cap" if rules.cap is None else f"{stake(rules.cap, short=True)} cap"
-    said["ante"] = f"{stake(rules.ante, short=True)} {'ante' if rules.first_pot else 'a life'}"
-    for key, value in changed_rules(rules).items():
-        if key == "name":
-            said = {"game": f"based on {rules.game}"} | said
-        else:
-            said.setdefault(key, f"{key} = {toml_value(value)}")
-    return ", ".join(text for key, text in said.items() if key not in varies)
+    return ", ".join(text for key, text in headline(rules).items() if key not in varies)
 
 
 def varying_rules(tables: Sequence[Rules]) -> tuple[str, ...]:
@@ -42,11 +33,7 @@ def varying_rules(tables: Sequence[Rules]) -> tuple[str, ...]:
 
 def weenie_title(rules: Rules, varies: Collection[str]) -> str:
     """Names a panel, where a chart has the rule both ways."""
-    return f"weenie rule {on_or_off(rules.model_dump()['weenie'])}" if "weenie" in varies else ""
-
-
-def on_or_off(setting: bool) -> str:
-    return "on" if setting else "off"
+    return rules.phrase("weenie").replace(" ", " rule ") if "weenie" in varies else ""
 
 
 def toml_value(value: object) -> str:
@@ -59,7 +46,8 @@ def chart_subject(chart: Chart) -> str:
 
 def state_line(solution: Solution) -> str:
     """The pot, and the legs or lives if the game has them."""
-    return ", ".join(filter(None, (f"Pot {dollars(solution.pot)}", score_text(solution))))
+    turned = f"{solution.details['turned']} turned" if "turned" in solution.details else ""
+    return ", ".join(filter(None, (f"Pot {dollars(solution.pot)}", score_text(solution), turned)))
 
 
 def score_text(solution: Solution) -> str:
@@ -129,6 +117,27 @@ def accuracy_line(accuracy: Accuracy) -> str:
     return line + missed if accuracy.missed else line
 
 
+def fairness_line(solution: Solution) -> str:
+    """Which seat is best and worst, and by how much."""
+    values, playing = solution.seat_values, list(range(solution.rules.seats))
+    if solution.rules.first_pot == 0:  # the score is lives, and those with none have left
+        playing = np.flatnonzero(solution.score).tolist()
+    worst, *_, best = sorted(range(len(playing)), key=lambda turn: values[playing[turn]])
+    gap = values[playing[best]] - values[playing[worst]]
+    if gap < FAIR * (solution.pot or solution.rules.ante):
+        return "The game is fair: no seat is better than another."
+    seat = partial(seat_name, seats=len(playing))
+    share = (
+        f", or {share_text(gap / solution.pot)} of the {dollars(solution.pot)} pot"
+        if solution.pot
+        else ""
+    )
+    return (
+        f"Of {len(playing)} seats, {seat(best)} is the best and {seat(worst)} the worst, by "
+        f"{money(gap)}{share}."
+    )
+
+
 def solution_notes(solution: Solution) -> list[str]:
     """What each seat is worth, where the pot is heading, and how well it is all solved."""
     worth = [money(value) for value in solution.seat_values]
@@ -139,6 +148,8 @@ def solution_notes(solution: Solution) -> list[str]:
         lines.append(f"Chance of winning, in order of play: {', '.join(chances)}.")
     if solution.pot_growth is not None:
         lines.append(f"The next pot is {solution.pot_growth:.3f} times this one, on average.")
+    if "turned" in solution.details:
+        lines.append("What is said of the seats and the next pot is from before a card is turned.")
     return [*lines, *solution.notes, accuracy_line(solution.accuracy)]
 
 

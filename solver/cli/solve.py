@@ -12,6 +12,7 @@ from solver.algorithms.cfr import VARIANTS
 from solver.charts.convergence import CONVERGENCE_FORMATS, render_convergence
 from solver.charts.render import FIGURES, render_solution
 from solver.charts.spots import listing
+from solver.charts.turned import beside
 from solver.charts.words import rules_line, state_line
 from solver.cli.options import Output, RuleFlags, format_option
 from solver.cli.results import choose_format, emit, require_converged
@@ -59,6 +60,9 @@ def command(
         listing(asked.rules).ranges([])  # refuses a game that has none, before the solve
     solution = asked.solution(trace=bool(plot_form), **asdict(cfr))
     spot = place.find(solution) if place.chosen else None
+    if place.turned and form != "html":
+        solution, shown = beside(solution, spot or solution.spots[0], place.turned)
+        spot = spot and shown
     if form == "range" and sys.stderr.isatty():  # the text itself stays fit for pasting
         echo(f"{rules_line(asked.rules)}. {state_line(solution)}.", err=True)
     if plot_form:

@@ -9,6 +9,7 @@ from typer import Option
 from games import InputError, Rules
 from games.errors import suggestion
 from games.families import family_part
+from solver.charts.turned import check_turned
 from solver.cli.options import RuleFlags, counts, words
 from solver.cli.verdicts import Verdict
 from solver.families import make_playbook, read_score, solve
@@ -32,11 +33,14 @@ class SpotFlags:
     situation: Annotated[
         str | None, Option(metavar="TEXT", help="What else you know, such as a card that you gave.")
     ] = None
+    turned: Annotated[
+        str | None, Option(metavar="CARD", help="The card that was turned for all to see.")
+    ] = None
 
     @property
     def chosen(self) -> bool:
         """Whether any flag chooses among the spots of a score."""
-        return self != SpotFlags(self.legs, self.lives)
+        return self != SpotFlags(self.legs, self.lives, turned=self.turned)
 
     @property
     def actions(self) -> tuple[str, ...]:
@@ -113,6 +117,8 @@ class Question:
             self.flags.saved_file(self.place.legs, self.place.lives)
         if seat is not None and not 0 <= seat < seats:
             raise InputError(f"--seat must be 0 to {seats - 1} at this table, not {seat}")
+        if self.place.turned is not None:
+            check_turned(self.rules, self.place.turned)
         self.adviser.check(self.rules, self.place)
 
     def solution(self, **how: Any) -> Solution:

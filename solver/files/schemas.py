@@ -121,6 +121,8 @@ class SolutionFile(_Solved):
 
     def solution(self) -> Solution:
         rules = self.table()
+        if "turned" in (self.model_extra or {}):
+            raise InputError("it has the hands of one turned card only, so leave out --turned")
         if isinstance(rules, DropRules) and self.hands != drop_hands(rules).names:
             raise InputError("its hands are not those of its rules")
         if len(self.seat_values) != rules.seats:

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from games import load_rules
 from games.declaring import declaring
 from games.drop.ranking import hands
+from games.drop.rules import DropRules, Payments
 from games.envs import BatchedGuts, SeededGame
 from scripts.check_cards import losses
 from solver import make_chart, solve
@@ -129,6 +130,38 @@ def test_hands_that_a_special_rule_places_have_their_own_rung(guts):
     assert "trips, pair, high card, two wild cards" in said
 
 
+class FeeForFolding(DropRules):
+    def extra_payments(self, settled):
+        alone = settled.went_in.sum(axis=-1, keepdims=True) == 1
+        return Payments(to_pot=0.10 * (alone & ~settled.went_in))
+
+
+@pytest.mark.parametrize("cap", [None, 3])
+def test_under_a_fee_the_card_goes_by_the_pot_and_holds_its_cost(cap):
+    own = make_card(load_rules(kind=FeeForFolding, seats=3, cap=cap, ranks="9TJQKA"))
+    assert "from $0." in own.cost_note([own]) and own.cost < 0.01
+    for solution in solve_pots(own.rules, [0.3, 0.35, 0.9, 2.5]):
+        (spot,) = solution.spots
+        departs = spot.go_in - own.go_in(solution.pot, (), 0, ())
+        assert hands(own.rules).chances @ (departs * spot.gain) / solution.pot <= own.cost + 1e-5
+
+
+def test_a_heading_says_the_rules_in_words(guts):
+    said = guts("chart --seats 2 --no-weenie --pot 3 --set cards=1 --set draw=1").said
+    assert "one more card dealt after declaring" in said and "=" not in said
+
+
+def test_the_best_and_the_worst_seat_are_named_at_the_top_and_on_the_card(guts):
+    first, dealer = solve(load_rules("two-card-guts", seats=2)).seat_values
+    told = (
+        "2nd to declare (dealer) is the best and 1st to declare the worst, by "
+        f"${dealer - first:.3f}, or {(dealer - first) / 0.2:.1%} of the $0.20 pot"
+    )
+    assert told in guts("solve two-card-guts --seats 2").said.split("[AA]")[0]
+    assert told in guts("chart two-card-guts --seats 2").said
+    assert "fair: no seat is better" in guts("solve --seats 2").said
+
+
 def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():
     shown, dealt = entries(card("two-card-guts", seats=3)), hands(load_rules("two-card-guts"))
     first, second = (dealt.parse(shown[f"only {who}", "dealer"]) for who in ("1st", "2nd"))
@@ -193,9 +226,12 @@ def test_the_trash_card_covers_every_number_of_players_left():
     ("game", "words"),
     [
         ("chaos-ii", "straight AK to A2; pair AA to 22; flush AQs to 42s; high card AQo to 42o"),
-        ("fierce-howdy-doody", "Best to worst: 3 A K Q J T 9 8 7 6 5 4 2. Threes are wild."),
+        ("fierce-howdy-doody", "threes wild. Best to worst: 3 A K Q J T 9 8 7 6 5 4 2."),
         ("arkansas-guts", "2 3 4 5 6 7 8 9 T J Q K A; within a rank, spades (s), hearts (h)"),
         ("sixty-nine-ii", "for low: 96; low card A2 A3 32 A4 to KQ; pair AA to KK"),
+        ("deadly-sevens", "sevens wild; a face-up wild card kills. Best to worst: 77 A7 "),
+        ("low-card-wild", "Each hand's lowest rank wild. Count a wild card as whatever"),
+        ("man-or-mouse", "Queen high or better to win."),
         ("monte-carlo", "straight flush, trips, straight, flush, pair, high card"),
     ],
 )

@@ -63,7 +63,7 @@ def test_text_fits_80_columns_and_states_the_weenie_rule(guts, view):
     out = guts(f"chart --seats 5 --no-weenie --cap 400 --set dummy=always --view {view}").out
     assert max(map(len, out.splitlines())) <= 80 and "\x1b" not in out
     assert (
-        re.search(r"[Ww]eenie (rule )?off", out) and "$400 cap" in out and 'dummy = "always"' in out
+        re.search(r"[Ww]eenie (rule )?off", out) and "$400 cap" in out and "every showdown" in out
     )
 
 
@@ -81,7 +81,7 @@ def test_colour_is_for_a_terminal_that_wants_it(guts, monkeypatch):
     "rules", [*map(load_rules, DROP_GAMES), load_rules(jokers=2), load_rules(ranks="TJQKA")]
 )
 def test_the_grid_holds_each_hand_once(rules):
-    placed = [hand for row in hand_grid(rules) for hand in row if hand is not None]
+    placed = [hand for row in hand_grid(hands(rules)) for hand in row if hand is not None]
     assert sorted(placed) == list(range(len(hands(rules))))
 
 

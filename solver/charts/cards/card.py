@@ -11,7 +11,7 @@ from games.table import View
 from solver.charts.cards.fitting import Case, Fit, Place, costs
 from solver.charts.words import share_text
 from solver.results.chart import Cell, Record
-from solver.results.solution import Accuracy
+from solver.results.solution import Accuracy, Solution
 
 LEAST_COST = 1e-4  # a smaller share of the pot is not worth a figure
 FEW_SEATS = 4
@@ -32,6 +32,7 @@ class Card(ABC):
 
     rules: Rules
     accuracy: Accuracy  # the worst of the solves behind it
+    start: Solution | None = None  # at its first pot and score
     cases: Sequence[Case]
     fit: Fit
     title: str

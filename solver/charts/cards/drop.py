@@ -47,21 +47,22 @@ class DropCard(Card):
     names: Sequence[str] = ()  # of the other players, clockwise from the reader, if known
 
     def __init__(self, rules: Any, pots: Sequence[float], score: tuple[int, ...]) -> None:
-        self.rules, self.in_turn = rules, rules.declare == "in-turn"
+        self.rules, self.in_turn = rules, not rules.together
         self.pots = card_pots(rules, pots, self._alike_to(), ranges=one_spot(rules))
         self.solutions = self._solve(_scores(rules, score))
         self.accuracy = worst([solution.accuracy for solution in self.solutions])
-        self.thing = "card" if rules.cards == 1 else "hand"
+        self.start = min(self.solutions, key=lambda each: (each.pot, each.score))
+        self.thing = "card" if rules.cards == 1 and not rules.public_cards else "hand"
         ways = "high / low " * (rules.showdown == "high-low")
         self.title = f"Weakest {ways}{self.thing} that goes in"
         self.row_heading, self.column_heading = _headings(rules)
 
         self.cases = cases = list(self._cases())
         layouts = drop_layouts(rules, self.pots, self.names)
-        groups = list(groupings(rules, "row" if one_spot(rules) else "panel"))
-        self.fit = simplest_fit(layouts, cases, groups)
+        groups = partial(groupings, rules, "row" if one_spot(rules) else "panel", layouts[0], cases)
+        self.fit = simplest_fit(layouts, cases, groups())
         if rules.second_chance:
-            self.fit = simplest_fit(layouts, self._as_it_declines(cases), groups)
+            self.fit = simplest_fit(layouts, self._as_it_declines(cases), groups())
             self.cases = self._as_it_declines(cases)
 
     @classmethod
@@ -198,7 +199,7 @@ class DropCard(Card):
     def _pairs_go_in(self) -> bool:
         """Whether every cell's threshold is a plain hand, so that no cell names a pair."""
         dealt = hands(self.rules)
-        if dealt.size != 2 or self.rules.showdown != "high":
+        if dealt.size != 2 or dealt.public or self.rules.showdown != "high":
             return False
         pairs = [name[0] == name[1] for name in dealt.names]
         return any(pairs) and all(each.go_in[pairs].all() for each in self.fit.thresholds.values())

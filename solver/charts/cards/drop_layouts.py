@@ -26,7 +26,7 @@ class Known(NamedTuple):
 
 def one_spot(rules: DropRules) -> bool:
     """Whether a player knows only its hand and the pot: all declare together, with no score."""
-    return rules.declare == "together" and not rules.legs
+    return rules.together and not rules.legs
 
 
 def drop_layouts(rules: DropRules, pots: Pots, names: Sequence[str] = ()) -> list[Layout]:
@@ -35,7 +35,7 @@ def drop_layouts(rules: DropRules, pots: Pots, names: Sequence[str] = ()) -> lis
         return [partial(_by_pot, rules, pots)]
     # One panel serves all the usual pots if it can. Pots that were asked for each get their own.
     panels = [pots] if pots.alike or pots.asked else [None, pots]
-    if rules.declare == "together":
+    if rules.together:
         return [partial(_by_legs, each, n) for each in panels for n in range(rules.seats)]
     return [partial(_by_seat, rules, each, names, *d) for each in panels for d in DETAILS]
 

@@ -13,6 +13,7 @@ from solver.results.threshold import ABOUT_THE_SAME, SLIP, Ladder, Threshold, be
 
 MAX_COST = 0.0015  # of the pot, to any seat: a card draws more distinctions until it is within this
 MAX_LINES = 33  # of one table's panels: with its heading and notes, a card fits 45
+SLACKS = ABOUT_THE_SAME, SLIP  # what a cell may give up to go in as often as the full strategy
 
 
 class Label(NamedTuple):
@@ -32,6 +33,7 @@ class Place(NamedTuple):
 
 
 Layout = Callable[[Any], Place]  # which cell a player looks at, given a case's facts
+Part = Literal["panel", "row"]
 
 
 class Group(NamedTuple):
@@ -39,7 +41,10 @@ class Group(NamedTuple):
 
     label: Label = Label()
     holds: Bools | bool = True  # by hand
-    part: Literal["panel", "row"] = "panel"  # whose name it adds to
+    part: Part = "panel"  # whose name it adds to
+
+    def narrowed(self, label: Label, holds: Bools) -> "Group":
+        return Group(self.label.joined(label), holds & self.holds, self.part)
 
     def within(self, place: Place) -> Place:
         return place._replace(**{self.part: getattr(place, self.part).joined(self.label)})
@@ -98,13 +103,14 @@ def simplest_fit(
 ) -> Fit:
     """The first fit that is within `MAX_COST`, or else about the cheapest that has room."""
     tried: dict[Fit, float] = {}
-    for groups, slack, layout in product(groupings, (ABOUT_THE_SAME, SLIP), layouts):
-        found = fit(layout, cases, groups, slack)
-        if tried and found.lines > max_lines:
-            continue
-        tried[found] = max(costs(cases, found.play).values())
-        if tried[found] <= MAX_COST:
-            return found
+    for groups in groupings:
+        fits = (fit(each, cases, groups, slack) for slack in SLACKS for each in layouts)
+        for found in (each for each in fits if not tried or each.lines <= max_lines):
+            tried[found] = max(costs(cases, found.play).values())
+            if tried[found] <= MAX_COST:
+                return found
+        if found.groups is not groups:  # these had no room, and more will have none
+            break
     return next(f for f, cost in tried.items() if cost <= min(tried.values()) + ABOUT_THE_SAME)
 
 
@@ -114,16 +120,21 @@ def fit(
     groups: Sequence[Group] = (Group(),),
     slack: float = ABOUT_THE_SAME,
 ) -> Fit:
-    """Cases that share a cell must share their ladders."""
-    totals: dict[Place, Floats] = {}
-    ladders = {}
+    thresholds = {
+        group.within(place): best_threshold(ladders, totals * group.holds, slack)
+        for (place, (ladders, totals)), group in product(cell_totals(layout, cases).items(), groups)
+    }
+    return Fit(layout, groups, thresholds)
+
+
+def cell_totals(
+    layout: Layout, cases: Iterable[Case]
+) -> dict[Place, tuple[Sequence[Ladder], Floats]]:
+    """As `best_threshold` takes them. Cases that share a cell must share their ladders."""
+    cells: dict[Place, tuple[Sequence[Ladder], Floats]] = {}
     for case in cases:
         # A spot that good play never reaches has a say, where its cell has no other.
         held, place = case.held + SLIP * (case.gain != 0), layout(case.facts)
-        totals[place] = totals.get(place, 0) + held * [np.ones_like(held), case.go_in, case.gain]
-        ladders[place] = case.ladders
-    thresholds = {
-        group.within(place): best_threshold(ladders[place], totals[place] * group.holds, slack)
-        for place, group in product(totals, groups)
-    }
-    return Fit(layout, groups, thresholds)
+        totals = held * [np.ones_like(held), case.go_in, case.gain]
+        cells[place] = case.ladders, totals + cells.get(place, ((), 0))[1]
+    return cells

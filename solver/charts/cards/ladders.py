@@ -1,5 +1,6 @@
 """The thresholds that a drop game's card may name, and the order of hands in words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -8,96 +9,141 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from games.arrays import Floats
-from games.cards import JOKER, RANK_WORDS, SUIT_WORDS
+from games.cards import RANK_WORDS, SUIT_WORDS, WILD
 from games.drop import DropRules
+from games.drop.groups import ranks_its_own_way
 from games.drop.ranking import Ranking, hands, rankings, strengths
-from games.hand_words import made_words, plural, type_words
-from games.ranking import POKER_ORDER, HandType, card_bits
+from games.drop.strength import hand_in
+from games.drop.switches import HANDS, WILDS
+from games.hand_words import made_words, type_words
+from games.loading import headline
+from games.ranking import FULL_HAND, POKER_ORDER, holdings_of
 from solver.charts.words import capital
 from solver.results.threshold import Ladder
 
 FEW_HANDS = 4  # in a run that is clearer spelled out than by its ends
+WIDEST_RUNG = 0.035  # of all deals, unless its hands tie
+
+
+def in_pokers_words(rules: DropRules) -> bool:
+    """Whether there are too many hands to go by their names."""
+    return rules.cards > 2 or bool(rules.public_cards)
+
+
+def _listed_whole(rules: DropRules) -> bool:
+    """Whether a hand's name does not show its place among the others."""
+    lowest = any(rules.wilds(way).lowest for way in rules.ways)
+    return not in_pokers_words(rules) and bool(rules.draw or lowest or ranks_its_own_way(rules))
 
 
 @lru_cache(maxsize=32)
 def drop_ladders(rules: DropRules) -> tuple[Ladder, ...]:
     """One for each way to win."""
-    if rules.cards > 2:
-        return tuple(_in_pokers_words(rules, ranking) for ranking in rankings(rules))
-    if rules.draw:
+    if in_pokers_words(rules):
+        return tuple(_by_what_is_made(rules, ranking) for ranking in rankings(rules))
+    if _listed_whole(rules):
         return tuple(Ladder.ordered(hands(rules).names, levels) for levels in strengths(rules))
     return tuple(_by_name(rules, levels) for levels in strengths(rules))
 
 
 def _by_name(rules: DropRules, levels: Floats) -> Ladder:
     """Hands that tie get one name: without wild cards if it can be, and without needless suits."""
-    rungs, names = np.unique(levels, return_inverse=True)[1], []
-    wilds = (JOKER, *rules.wild, *rules.low_wild)
+    dealt, rungs, names = hands(rules), np.unique(levels, return_inverse=True)[1], []
+    wilds = np.sum([hand_in(rules, way, dealt.examples)[1] for way in rules.ways], axis=(0, 2))
     for rung in range(rungs.max() + 1):
-        tied = [hands(rules).names[hand] for hand in np.flatnonzero(rungs == rung)]
-        name = min(tied, key=lambda name: sum(name.count(wild) for wild in wilds))
-        names.append(name[:-1] if {name[:-1] + "s", name[:-1] + "o"} <= set(tied) else name)
+        tied = np.flatnonzero(rungs == rung)
+        name, others = dealt.names[tied[wilds[tied].argmin()]], {dealt.names[h] for h in tied}
+        names.append(name[:-1] if {name[:-1] + "s", name[:-1] + "o"} <= others else name)
     return Ladder(names, rungs)
 
 
-def _in_pokers_words(rules: DropRules, ranking: Ranking) -> Ladder:
-    """A rung is all of "ace-nine high", or all of "a pair of fours".
+def _by_what_is_made(rules: DropRules, ranking: Ranking) -> Ladder:
+    """A rung is all of "ace-nine high", or of "a pair of fours": as few ranks as keep it narrow.
 
     With cards to come, hands go by the sets that they hold now, which a player can see.
     """
-    examples, ranker = hands(rules).examples, ranking.ranker
+    dealt, way = hands(rules), ranking.way
     if rules.draw:
-        merit = replace(ranker, order=POKER_ORDER).strength(card_bits(rules.deck)[examples].sum(1))
+        held = holdings_of(rules.deck, *hand_in(rules, way, dealt.examples))
+        merit = replace(ranking.ranker, order=POKER_ORDER).strength(held)
     else:
-        merit = ranking.of(examples)
+        merit = ranking.of(dealt.examples)
     _, firsts, steps = np.unique(merit, return_index=True, return_inverse=True)
-    said = [_rung_words(ranking, cards) for cards in examples[firsts].tolist()]
-    rungs = np.cumsum([0] + [one[0] != other[0] for one, other in pairwise(said)])
-    return Ladder([next(run)[1] for _, run in groupby(said, lambda each: each[0])], rungs[steps])
-
-
-def _rung_words(ranking: Ranking, cards: list[int]) -> tuple[object, str]:
-    """What a hand shares with the rest of its rung, and the rung's name if it is the weakest."""
-    if made := ranking.made(cards):
-        shared = made.kind, made.ranks[: 2 if made.kind == HandType.NO_PAIR else 1]
-        return shared, made_words(made, None, ranking.ranker.way)
-    return (ranking.words(cards),) * 2
+    rows = dealt.examples[firsts].tolist()
+    mades = list(map(ranking.made, rows))
+    # What each step shares with its neighbours, from the least to the most.
+    traits = [
+        [(made.kind, (made.ranks + made.kickers)[: 1 + more]) for more in range(FULL_HAND)]
+        if made
+        else [ranking.words(row)]
+        for made, row in zip(mades, rows, strict=True)
+    ]
+    shares: Counter[object] = Counter()
+    for own, share in zip(traits, np.bincount(steps, dealt.chances), strict=True):
+        shares.update(dict.fromkeys(own, share))
+    widest = WIDEST_RUNG / len(rules.deck.ranks) ** rules.common  # a deal has only one such card
+    said = [next((trait for trait in own if shares[trait] <= widest), own[-1]) for own in traits]
+    starts = [True, *(one != other for one, other in pairwise(said))]
+    names = [
+        made_words(made, weaker, way) if made else ranking.words(row)
+        for start, made, weaker, row in zip(starts, mades, [None, *mades], rows, strict=False)
+        if start
+    ]
+    return Ladder(names, np.cumsum(starts)[steps] - 1)
 
 
 def order_notes(rules: DropRules) -> Iterator[str]:
     """What beats what, as far as a player needs it to read a threshold."""
+    dealt, in_words = hands(rules), in_pokers_words(rules)
+    if phrases := _unusual_rules(rules):
+        yield f"{capital('; '.join(phrases))}."
+    if rules.hand_size > FULL_HAND:
+        yield "The best five cards count."
+    if in_words and rules.draw:
+        yield "Go by the sets that you hold before the rest are dealt."
+    if in_words and any(hand_in(rules, way, dealt.examples)[1].any() for way in rules.ways):
+        yield "Count a wild card as whatever makes your hand best."
     for ranking, ladder in zip(rankings(rules), drop_ladders(rules), strict=True):
-        way = ranking.ranker.way
         if order := _order(rules, ranking, ladder):
-            yield f"Best to worst{f' for {way}' * (rules.showdown != 'high')}: {order}."
-        wilds = [plural(rank) for rank in (rules.low_wild if way == "low" else rules.wild)]
-        if wilds := wilds + ["jokers"] * bool(rules.jokers):
-            yield f"{capital(' and '.join(wilds))} are wild{f' for {way}' * (way != 'high')}."
-    if rules.cards == 2 and hands(rules).suits_matter:
+            yield f"Best to worst{f' for {ranking.way}' * (rules.showdown != 'high')}: {order}."
+    if not in_words and WILD in dealt.labels:
+        yield f'A "{WILD}" is a wild card.'
+    if not in_words and rules.cards == 2 and dealt.suits_matter:
         yield 'An "s" is one suit, and an "o" is two.'
-    if rules.cards > 2 and rules.draw:
-        yield "Go by the cards that you hold now."
+
+
+def _unusual_rules(rules: DropRules) -> list[str]:
+    """The game's own rules on hands, where neither the heading nor the order tells them."""
+    told, fields = (
+        {*headline(rules), "order", "showdown", "suits_break_ties"},
+        DropRules.model_fields,
+    )
+    told |= {"high": {"low_wild"}, "low": {"wild"}}.get(rules.showdown, set())  # or never played
+    on_hands = [name for name in fields if rules.about(name).subject in (HANDS, WILDS)]
+    names = (name for name in ("common", "draw", *on_hands, "qualifier") if name not in told)
+    unusual = [rules.phrase(name) for name in names if getattr(rules, name) != fields[name].default]
+    return unusual + ["jokers wild"] * bool(rules.jokers)
 
 
 def _order(rules: DropRules, ranking: Ranking, ladder: Ladder) -> str:
-    names, way = ladder.names[::-1], ranking.ranker.way
+    names, way = ladder.names[::-1], ranking.way
     if rules.deck.numbered:
         return ""
-    if rules.cards == 1 and hands(rules).suits_matter:
+    if rules.hand_size == 1 and hands(rules).suits_matter:
         ranks = " ".join(dict.fromkeys(name[0] for name in names))
         suits = dict.fromkeys(f"{SUIT_WORDS[name[1]]} ({name[1]})" for name in names)
         return f"{ranks}; within a rank, {', '.join(suits)}"
-    if rules.cards == 1 or (rules.cards == 2 and rules.draw):
+    if rules.hand_size == 1 or _listed_whole(rules):
         usual = list(names) == [rank for rank in list(RANK_WORDS)[::-1] if rank in names]
         return "" if usual else " ".join(names)
     examples = hands(rules).examples[np.unique(ladder.rungs, return_index=True)[1]]
     types = [
         type_words(made.kind, way)
         if (made := ranking.made(cards))
-        else ranking.words(cards) * (rules.cards > 2)
+        else ranking.words(cards) * in_pokers_words(rules)
         for cards in examples[::-1].tolist()
     ]
-    if rules.cards > 2:
+    if in_pokers_words(rules):
         return ", ".join(dict.fromkeys(types))
     if list(dict.fromkeys(types)) == ["pair", "high card"]:
         return ""

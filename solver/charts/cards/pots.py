@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from math import floor, inf, log10
 
 from games.drop import DropRules
+from games.drop.stakes import in_proportion_up_to, pots_play_alike
 from games.money import MAX_DOLLARS, MIN_DOLLARS, dollars
 from solver.algorithms.pot_grid import PotGrid
 from solver.charts.cards.fitting import Label
-from solver.charts.spots import scales_with_pot
+from solver.drop.states import good_play
 
 ROUND_AMOUNTS = (1, 1.5, 2, 3, 4, 5, 6, 8)  # times a power of ten
 FEW_AMOUNTS = (1, 2, 5)  # for pots under the cap, where play changes slowly
@@ -54,10 +55,9 @@ class Pots:
 
 def alike_to(rules: DropRules) -> float:
     """The largest pot that plays as all smaller ones do; 0 if there is none."""
-    if scales_with_pot(rules):
-        return inf
-    most = max(rules.pair_multiple, rules.aces_multiple) * rules.both_multiple
-    return (rules.cap or 0) / most
+    if good_play(rules).even:  # later hands favour nobody, so only this one's cash counts
+        return in_proportion_up_to(rules)
+    return inf if pots_play_alike(rules) else 0
 
 
 def card_pots(rules: DropRules, asked: Sequence[float], alike_to: float, ranges: bool) -> Pots:

@@ -59,6 +59,7 @@ class TradeCard(Card):
         wanted = [score] if score else scores
         solutions = [solve(rules, lives=lives) for lives in track(wanted, "Solving")]
         self.accuracy = worst([solution.accuracy for solution in solutions])
+        self.start = solutions[0]
         self.cases = [case for each in solutions for s in each.spots for case in _cases(each, s)]
         self.fit = simplest_fit(
             [partial(_layout, detail) for detail in range(3)],

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from games.drop import DropRules
 from games.rounds import RoundsRules
 from games.rules import Rules
+from solver.charts.cards.pots import alike_to
 from solver.charts.page.packing import Packer
 from solver.charts.page.pots import exact_ladder, rough_ladder, top_pot
 from solver.charts.page.scores import Score, scoring
 from solver.charts.page.states import State
-from solver.charts.spots import scales_with_pot
 from solver.charts.words import accuracy_line, rules_list
 from solver.results.playbook import Playbook
 from solver.results.solution import Accuracy, Solution
@@ -85,7 +85,7 @@ def _pots(rules: Rules, named: bool) -> Pots:
         return "none"
     if named:  # real players mind the size of the pot, even where good play does not
         return "rough"
-    if scales_with_pot(rules):
+    if isinstance(rules, DropRules) and alike_to(rules) == float("inf"):
         return "any"
     return "exact" if has_break_points(rules) else "rough"
 

@@ -1,6 +1,7 @@
 """`guts advise` in a game with one drop a deal."""
 
 from math import inf
+from typing import Any
 
 from games import InputError
 from games.drop import DropRules
@@ -8,6 +9,7 @@ from games.drop.order import next_to_declare
 from games.drop.ranking import hands
 from games.table import Table
 from solver.charts.cards.pots import alike_to
+from solver.charts.turned import beside, hands_beside
 from solver.charts.turns import turns_text
 from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, looked_up
@@ -35,7 +37,10 @@ def check(rules: DropRules, place: SpotFlags) -> None:
 
 
 def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
-    hand, solution = hands(rules).parse(cards), asked.solution()
+    own, _, turned = cards.partition("/") if rules.public_cards else (cards, "", "")
+    turned = asked.place.turned or turned
+    hand = hands(rules).parse(f"{own}/{turned}" if turned else own)
+    solution = asked.solution()
     line, turns = "The answer may differ at another pot.", None
     if not asked.reply and alike_to(rules) == inf:
         line = "The answer is the same at any pot."
@@ -44,4 +49,9 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
         line = f"By pot: {turns_text(breaks, hand, solution.pot)}."
         turns = [{"pot": turn.cents / 100, "play": turn.play} for turn in breaks.turns(hand)]
     spot = asked.place.find(solution)
-    return looked_up(solution, spot, hand, [line], equilibrium=not asked.reply, turns=turns)
+    keys: dict[str, Any] = {"turns": turns}
+    if turned:
+        solution, spot = beside(solution, spot, turned)
+        hand = hands_beside(rules, turned)[0].tolist().index(hand)
+        keys["turned"] = solution.details["turned"]
+    return looked_up(solution, spot, hand, [line], equilibrium=not asked.reply, **keys)
