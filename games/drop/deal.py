@@ -80,7 +80,8 @@ def _aces(rules: DropRules) -> Bools:
 def who_exchanges(rules: DropRules, went_in: Bools) -> Bools:
     """[..., seat]. A lone player with nothing to beat takes the pot at once."""
     alone = went_in.sum(axis=-1, keepdims=True) == 1
-    return np.asarray(went_in & bool(rules.exchange) & ~(alone & lone_player_is_safe(rules)))
+    unopposed = alone & lone_player_is_safe(rules, if_alive=True)
+    return np.asarray(went_in & bool(rules.exchange) & ~unopposed)
 
 
 def row(held: Ints, public: Ints, drawn: Ints) -> Ints:

@@ -253,6 +253,8 @@ def _nobody_in(rules: DropRules) -> Iterator[str]:
         pays = rules.phrase("weenie_pays").removeprefix("the weenie ")
         pays = "matches the pot" if rules.weenie_pays == "match" else pays
         yield f"The weenie rule is on: if nobody goes in, the {best} hand {pays}."
+        if rules.weenie_pays == "antes" and rules.reante:
+            yield "Nobody else antes for the next hand."
         tied = "each pay in full" if rules.weenie_tie == "each" else "share one payment"
         yield f"Tied weenies {tied}."
         if rules.dummy != "none":

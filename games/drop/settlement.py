@@ -110,7 +110,9 @@ def settle_levels(
         legs, over = _seats_last(won), np.asarray(finished.any(axis=0))
         if rules.legs_hold_pot:  # the last leg takes this hand's matches too
             took, left = took + _evenly(finished) * left, np.asarray(left * ~over)
-    reante = count == 0 if rules.reante == "nobody-in" else rules.reante
+    reante = np.asarray(count == 0 if rules.reante == "nobody-in" else rules.reante)
+    if rules.weenie and rules.weenie_pays == "antes":  # the weenie has paid them
+        reante = reante & (count > 0)
     settled = Settlement(
         cash=_seats_last(took - paid),
         pot=left,
@@ -191,7 +193,7 @@ def _share_out(
 
 
 def _with_payments(
-    rules: DropRules, settled: Settlement, extra: Payments, reante: Bools | bool
+    rules: DropRules, settled: Settlement, extra: Payments, reante: Bools
 ) -> Settlement:
     """Money that joins an empty pot keeps the game going."""
     left = settled.pot + np.broadcast_to(extra.to_pot, settled.cash.shape).sum(axis=-1)

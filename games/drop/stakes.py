@@ -61,10 +61,10 @@ def seats_paid_alike(rules: DropRules) -> bool:
 
 
 @lru_cache(maxsize=256)
-def lone_player_is_safe(rules: DropRules) -> bool:
+def lone_player_is_safe(rules: DropRules, if_alive: bool = False) -> bool:
     """Whether any hand wins if it is in alone: there is no dummy, qualifier or kill to fear."""
     alone, ways = np.arange(rules.seats) == 0, rankings(rules)
-    levels = [np.tile(_along(rules, way)[:, None], rules.seats) for way in range(len(ways))]
+    levels = [np.full((1, rules.seats), way.first_alive * if_alive) for way in ways]
     best = [np.array(len(way) - 1) for way in ways]
     settled = settle_levels(rules, np.ones(1), alone, levels, best, np.zeros(rules.seats, int))
     return bool(settled.winners[..., 0].all())
@@ -104,12 +104,6 @@ def tiers(rules: DropRules) -> Ints:
                 differs[1 - place] = False  # there the hand ties with its rival
             changes |= differs
     return np.append(0, changes.cumsum())
-
-
-def _along(rules: DropRules, way: int) -> Ints:
-    """Every level of one way to win, stretched to as many as any way has."""
-    sizes = [len(each) for each in rankings(rules)]
-    return np.arange(max(sizes)) * sizes[way] // max(sizes)
 
 
 def _in_pots(rules: DropRules, pots: Floats) -> Floats:

@@ -1,14 +1,16 @@
 """Any mix of the drop's rules, against a referee that shares no code with the engine."""
 
 import random
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 import pytest
 
 from games import InputError, describe, load_rules, new_table
+from games.drop.deal import deal_rows, thrown_by
 from games.drop.settlement import settle
-from games.table import CHANCE, DUMMY, IN, OUT, OVER, Kind
+from games.table import IN, OUT, OVER
+from tests.referees.exchange import Exchange
 from tests.referees.settlement import settle_drop
 from tests.referees.turns import next_to_declare, who_is_in
 
@@ -59,13 +61,44 @@ def mixed_rules(seed):
             continue
 
 
+def newer_rules(seed):
+    """The same on the real deck, with a few of the rules of wild cards, dummies and exchanges."""
+    chance = random.Random(seed)
+    pick, older = chance.choice, mixed_rules(seed).model_dump() | {"ranks": 13, "suits": 4}
+    while True:
+        cards = pick([2, 3, 3, 4, 5])
+        choices = [
+            {"wild": pick(["lowest", "turned", "spades", "Js Jh Kh", "2 lowest", "2 hearts"])},
+            {"wild": pick(["7", "lowest", "hearts"]), "wild_kills": True, "draw": 1},
+            {"wild": "789", "wild_kills": True, "draw": 1, "killed_match": False},
+            {"common": 1},
+            {"draw": pick([1, 2])},
+            {"dummy": pick(["lone", "always"]), "dummy_cards": pick([3, 4, 6])},
+            {"dummy": pick(["lone", "always"]), "dummy_wild": "357"},
+            {"best_hand": pick(["69", "333", "AKQ"])},
+            {"qualifier": pick(["queen high", "pair", "pair of nines"])},
+            {"qualifier": "ace high", "qualifier_for": "lone"},
+            {"losers_pay": "winner"},
+            {"weenie": True, "weenie_pays": pick([5, "antes"])},
+            {"declare": "in-turn", "second_chance": "dealer"},
+            {"exchange": pick([1, 2, [2]]), "exchange_fee": pick([0, 0.25])},
+            {"exchange": cards - 2, "exchange_with_ace": cards - 1},
+            {"exchange": cards, "seats": 40 // cards},  # the deck runs out
+        ]
+        settings = older | {"cards": cards, "draw": 0, "two_wilds_lose": False, "jokers": 0}
+        for change in [choices[seed % len(choices)], *chance.sample(choices[:-1], 2)]:
+            settings |= change
+        try:
+            return load_rules("two-card-guts", **settings)
+        except InputError:
+            older = mixed_rules(chance.random()).model_dump() | {"ranks": 13, "suits": 4}
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_settlement_agrees_with_the_referee(seed):
     rules, rng, tables = mixed_rules(seed), np.random.default_rng(seed), 25
-    order = rng.random((tables, len(rules.deck))).argsort(axis=1)
-    held = order[:, : rules.seats * rules.hand_size].reshape(tables, rules.seats, -1)
-    dummy, pots = order[:, -rules.hand_size :], rng.choice([0.4, 1, 7.3], tables)
-    went_in = rng.random(held.shape[:2]) < 0.5
+    held, dummy = deal_rows(rules, rng.random((tables, len(rules.deck))).argsort(axis=1))
+    went_in, pots = rng.random(held.shape[:2]) < 0.5, rng.choice([0.4, 1, 7.3], tables)
     legs = rng.integers(max(rules.legs, 1), size=went_in.shape)
     ours, names = settle(rules, pots, went_in, held, dummy, legs), np.array(rules.deck.names)
     for table in range(tables):
@@ -76,45 +109,104 @@ def test_settlement_agrees_with_the_referee(seed):
         )
 
 
-def play_a_hand(table, rng):
-    """Play at random, asking the referee whose turn it is. Returns the declarations and cards."""
-    rules, declared, number = table.rules, [], table.hands_played
-    players, told = [table.player_at(seat) for seat in range(rules.seats)], len(table.logs[0])
-    cards = {player: [] for player in (*players, DUMMY)}
-    while table.hands_played == number:
-        if table.turn == CHANCE:
-            table.deal(rng.choice(table.cards_left(), table.cards_wanted, replace=False))
-            continue
-        assert table.turn == players[next_to_declare(rules.seats, declared, rules.second_chance)]
-        assert table.view(table.turn).before == (tuple(declared) * (rules.declare == "in-turn"))
-        cards[table.turn] = list(table.view(table.turn).cards)
-        declared.append(int(rng.random() < 0.35))
-        table.act(declared[-1])
-    assert next_to_declare(rules.seats, declared, rules.second_chance) is None
-    for event in table.logs[0][told:]:
-        if event.kind == Kind.DEALT or event.player == DUMMY:
-            cards[event.player] = sorted({*cards[event.player], *event.cards})
-    return declared, [[rules.deck.names[card] for card in held] for held in cards.values()]
+class Hand:
+    """One hand played at random, with the referee asked whose turn it is and what is allowed."""
+
+    def __init__(self, table, rng, often):
+        self.table, self.rules, self.rng = table, table.rules, rng
+        self.players = [table.player_at(seat) for seat in range(self.rules.seats)]
+        self.number, self.reshuffles = table.hands_played, 0
+        self.dealt = [self.deal(self.rules.cards) for _ in self.players]
+        self.turned = self.deal(self.rules.public_cards)
+        self.dummy = self.deal(self.rules.dummy_size * bool(self.rules.exchange))
+        self.went_in = self.declare(often)
+        self.exchange = Exchange(
+            self.rules.model_dump(), self.dealt, self.went_in, self.turned + self.dummy
+        )
+        while self.exchange.turn is not None:
+            self.throw()
+        self.face_up = [self.deal(self.rules.draw) for _ in self.players]
+        if table.hands_played == self.number:
+            self.dummy = self.deal(self.rules.dummy_size)
+        assert table.hands_played == self.number + 1
+
+    def names(self, cards):
+        return [self.rules.deck.names[card] for card in cards]
+
+    def deal(self, count):
+        cards = []
+        while len(cards) < count:
+            self.reshuffles = self.table.reshuffles
+            more = self.rng.choice(self.table.cards_left(), self.table.cards_wanted, replace=False)
+            self.table.deal(more)
+            cards += sorted(more)
+        assert len(cards) == count
+        return self.names(cards)
+
+    def declare(self, often):
+        table, rules, declared = self.table, self.rules, []
+        while (seat := next_to_declare(rules.seats, declared, rules.second_chance)) is not None:
+            assert table.turn == self.players[seat]
+            assert table.view(table.turn).before == tuple(declared) * (not rules.together)
+            declared.append(int(self.rng.random() < often))
+            table.act(declared[-1])
+        return who_is_in(rules.seats, declared, rules.second_chance)
+
+    def throw(self):
+        assert self.table.turn == self.players[self.exchange.turn]
+        view = self.table.view(self.table.turn)
+        held = self.names(view.cards)
+        throws = {a: tuple(sorted(compress(held, thrown_by(a, len(held))))) for a in view.legal}
+        assert set(throws.values()) == self.exchange.throws()
+        action = max(self.rng.choice(view.legal, 2), key=lambda action: len(throws[action]))
+        self.table.act(action)
+        self.exchange.take(throws[action], self.deal(len(throws[action])))
+
+    def settled(self, pot, legs):
+        hands = [held + up for held, up in zip(self.exchange.hands, self.face_up, strict=True)]
+        seen = {"face_up": self.face_up, "taken": self.exchange.taken}
+        seen["turned"] = self.turned[0] if self.turned else None
+        rules = self.rules.model_dump() | {"exchange_fee": self.rules.card_fee}
+        return settle_drop(round(pot, 12), hands, self.went_in, self.dummy, legs, rules, **seen)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_a_whole_game_is_played_as_the_referee_plays_it(seed):
-    rules, rng = mixed_rules(seed), np.random.default_rng(seed)
-    table = new_table(rules, pot=7.3, max_hands=100)
-    while table.turn != OVER and table.hands_played < 5:
+def follow(rules, seed, hands, often):
+    """Play whole games beside the referee. Gives how often the deck ran out."""
+    rng, table, reshuffles = np.random.default_rng(seed), None, 0
+    for _ in range(hands):
+        if table is None or table.turn == OVER:
+            table = new_table(rules, pot=7.3, max_hands=100)
         players = [table.player_at(seat) for seat in range(rules.seats)]
         pot, money, legs = table.pot, np.array(table.money)[players], table.view(0).score
-        declared, (*held, dummy) = play_a_hand(table, rng)
-        went_in = who_is_in(rules.seats, declared, rules.second_chance)
-        theirs = settle_drop(round(pot, 12), held, went_in, dummy, legs, rules.model_dump())
+        hand = Hand(table, rng, often)
+        theirs, reshuffles = hand.settled(pot, legs), reshuffles + hand.reshuffles
         shared = theirs.pot / rules.seats if theirs.over else -rules.ante * theirs.ante_again
         assert (table.turn == OVER) == theirs.over
         assert table.pot == pytest.approx(0 if theirs.over else float(theirs.next_pot))
         assert np.allclose(
             np.array(table.money)[players] - money, [float(c + shared) for c in theirs.cash]
         )
-    rows = sum(max(len(event.cards), 1) for event in table.logs[0])
-    assert rows <= 1 + table.hands_played * table.log_rows_per_hand
+        rows = sum(max(len(event.cards), 1) for event in table.logs[0])
+        assert rows <= 1 + table.hands_played * table.log_rows_per_hand
+    return reshuffles
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_whole_game_is_played_as_the_referee_plays_it(seed):
+    follow(mixed_rules(seed), seed, hands=4, often=0.35)
+
+
+@pytest.mark.parametrize("seed", range(32))
+def test_the_newer_rules_mix_as_the_referee_plays_them(seed):
+    follow(newer_rules(seed), seed, hands=8, often=0.5)
+
+
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [("five-card-draw", {"seats": 9}), ("cahones", {"seats": 15, "dummy": "always"})],
+)
+def test_a_deck_that_runs_out_is_made_up_from_the_discards(game, changes):
+    assert follow(load_rules(game, **changes), 1, hands=4, often=0.8) >= 4
 
 
 def played(rules, pot, hands, declared):
