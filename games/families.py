@@ -4,6 +4,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Protocol, cast
 
+from games.hands import Hands
 from games.rules import Rules
 from games.table import Table
 
@@ -31,6 +32,12 @@ def family(name: str) -> Family:
 def new_table(rules: Rules, pot: float | None = None, max_hands: int = 1000) -> Table[Any]:
     """A game about to be dealt. The pot is the antes unless given."""
     return family(rules.family).TABLE(rules, rules.first_pot if pot is None else pot, max_hands)
+
+
+def listed_hands(rules: Rules) -> Hands | None:
+    """The hands that a player declares with, in a family whose solutions list them all."""
+    listing = getattr(family(rules.family), "hands", None)
+    return cast(Hands, listing(rules)) if listing else None
 
 
 def describe(rules: Rules) -> list[str]:

@@ -10,7 +10,18 @@ from typing import Protocol
 import numpy as np
 
 from games.arrays import Floats, Ints
-from games.cards import JOKER, RANKS, WILD, Cards, Deck, Face, count_cards, read_cards, without_sets
+from games.cards import (
+    JOKER,
+    RANKS,
+    SUITS,
+    WILD,
+    Cards,
+    Deck,
+    Face,
+    count_cards,
+    read_cards,
+    without_sets,
+)
 from games.errors import InputError
 from games.grouping import Groups, fits_any_suit, group_holdings
 from games.hand_words import card_words
@@ -144,7 +155,10 @@ class Hands:
     def _typed(self, text: str) -> tuple[list[Face], bool | None]:
         """The cards in `text`, the public one last; and any closing "s" or "o"."""
         own, _, public = text.partition("/") if self.public else (text, "", "")
-        cards, suited = read_hand(own) if self.size + self.public > 1 else (read_cards(own), None)
+        # Where a card is wild for its suit, a closing "s" is that suit, unless flushes count.
+        by_suit = not self.suits_matter and any(label[-1] in SUITS for label in self.labels)
+        plain = by_suit or self.size + self.public == 1
+        cards, suited = (read_cards(own), None) if plain else read_hand(own)
         turned = read_cards(public)
         if len(turned) != self.public and len(cards) == self.size:
             raise InputError(

@@ -13,8 +13,12 @@ from games.families import family
 from games.rules import Rules
 from games.text_files import read_text_file
 
+GROUPS = (
+    *("Two cards", "Three to five cards", "More cards after declaring", "Exchanging cards"),
+    *("Races for legs or lives", "Several rounds a deal"),
+)
 RULES_FORMAT = 1
-# Every rule under its comment takes 4,000. The TOML reader's memory grows as the square of a key.
+# Every rule under its comment takes 4,500. The TOML reader's memory grows as the square of a key.
 MAX_RULES_BYTES = 16_000
 MAX_DEPTH = 20  # of brackets, and of dots in a key
 
@@ -27,7 +31,7 @@ class CatalogueGame:
     """One game of the catalogue."""
 
     family: str
-    group: str  # its heading in the list of games
+    group: str  # one of `GROUPS`
     aliases: tuple[str, ...]
     about: str  # what sets it apart, in one line
     solved: str  # how well, in a few words

@@ -1,11 +1,14 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 
 from games import load_rules
+from games.drop import DropRules, Payments, settlement
 from solver.system import cache
 
 KEY = ("a solve", load_rules(seats=3), 5.4, (1, 0))
@@ -90,9 +93,55 @@ def test_a_folder_that_cannot_be_written_stops_no_answer(folder, monkeypatch):
 
 def test_clearing_takes_entries_and_abandoned_drafts_but_nothing_else(guts, folder):
     cache.store(KEY, VALUES)
-    for name in ("mine.npz", ".guts-killed.part"):
+    for name in ("mine.npz", f".guts-{'0' * 16}.part"):
         (folder / name).touch()
         os.utime(folder / name, (0, 0))
     assert "a solve: house, 3 seats 1" in guts("cache").said
     assert guts("cache clear").said.startswith("Removed 1 entry")
     assert [path.name for path in folder.iterdir()] == ["mine.npz"]
+
+
+def test_clearing_spares_a_users_file_with_a_name_like_ours(folder):
+    cache.store(KEY, VALUES)
+    np.savez(theirs := folder / f"{'ab' * 16}.npz", np.zeros(3))
+    assert len(cache.clear()) == 1 and list(folder.iterdir()) == [theirs]
+
+
+def test_a_relative_cache_home_is_ignored(monkeypatch):
+    monkeypatch.delenv("GUTS_CACHE")
+    monkeypatch.setenv("XDG_CACHE_HOME", "here")
+    assert cache.folder() == Path.home() / ".cache" / "guts-solver"
+
+
+def raked(share):
+    class Raked(DropRules):
+        def extra_payments(self, settled):
+            return Payments(to_house=share * settled.took)
+
+    return load_rules(seats=3, kind=Raked)
+
+
+def test_a_subclass_is_kept_apart_by_its_code_and_by_what_that_refers_to():
+    class NoPairs(DropRules):
+        @property
+        def hand_types(self):
+            return super().hand_types[:1]
+
+    cache.store(("a solve", load_rules(seats=3, kind=NoPairs)), VALUES)
+    cache.store(("a solve", raked(0.05)), VALUES)
+    assert cache.fetch(("a solve", load_rules(seats=3))) is None
+    assert cache.fetch(("a solve", raked(0.1))) is None and cache.fetch(("a solve", raked(0.05)))
+
+
+@pytest.mark.parametrize(
+    ("where", "name", "patch"),
+    [
+        (settlement, "settle", lambda *hand: None),
+        (settlement, "match", mock.Mock()),
+        (DropRules, "hand_types", property(lambda rules: ())),
+    ],
+)
+def test_nothing_is_kept_or_served_while_the_rules_are_patched(where, name, patch, monkeypatch):
+    assert cache.store(KEY, VALUES)
+    monkeypatch.setattr(where, name, patch)
+    assert cache.fetch(KEY) is None and not cache.store(("other",), VALUES)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from games import catalogue, load_rules
+from games.loading import GROUPS
 from solver.charts.sheets import csv_text
 from solver.charts.text import table, wrap
 from solver.cli.options import Output
@@ -26,6 +27,7 @@ def _facts(game: str) -> dict[str, Any]:
     return {
         "game": game,
         "name": rules.name,
+        "group": entry.group,
         "aliases": ", ".join(entry.aliases),
         "min_seats": 2,
         "max_seats": rules.max_seats,
@@ -38,6 +40,10 @@ def _games_text(games: list[dict[str, Any]]) -> str:
     rows = [[game["game"], f"2-{game['max_seats']}", ""] for game in games]
     heading, *starts = table([["Game", "Seats", "What it is"], *rows]).splitlines()
     indent = max(len(game["game"]) for game in games) + len("  Seats  ")
-    lines = [wrap(g["about"], start.ljust(indent)) for g, start in zip(games, starts, strict=True)]
+    groups: dict[str, list[str]] = {}
+    for game, start in zip(games, starts, strict=True):
+        groups.setdefault(game["group"], []).append(wrap(game["about"], start.ljust(indent)))
+    order = sorted(groups, key=GROUPS.index)
+    lines = [line for g in order for line in ("", typer.style(g, bold=True), *groups[g])]
     hint = "Names and aliases work too, in any case. 'guts rules GAME' gives a game's rules."
     return "\n".join([heading, *lines, "", hint])

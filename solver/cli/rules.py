@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from games import Rules, catalogue, describe
-from games.loading import RULES_FORMAT
+from games.loading import RULES_FORMAT, changed_rules
 from solver.charts.text import wrap
 from solver.charts.words import rules_line, toml_value
 from solver.cli.options import Output, RuleFlags
@@ -38,18 +38,21 @@ def rules_text(rules: Rules) -> str:
 def _switches(rules: Rules) -> Iterator[str]:
     yield typer.style("Switches, as they are set now", bold=True)
     yield wrap("Change one with --set KEY=VALUE, or in a rules file (--format toml writes one).")
-    yield ""
+    own, subjects = {*catalogue()[rules.game].settings, *changed_rules(rules)} - {"name"}, {}
     for key, value, meaning in _explained(rules):
-        if key != "game":
-            yield wrap(f"{key} = {value}", "", " " * 8)
-            yield wrap(meaning, " " * 4)
+        subject = "This game's own" if key in own else rules.about(key).subject
+        lines = wrap(f"{key} = {value}", "  ", " " * 8), wrap(meaning, " " * 6)
+        subjects[subject] = [*subjects.get(subject, ()), *(lines if key != "game" else ())]
+    for subject in sorted(subjects, key=lambda subject: subject != "This game's own"):
+        yield from ("", typer.style(subject, bold=True), *subjects[subject])
 
 
 def _explained(rules: Rules) -> Iterator[tuple[str, str, str]]:
     """Each rule's key, its value as TOML, and what it means."""
     fields = type(rules).model_json_schema()["properties"]
     for key, value in rules.model_dump().items():
-        field, meaning = fields[key].get("items", fields[key]), fields[key]["description"]
+        field = fields[key].get("items", fields[key])
+        meaning = fields[key].get("description", "")
         if allowed := field.get("enum"):
             meaning += f" Choose from {', '.join(map(toml_value, allowed))}."
         elif "minimum" in field and "maximum" in field:

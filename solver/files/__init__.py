@@ -11,8 +11,8 @@ import pydantic_core
 from pydantic import ValidationError
 
 from games.arrays import Floats
-from games.drop import DropRules
 from games.drop.ranking import hands as drop_hands
+from games.drop.rules import drop_rules
 from games.errors import InputError
 from games.rules import Rules
 from solver.files.schemas import BreakFile, ChartFile, ReplyFile, SolutionFile
@@ -25,12 +25,18 @@ from solver.system.progress import track
 
 FORMAT = 1
 KINDS = ("solution", "chart", "break-points", "reply", "strategy")  # the last: bots
+OTHER_FORMATS = (".csv", ".tsv", ".xlsx", ".toml", ".html", ".htm", ".pdf", ".png", ".svg", ".gz")
 MAX_BYTES = 500_000_000
 
 Result = Solution | Chart | ReplyBook | Sequence[BreakPoints]
 
 
 def save(result: Result, path: str | Path) -> None:
+    if (suffix := Path(path).suffix.lower()) in OTHER_FORMATS:
+        raise InputError(
+            f"a saved result is JSON, so {path} would mislead: name a .json file, and then make "
+            f"the other with 'guts chart FILE.json -o FILE{suffix}'"
+        )
     write_whole(path, to_json(result))
 
 
@@ -158,8 +164,7 @@ def reply_keys(reply: ReplyBook) -> dict[str, Any]:
         )
     from solver.ranges import format_range
 
-    assert isinstance(reply.rules, DropRules)
-    standing, dealt = asdict(reply.standing), drop_hands(reply.rules)
+    standing, dealt = asdict(reply.standing), drop_hands(drop_rules(reply.rules, "a reply"))
     head = {"kind": "reply", **rules_keys(reply.rules), "pot": reply.pot}
     solutions = [reply.at(*state) for state in track(reply.states, "Saving")]
     plays = [

@@ -8,9 +8,10 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from games.arrays import Floats
-from games.drop import DropRules
 from games.drop.ranking import hands as drop_hands
+from games.drop.rules import drop_rules
 from games.errors import InputError
+from games.families import listed_hands
 from games.loading import rules_from
 from games.rules import Rules
 from games.table import POT_LIMIT
@@ -123,7 +124,7 @@ class SolutionFile(_Solved):
         rules = self.table()
         if "turned" in (self.model_extra or {}):
             raise InputError("it has the hands of one turned card only, so leave out --turned")
-        if isinstance(rules, DropRules) and self.hands != drop_hands(rules).names:
+        if (dealt := listed_hands(rules)) and self.hands != dealt.names:
             raise InputError("its hands are not those of its rules")
         if len(self.seat_values) != rules.seats:
             raise InputError("its seat_values do not fit its seats")
@@ -173,8 +174,8 @@ class ReplyFile(_Model):
     def reply(self) -> ReplyBook:
         solutions = [each.solution() for each in self.solutions]
         rules, score = solutions[0].rules, solutions[0].score
-        if not isinstance(rules, DropRules) or any(each.rules != rules for each in solutions):
-            raise InputError("its solutions are not all of one game with one drop a deal")
+        if any(each.rules != drop_rules(rules, "a reply") for each in solutions):
+            raise InputError("its solutions are not all of one game")
         if len(self.opponents) != rules.seats - 1:
             raise InputError("its opponents do not fit its seats")
         figures = self.model_dump(exclude={"pot", "opponents", "solutions"})
@@ -217,9 +218,7 @@ class _BreakTable(_Solved):
     stretches: list[_StretchFile] = Field(min_length=1)
 
     def break_points(self) -> BreakPoints:
-        rules = self.table()
-        if not isinstance(rules, DropRules):
-            raise InputError(f"{rules.name} has no break points")
+        rules = drop_rules(self.table(), "a list of break points")
         joined = all(a.last_cents + 1 == b.first_cents for a, b in pairwise(self.stretches))
         joined &= all(each.first_cents <= each.last_cents for each in self.stretches)
         if not joined or self.stretches[0].first_cents != 1:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from games.arrays import Floats
-from games.drop import DropRules
 from games.drop.ranking import hands
+from games.drop.rules import drop_rules
 from games.table import IN, Table, View
 from solver.results.solution import Solution, Spot
 
@@ -41,10 +41,9 @@ class Playbook:
 
     def decision(self, view: View) -> tuple[Spot, int]:
         """The spot that the player is in, and its hand there."""
-        assert isinstance(self.rules, DropRules)
         before = [Table.ACTIONS[action] for action in view.before]
         spot = self.at(view.pot, view.score).listed_spot(before, view.seat)
-        return spot, hands(self.rules).of(view.cards)
+        return spot, hands(drop_rules(self.rules, "this playbook")).of(view.known)
 
     def chances(self, view: View) -> Floats:
         """How often to take each of `view.legal`."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log
 
 from games.errors import InputError
 from games.rules import Rules
+from solver.algorithms.pot_grid import PotGrid
 from solver.results.playbook import Playbook
 from solver.results.solution import Solution
 
@@ -103,7 +103,8 @@ class NearestSaved:
     def __call__(self, pot: float, score: tuple[int, ...]) -> Solution:
         if score not in self._by_score:
             raise InputError(f"this reply has no play at legs {','.join(map(str, score))}")
-        near = min(self._by_score[score], key=lambda each: abs(log(each.pot / pot)))
+        saved = sorted(self._by_score[score], key=lambda each: each.pot)
+        near = saved[int(PotGrid(tuple(each.pot for each in saved)).nearest(pot))]
         return near if near.pot == pot else _scaled(near, pot)
 
 

@@ -9,10 +9,8 @@ from typing import Any, Literal
 import numpy as np
 
 from games.arrays import Bools, Floats
-from games.drop import DropRules
-from games.drop.ranking import hands
 from games.errors import InputError
-from games.families import new_table
+from games.families import listed_hands, new_table
 from games.rules import Rules
 from games.table import IN, OUT, Table
 from solver.results.threshold import Cut, cut, percent
@@ -221,8 +219,8 @@ class Solution:
             raise InputError(f"name a hand in text, like {self.hands[-1]!r}, not {text!r}")
         if text in self.hands:
             return self.hands.index(text)
-        if isinstance(self.rules, DropRules):
-            return hands(self.rules).parse(text)
+        if dealt := listed_hands(self.rules):
+            return dealt.parse(text)
         raise InputError(
             f"{text!r} is not a hand of this solution: use one like {self.hands[-1]!r}"
         )

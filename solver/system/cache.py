@@ -5,7 +5,6 @@ that made it, so a stale one is never opened. The cache only ever saves time: an
 damaged is a miss, and a folder that cannot be written is passed over.
 """
 
-import hashlib
 import io
 import json
 import os
@@ -13,7 +12,6 @@ import time
 import zipfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +20,8 @@ from pydantic_core import to_json
 
 from games.errors import InputError
 from games.rules import Rules
+from solver.system import fingerprint
+from solver.system.fingerprint import digest
 from solver.system.output import DRAFTS, write_whole
 
 Values = dict[str, Any]  # each a NumPy array or a JSON value
@@ -29,7 +29,8 @@ Values = dict[str, Any]  # each a NumPy array or a JSON value
 MAX_BYTES = 1_000_000_000  # past this, the entries that have gone longest unused are dropped
 SLOW_SECONDS = 0.1  # anything quicker is not worth a file
 ALL_CODE = ("games/**/*.py", "solver/**/*.py")  # the source that a result may depend on
-_ENTRIES = "[0-9a-f]" * 32 + ".npz"  # nothing else in the folder is ever removed
+_ENTRIES = "[0-9a-f]" * 32 + ".npz"
+_OURS = "guts-"  # starts an entry's name
 _ABANDONED_SECONDS = 3600  # a draft this old was left by a writer that was killed
 _HEAD = "head.json"
 
@@ -68,7 +69,7 @@ def fetch(key: object, code: tuple[str, ...] = ALL_CODE) -> Values | None:
         return None
     with suppress(OSError):
         os.utime(path)
-    return values if head.get("name") == path.name else None
+    return values if head.get("name") == path.name and not fingerprint.rules_are_patched() else None
 
 
 def store(
@@ -85,7 +86,7 @@ def store(
     """
     path = _path(key, code)
     data = _archive({"name": path.name, "about": _about(key)}, values, compress)
-    if len(data) > MAX_BYTES:
+    if len(data) > MAX_BYTES or fingerprint.rules_are_patched():
         return False
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -97,22 +98,20 @@ def store(
 
 
 def folder() -> Path:
-    usual = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "guts-solver"
+    home = Path(os.environ.get("XDG_CACHE_HOME", ""))  # its standard ignores a relative path
+    usual = (home if home.is_absolute() else Path("~/.cache")) / "guts-solver"
     return Path(os.path.expanduser(os.environ.get("GUTS_CACHE") or usual))  # noqa: PTH111
 
 
 def entries() -> list[CacheFile]:
-    """The latest used first."""
-    return _files(_ENTRIES)
+    """The latest used first. A user's own file is never among them, and so is never removed."""
+    unmarked = [each for each in _files(_ENTRIES) if _head(each.path).get("name") == each.path.name]
+    return sorted(_files(_OURS + _ENTRIES) + unmarked, key=lambda each: -each.used)
 
 
 def about(entry: CacheFile) -> str:
     """What an entry holds, in a few words."""
-    try:
-        with zipfile.ZipFile(entry.path) as archive:
-            return str(json.loads(archive.read(_HEAD))["about"])
-    except Exception:
-        return "damaged, or from another release"
+    return str(_head(entry.path).get("about", "damaged"))
 
 
 def clear() -> list[CacheFile]:
@@ -126,32 +125,36 @@ def clear() -> list[CacheFile]:
     return removed
 
 
+def _head(path: Path) -> Values:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return dict(json.loads(archive.read(_HEAD)))
+    except Exception:
+        return {}
+
+
 def _path(key: object, code: tuple[str, ...]) -> Path:
-    plain = to_json([key, np.__version__, _fingerprint(code)], fallback=_plain_key)
-    return folder() / f"{_digest(plain)}.npz"
+    kinds = [fingerprint.of_kind(rules) for rules in _rules_in(key)]
+    whole = [key, kinds, np.__version__, fingerprint.of_files(code)]
+    return folder() / f"{_OURS}{digest(to_json(whole, fallback=_plain_key))}.npz"
+
+
+def _rules_in(key: object) -> list[Rules]:
+    if isinstance(key, list | tuple):
+        return [rules for part in key for rules in _rules_in(part)]
+    return [key] if isinstance(key, Rules) else []
 
 
 def _plain_key(array: Any) -> Any:
     if isinstance(array, np.generic):
         return array.item()
-    return [array.dtype.str, array.shape, _digest(array.tobytes())]
-
-
-@cache
-def _fingerprint(code: tuple[str, ...]) -> str:
-    root = Path(__file__).parents[2]
-    paths = sorted(str(path) for pattern in code for path in root.glob(pattern))
-    return _digest(b"\0".join(Path(path).read_bytes() for path in paths))
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return [array.dtype.str, array.shape, digest(array.tobytes())]
 
 
 def _about(key: object) -> str:
     """The first words of a key, and the game and seats of any rules in it."""
     parts = key if isinstance(key, list | tuple) else [key]
-    tables = [f"{part.game}, {part.seats} seats" for part in parts if isinstance(part, Rules)]
+    tables = [f"{part.game}, {part.seats} seats" for part in _rules_in(key)]
     return ": ".join([part for part in parts[:1] if isinstance(part, str)] + tables[:1])
 
 
@@ -188,5 +191,5 @@ def _files(pattern: str) -> list[CacheFile]:
         for path in folder().glob(pattern):
             with suppress(OSError):  # another process may have just removed it
                 status = path.stat()
-                found.append(CacheFile(path, status.st_size, status.st_mtime))
-    return sorted(found, key=lambda each: -each.used)
+                found += [CacheFile(path, status.st_size, status.st_mtime)] * path.is_file()
+    return found

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from games.errors import InputError
 
-DRAFTS = ".guts-*.part"
+DRAFTS = f".guts-{'[0-9a-f]' * 16}.part"
 _MOST_LINKS = 40
 
 
@@ -61,7 +61,7 @@ def _replace(target: Path, old: os.stat_result | None, data: bytes) -> None:
     """Write beside `target`, then rename."""
     if old and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, "it is read-only")
-    draft = target.with_name(DRAFTS.replace("*", os.urandom(8).hex()))
+    draft = target.with_name(f".guts-{os.urandom(8).hex()}.part")
     try:
         draft.touch(0o600 if old else 0o666, exist_ok=False)
         draft.write_bytes(data)

@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ def test_a_solution_reopens_whole(kind, request, tmp_path):
     again = files.load_solution(tmp_path / "s.json")
     for name in ("rules", "pot", "hands", "seat_values", "accuracy", "score", "notes", "details"):
         assert getattr(again, name) == getattr(solution, name)
-    np.testing.assert_equal([vars(s) for s in again.spots], [vars(s) for s in solution.spots])
+    np.testing.assert_equal(*([asdict(s) for s in each.spots] for each in (again, solution)))
 
 
 def test_a_chart_and_break_points_reopen_whole(tmp_path):
@@ -134,3 +135,9 @@ def test_a_rules_file_from_notepad_works(guts):
 def test_a_misspelt_key_is_named_with_the_nearest(refused):
     Path("ours.toml").write_text("weeny = true")
     assert "'weeny': did you mean 'weenie'?" in refused("chart ours.toml")
+
+
+def test_json_is_never_saved_under_another_formats_name(in_turn, tmp_path):
+    with pytest.raises(InputError, match=r"name a \.json file"):
+        files.save(in_turn, tmp_path / "x.CSV")
+    assert not list(tmp_path.iterdir())

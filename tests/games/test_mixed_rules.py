@@ -77,7 +77,7 @@ def newer_rules(seed):
             {"dummy": pick(["lone", "always"]), "dummy_wild": "357"},
             {"best_hand": pick(["69", "333", "AKQ"])},
             {"qualifier": pick(["queen high", "pair", "pair of nines"])},
-            {"qualifier": "ace high", "qualifier_for": "lone"},
+            {"qualifier": "king high", "qualifier_for": "lone"},
             {"losers_pay": "winner"},
             {"weenie": True, "weenie_pays": pick([5, "antes"])},
             {"declare": "in-turn", "second_chance": "dealer"},

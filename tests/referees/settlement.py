@@ -27,6 +27,7 @@ Where the rules are silent, this reads them so:
 - Fees are part of the pot for every purpose but the size of a match. `cap` does not limit them.
 - The weenie's hand includes the common card, and need not qualify. `weenie_pays` does not turn
   the weenie on, is not capped, and follows `weenie_tie`. After `"antes"` nobody antes again.
+  A killed hand would not have won, so it is the weenie only if all are killed, and then all tie.
 """
 
 from collections import Counter, namedtuple
@@ -105,7 +106,9 @@ def settle_drop(
     if shown:
         shares, matches = show_down(rules, pot, shown, dummy_hand, face_up)
     else:
-        shares, matches = {}, weenie_matches(rules, pot, dict(enumerate(dealt or hands)))
+        folded = dict(enumerate(dealt or hands))
+        live = {s: hand for s, hand in folded.items() if not is_killed(rules, hand, face_up, s)}
+        shares, matches = {}, weenie_matches(rules, pot, folded, live)
     fees = [count * dollars(rules["exchange_fee"]) for count in taken or [0] * len(hands)]
     pot += sum(fees)
 
@@ -240,8 +243,8 @@ def set_multiple(rules, hands):
     return max(pair, aces) if ranks[0] == "A" else pair
 
 
-def weenie_matches(rules, pot, dealt):
-    weenies = leaders(rankings(rules)[0], dealt) if rules["weenie"] else []
+def weenie_matches(rules, pot, dealt, live):
+    weenies = (leaders(rankings(rules)[0], live) if live else dealt) if rules["weenie"] else []
     sharing = len(weenies) if rules["weenie_tie"] == "split" else 1
     return {seat: weenie_sum(rules, pot, len(dealt)) / sharing for seat in weenies}
 
