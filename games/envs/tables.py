@@ -10,6 +10,7 @@ from games.drop import DropRules
 from games.drop.deal import PASS_LOW, THROW, deal_rows, thrown_by, who_exchanges
 from games.drop.order import most_declarations, second_chances
 from games.drop.ranking import hands
+from games.drop.settled import Settlement
 from games.drop.settlement import settle
 from games.envs.exchanging import exchange
 from games.envs.seeded import RESHUFFLE, shuffled
@@ -148,7 +149,7 @@ class Tables:
         if self.passing.any():
             self._pass_cards()
         self.passing = declared & rules.passes & ~went_in.any(axis=1)
-        cash, ended, cut_short = self._settle(declared, went_in)
+        cash, ended, cut_short = self._settle(declared)
         rewards = np.empty_like(cash)
         np.put_along_axis(rewards, player, cash, axis=1)
 
@@ -159,6 +160,20 @@ class Tables:
         self.choices[:, rules.seats :] = UNASKED
         self._deal(redeal)
         return Outcome(self.game.copy(), rewards, ended, cut_short, self.hands.copy(), shown)
+
+    def lay_out(self, decks: Ints, places: Ints | slice = ALL) -> None:
+        """Deal these tables their cards from decks [table, place]."""
+        rules = self.terms.rules
+        rows, self.dummy[places] = deal_rows(rules, decks)
+        rows[..., : rules.cards].sort()
+        self.rows[places] = rows
+        self.stock[places] = decks[:, decks.shape[1] - self.stock.shape[1] :]
+
+    def settlement(self) -> Settlement:
+        """Of the round that has just been played. It makes any exchange, so ask only once."""
+        rules, went_in = self.terms.rules, self._went_in(ALL)
+        taken = self._exchange(went_in) if rules.exchange else None
+        return settle(rules, self.pot, went_in, self.rows, self.dummy, self.legs, taken)
 
     def _arrays(self) -> list[Any]:
         return [getattr(self, field.name) for field in fields(self)[1:]]
@@ -209,14 +224,13 @@ class Tables:
         self.held[self.passing] = np.sort(np.dstack([kept, np.roll(passed, 1, axis=1)]))
         self.passes += self.passing
 
-    def _settle(self, declared: Bools, went_in: Bools) -> tuple[Floats, Bools, Bools]:
+    def _settle(self, declared: Bools) -> tuple[Floats, Bools, Bools]:
         """Cash by seat, and whether each game ended or was cut short.
 
         Nobody is in at a table that is passing cards, so settling it moves no money.
         """
         rules, _, first_pot, max_hands = self.terms
-        taken = self._exchange(went_in) if rules.exchange else None
-        result = settle(rules, self.pot, went_in, self.rows, self.dummy, self.legs, taken)
+        result = self.settlement()
         owed = first_pot * (self.hands == 0)
         self.hands += declared
         at_limit = (self.hands >= max_hands) | (result.pot > POT_LIMIT)
@@ -228,10 +242,6 @@ class Tables:
         return result.cash + each[:, None], ended, cut_short
 
     def _deal(self, places: Ints) -> None:
-        rules = self.terms.rules
-        decks = shuffled(len(rules.deck), self.terms.seed, self.game[places], self.deals[places])
-        rows, self.dummy[places] = deal_rows(rules, decks)
-        rows[..., : rules.cards].sort()
-        self.rows[places] = rows
-        self.stock[places] = decks[:, decks.shape[1] - self.stock.shape[1] :]
+        size, seed = len(self.terms.rules.deck), self.terms.seed
+        self.lay_out(shuffled(size, seed, self.game[places], self.deals[places]), places)
         self.choices[places], self.passes[places] = UNASKED, 0

@@ -28,7 +28,7 @@ def command(
     form = choose_format(form, output, FORMATS)
     if CARD.fullmatch(flags.game):  # the second card of a hand that was typed without quotes
         cards, flags = f"{cards} {flags.game}", replace(flags, game=RuleFlags.game)
-    asked = Question(flags, place, flags.reply())
+    asked = Question(flags, place, flags.reply(), flags.home)
     asked.check()
     verdict = asked.adviser.verdict(asked.rules, cards, asked)
     emit(verdict.text() if form == "table" else verdict.json(), output)

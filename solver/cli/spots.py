@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Annotated, Any, Protocol, cast
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, cast
 
 from typer import Option
 
@@ -16,6 +16,9 @@ from solver.families import make_playbook, read_score, solve
 from solver.files import load_solution
 from solver.results.reply import ReplyBook
 from solver.results.solution import Solution, Spot
+
+if TYPE_CHECKING:
+    from solver.opponents import HomeTable
 
 
 @dataclass(frozen=True)
@@ -96,6 +99,7 @@ class Question:
     flags: RuleFlags
     place: SpotFlags
     reply: ReplyBook | None = None  # play against known others, in place of the equilibrium
+    home: "HomeTable | None" = None  # those others, if a table file names them
 
     @cached_property
     def saved(self) -> Solution | None:

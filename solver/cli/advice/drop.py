@@ -1,18 +1,25 @@
 """`guts advise` in a game with one drop a deal."""
 
+from dataclasses import replace
 from math import inf
-from typing import Any
+from typing import Any, cast
 
 from games import InputError
 from games.drop import DropRules
 from games.drop.order import next_to_declare
 from games.drop.ranking import hands
-from games.table import Table
+from games.money import dollars
+from games.table import Table, View
+from solver.bots.built_in import SolutionBot
 from solver.charts.cards.pots import alike_to
 from solver.charts.turned import beside, hands_beside
 from solver.charts.turns import turns_text
 from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, looked_up
+from solver.families import solve
+from solver.matches.chances import Chances, chances
+from solver.results.solution import Solution, Spot
+from solver.results.threshold import percent
 from solver.together import CAPS, break_points, has_break_points
 
 SAVES_EVERY_POT = False
@@ -49,9 +56,39 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
         line = f"By pot: {turns_text(breaks, hand, solution.pot)}."
         turns = [{"pot": turn.cents / 100, "play": turn.play} for turn in breaks.turns(hand)]
     spot = asked.place.find(solution)
-    keys: dict[str, Any] = {"turns": turns}
+    odds = _chances(rules, asked, solution, spot, hand)
+    keys: dict[str, Any] = {"turns": turns, "chances": odds and odds._asdict()}
+    lines = [_chances_line(odds), line] if odds else [line]
     if turned:
         solution, spot = beside(solution, spot, turned)
         hand = hands_beside(rules, turned)[0].tolist().index(hand)
         keys["turned"] = solution.details["turned"]
-    return looked_up(solution, spot, hand, [line], equilibrium=not asked.reply, **keys)
+    return looked_up(solution, spot, hand, lines, equilibrium=not asked.reply, **keys)
+
+
+def _chances(
+    rules: DropRules, asked: Question, solution: Solution, spot: Spot, hand: int
+) -> Chances | None:
+    """None for a saved reply, which does not hold how the others play."""
+    if asked.reply and asked.flags.names_result:
+        return None
+    bots = [SolutionBot(solution)] * rules.seats
+    if asked.home:
+        bots[1:] = cast(Any, asked.home.bots())
+    elif asked.reply:
+        bots[1:] = [SolutionBot(solve(rules, solution.pot, legs=solution.score))] * len(bots[1:])
+    cards, seat = tuple(hands(rules).examples[hand].tolist()), spot.seat or 0
+    before = tuple(map(Table.ACTIONS.index, spot.before))
+    view = View(seat, seat, cards[: rules.cards], solution.pot, before, solution.score, (), ())
+    return chances(rules, replace(view, public=cards[rules.cards :]), bots)
+
+
+def _chances_line(odds: Chances) -> str:
+    def often(chance: float) -> str:
+        return {0.0: "never", 1.0: "every time"}.get(chance) or f"{percent(chance)} of the time"
+
+    paying = f"pay {often(odds.pay)}" if odds.pay else "never pay"
+    amount = f" A payment averages {dollars(odds.payment)}." * bool(odds.pay)
+    return (
+        f"If you go in, you win {often(odds.win)} and {paying}, over {odds.deals:,} deals.{amount}"
+    )
