@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Sequence
-from functools import partial
 
 import numpy as np
 
@@ -119,23 +118,14 @@ def accuracy_line(accuracy: Accuracy) -> str:
 
 def fairness_line(solution: Solution) -> str:
     """Which seat is best and worst, and by how much."""
-    values, playing = solution.seat_values, list(range(solution.rules.seats))
-    if solution.rules.first_pot == 0:  # the score is lives, and those with none have left
-        playing = np.flatnonzero(solution.score).tolist()
-    worst, *_, best = sorted(range(len(playing)), key=lambda turn: values[playing[turn]])
-    gap = values[playing[best]] - values[playing[worst]]
-    if gap < FAIR * (solution.pot or solution.rules.ante):
-        return "The game is fair: no seat is better than another."
-    seat = partial(seat_name, seats=len(playing))
-    share = (
-        f", or {share_text(gap / solution.pot)} of the {dollars(solution.pot)} pot"
-        if solution.pot
-        else ""
-    )
-    return (
-        f"Of {len(playing)} seats, {seat(best)} is the best and {seat(worst)} the worst, by "
-        f"{money(gap)}{share}."
-    )
+    chances = solution.details.get("win_chances") or [1] * solution.rules.seats
+    values = np.compress(chances, solution.seat_values)  # of those who are still in the game
+    gap, pot, seats = np.ptp(values), solution.pot, len(values)
+    if gap < FAIR * (pot or solution.rules.ante):
+        return "Every seat is as good as any other."
+    best, worst = (seat_name(int(seat), seats) for seat in (values.argmax(), values.argmin()))
+    share = f", or {share_text(gap / pot)} of the {dollars(pot)} pot" if pot else ""
+    return f"Of {seats} seats, {best} is the best and {worst} the worst, by {money(gap)}{share}."
 
 
 def solution_notes(solution: Solution) -> list[str]:

@@ -159,7 +159,7 @@ def test_the_best_and_the_worst_seat_are_named_at_the_top_and_on_the_card(guts):
     )
     assert told in guts("solve two-card-guts --seats 2").said.split("[AA]")[0]
     assert told in guts("chart two-card-guts --seats 2").said
-    assert "fair: no seat is better" in guts("solve --seats 2").said
+    assert "as good as any other" in guts("solve --seats 2").said
 
 
 def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():

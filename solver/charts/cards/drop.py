@@ -86,7 +86,7 @@ class DropCard(Card):
         if IN not in view.legal:  # passing a card: keep the better one
             return np.array([1.0, 0.0])
         go_in = self.go_in(view.pot, view.score, view.seat, view.before)
-        mine = go_in[hands(self.rules).of(view.cards)]
+        mine = go_in[hands(self.rules).of(view.known)]
         return np.array([1 - mine, mine])
 
     def starts(self) -> list[Start]:
@@ -209,7 +209,7 @@ CARD = DropCard
 
 
 def _headings(rules: DropRules) -> tuple[str, str]:
-    if rules.declare == "in-turn":
+    if not rules.together:
         return "In so far", "Your turn to declare"
     return ("Others' legs", "Your legs") if rules.legs else ("Seats", "Pot")
 
@@ -217,7 +217,7 @@ def _headings(rules: DropRules) -> tuple[str, str]:
 def _scores(rules: DropRules, asked: tuple[int, ...]) -> list[tuple[int, ...]]:
     if not rules.legs:
         return [()]
-    if rules.declare == "in-turn":
+    if not rules.together:
         return [asked or (0,) * rules.seats]
     return list(combinations_with_replacement(range(rules.legs)[::-1], rules.seats))
 
