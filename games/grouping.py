@@ -13,7 +13,7 @@ from games.arrays import Ints
 from games.cards import JOKER, SUITS, WILD, Deck, every_holding
 
 MOST_ROWS = 3_200_000  # holdings that are ever listed one by one: enough for five cards
-_ANY_SUIT = (1 << len(SUITS)) - 1
+_MARK_BITS, _NO_FLUSH = 4, 15  # a suit's mark is 0 if all cards fit it, or names the one odd rank
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +63,13 @@ def group_holdings(
     suits_matter: bool,
     suitless: str = "",
     labels: tuple[str, ...] | None = (),
+    flush_draws: bool = False,
 ) -> Groups:
     """Group by the cards' `labels` and, if suits matter, by whether all are of one suit.
 
     The labels are the ranks unless given; with None, each holding is a group of its own. Wild
-    cards and the `suitless` ranks fit any suit. A single card's suit is told in full.
+    cards and the `suitless` ranks fit any suit. A single card's suit is told in full. Hands that
+    are of one suit but for a card are `flush_draws`, and may be told apart by that card's rank.
     """
     cards, holdings = np.arange(len(deck)), every_holding(len(deck), size)
     if labels is None:
@@ -78,8 +80,9 @@ def group_holdings(
         lookup = Lookup((own,))
     else:
         free = np.array([fits_any_suit(label, suitless) for label in labels])
-        fits = np.where(free, _ANY_SUIT, 1 << cards % deck.suits) * suits_matter
-        lookup = _tallying(_kinds(labels), fits, size)
+        fits = free | (cards % deck.suits == np.arange(deck.suits)[:, None])
+        misses = ~fits * (1 + cards // deck.suits if flush_draws else _NO_FLUSH) * suits_matter
+        lookup = _tallying(_kinds(labels), misses, size)
     kinds = lookup(holdings)
     # Tallies that need one card twice are never dealt, and get no group.
     first = np.full(lookup.steps[-1].max() + 1, len(kinds))
@@ -145,14 +148,21 @@ def _numbering(deck_size: int, size: int) -> Lookup:
     return smaller.extended(numbers)
 
 
-def _tallying(kinds: Ints, fits: Ints, size: int) -> Lookup:
-    """Tell holdings apart by a tally: a count of each kind, above the suits that all cards fit."""
+def _tallying(kinds: Ints, misses: Ints, size: int) -> Lookup:
+    """Tell holdings apart by a tally: a count of each kind, above a mark for each suit.
+
+    `misses` is [suit, card]: the mark that a card leaves on a suit which is clear so far.
+    """
     digits = np.cumprod([1, *np.minimum(np.bincount(kinds), size) + 1])
-    one_more = digits[kinds] << len(SUITS)
-    tallies, steps = np.array([_ANY_SUIT]), []
+    shifts = _MARK_BITS * np.arange(len(misses))
+    one_more = digits[kinds] << _MARK_BITS * len(misses)
+    tallies, steps = np.zeros(1, int), []
     for to_come in reversed(range(size)):
-        counts, suits = tallies[:, None] & ~_ANY_SUIT, tallies[:, None] & fits
-        grown = counts + one_more + (suits if to_come else suits > 0)
-        tallies, step = np.unique(grown.ravel(), return_inverse=True)
+        old = (tallies >> shifts[:, None] & _NO_FLUSH).astype(np.int8)
+        counts = tallies - (1 << shifts) @ old
+        both = old[:, :, None], misses.astype(np.int8)[:, None]
+        marks = np.where((both[0] > 0) & (both[1] > 0), _NO_FLUSH, both[0] | both[1])
+        suits = np.tensordot(1 << shifts, marks, 1) if to_come else marks.min(axis=0)
+        tallies, step = np.unique((counts[:, None] + one_more + suits).ravel(), return_inverse=True)
         steps.append(step * len(kinds) if to_come else step)
     return Lookup(tuple(steps))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import cycle, product
 from typing import Protocol
 
 import numpy as np
@@ -51,6 +51,7 @@ class Hands:
     public: int = 0  # cards for all to see, which come after a hand's own
     split: bool = False  # whether suits part the hands further than "s" and "o" can tell
     flushes: bool = False  # whether, if so, that is for the sake of flushes
+    flush_draws: bool = False  # whether a hand of one suit but for a card is told apart
     judge: Judge | None = None  # None where cards make no poker hand
 
     def __len__(self) -> int:
@@ -79,6 +80,8 @@ class Hands:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Such as "A9", "77A" and "AK2s": sets first, then from high to low.
+
+        A flush draw such as "AK952x2" is of one suit except for the rank after the "x".
 
         A public card follows a slash, as in "K9/7". Where "s" and "o" are not enough, each card
         has its suit, and stands for any that play alike.
@@ -187,7 +190,8 @@ class Hands:
         ]
         if suited and len(set(naturals)) < len(naturals):
             raise InputError(f"a pair cannot be suited: drop the 's' from {text!r}")
-        return [(rank, "s" if suited or [rank] == naturals[:1] else "h") for rank, _ in cards]
+        mixed = dict(zip(naturals, cycle(SUITS)))
+        return [(rank, "s" if suited else mixed.get(rank, "s")) for rank, _ in cards]
 
     def _fitting(self, cards: list[Face]) -> set[int]:
         """Every hand that the cards could be, whatever the suits that were left out."""
@@ -206,6 +210,8 @@ class Hands:
         ranks = [rank for rank, _ in own]
         name = "".join(sorted(ranks, key=lambda r: (ranks.count(r), _height(r)), reverse=True))
         naturals = [card for card in own if not fits_any_suit(card[0], self.suitless)]
+        if self.flush_draws and (odd := _odd_rank(naturals)):
+            return f"{name}x{odd}{public}"
         if not by_suit or not 1 < len(naturals) == len(dict(naturals)):
             return name + public
         suits = {suit for _, suit in naturals}
@@ -218,6 +224,17 @@ class Hands:
 
 def _height(label: str) -> tuple[int, str]:
     return _HEIGHT[label if label in _HEIGHT else label[0]], label
+
+
+def _odd_rank(cards: list[Face]) -> str:
+    """Of the one card whose suit differs from that of two or more others, if there is such."""
+    suits = [suit for _, suit in set(cards)]
+    odd = [rank for rank, suit in cards if suits.count(suit) == 1]
+    return (
+        odd[0]
+        if len(odd) == 1 and len(set(suits)) == 2 and all(suits) and len(suits) == len(cards)
+        else ""
+    )
 
 
 def _marked(name: str, mark: str) -> str:

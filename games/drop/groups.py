@@ -52,11 +52,13 @@ def declaring_hands(rules: DropRules) -> Hands:
     # One card is as likely to make a flush in any suit.
     by_suit = _suits_break_ties(rules) or (flushes_count(rules, way) and rules.cards > 1)
     by_suit &= not split
-    groups = group_holdings(deck, rules.cards, by_suit, _suitless(rules), labels(rules))
+    draws = by_suit and bool(rules.exchange) and rules.cards > 2
+    groups = group_holdings(deck, rules.cards, by_suit, _suitless(rules), labels(rules), draws)
     if rules.public_cards:
         groups = with_public(groups, labels(rules))
     if not split:
-        return Hands(deck, groups, by_suit, _suitless(rules), labels(rules), rules.public_cards)
+        named = _suitless(rules), labels(rules), rules.public_cards
+        return Hands(deck, groups, by_suit, *named, flush_draws=draws)
     if comb(len(deck), rules.cards) * len(deck) ** rules.public_cards > MOST_ROWS:
         raise _too_many("deal fewer cards before declaring, or leave flushes out of order")
     own_way = ranks_its_own_way(rules)
