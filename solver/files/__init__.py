@@ -137,7 +137,8 @@ def _solution_keys(solution: Solution) -> dict[str, Any]:
         "notes": solution.notes,
     }
     spots = [_spot_keys(spot, solution.hands) for spot in solution.spots]
-    return keys | dict(solution.details) | {"hands": solution.hands, "spots": spots}
+    keys |= dict(solution.details) | {"hands": solution.hands, "spots": spots}
+    return keys | ({"keeps": solution.keeps.arrays()} if solution.keeps else {})
 
 
 def _spot_keys(spot: Spot, hands: Sequence[str]) -> dict[str, Any]:

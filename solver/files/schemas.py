@@ -1,6 +1,7 @@
 """What a saved result must hold, and how it becomes a record again."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated, Any
 
@@ -9,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from games.arrays import Floats
 from games.drop.ranking import hands as drop_hands
-from games.drop.rules import drop_rules
+from games.drop.rules import DropRules, drop_rules
 from games.errors import InputError
 from games.families import listed_hands
 from games.loading import rules_from
@@ -17,6 +18,7 @@ from games.rules import Rules
 from games.table import POT_LIMIT
 from solver.results.breaks import BreakPoints, Stretch
 from solver.results.chart import Cell, Chart
+from solver.results.keeps import Keeps
 from solver.results.reply import NearestSaved, ReplyBook, Standing
 from solver.results.solution import Accuracy, Method, Solution, Spot
 
@@ -109,6 +111,30 @@ class _SpotFile(_Model):
         )
 
 
+class _KeepsFile(_Model):
+    situations: list[tuple[int, int, int, int, int]] = Field(min_length=1)
+    group: list[_Count]
+    throws: list[list[_Count]] = Field(min_length=1)
+    frequency: list[list[list[_Frequency]]]
+    values: list[list[list[_Figure | None]]]
+    reach: list[list[_Frequency]]
+
+    def keeps(self, rules: DropRules) -> Keeps:
+        wrong, hands = InputError("its keeps do not fit its hands"), len(drop_hands(rules))
+        shape = len(self.throws), len(self.situations), max(self.group, default=0) + 1
+        shapes = {"group": (hands,), "throws": (shape[0], hands), "reach": shape[1:]}
+        arrays = {"situations": np.array(self.situations)}
+        for name, wanted in (shapes | {"frequency": shape, "values": shape}).items():
+            with suppress(ValueError):  # rows of different lengths
+                arrays[name] = np.array(getattr(self, name), float if name == "values" else None)
+            if name not in arrays or arrays[name].shape != wanted:
+                raise wrong
+        valued = np.where(np.isnan(arrays["values"]), 0, arrays["frequency"]).sum(axis=0)
+        if arrays["throws"].max() >= 2**rules.cards or abs(valued - 1).max() > 1e-6:
+            raise wrong
+        return Keeps.of_arrays(rules, arrays)
+
+
 class SolutionFile(_Solved):
     model_config = ConfigDict(extra="allow")  # any other key is one of the solver's details
 
@@ -119,6 +145,7 @@ class SolutionFile(_Solved):
     notes: tuple[_Text, ...] = ()
     hands: tuple[_Text, ...] = Field(min_length=1)
     spots: list[_SpotFile] = Field(min_length=1)
+    keeps: _KeepsFile | None = None
 
     def solution(self) -> Solution:
         rules = self.table()
@@ -151,7 +178,13 @@ class SolutionFile(_Solved):
             pot_growth=self.pot_growth,
             notes=self.notes,
             details={k: v for k, v in (self.model_extra or {}).items() if k not in derived},
+            keeps=self._keeps(rules),
         )
+
+    def _keeps(self, rules: Rules) -> Keeps | None:
+        if bool(self.keeps) != bool(self.rules.get("exchange")):
+            raise InputError("it must have keeps if its rules have an exchange, and only then")
+        return self.keeps.keeps(drop_rules(rules, "keeps")) if self.keeps else None
 
 
 class _ShownDetails(_Model):

@@ -47,7 +47,8 @@ class Playbook:
 
     def chances(self, view: View) -> Floats:
         """How often to take each of `view.legal`."""
-        if IN not in view.legal:  # passing a card: keep the better one
-            return np.array([1.0, 0.0])
+        if IN not in view.legal:
+            keeps = self.at(view.pot, view.score).keeps
+            return keeps.chances(view) if keeps else np.array([1.0, 0.0])  # pass the worse card
         spot, hand = self.decision(view)
         return np.array([1 - spot.go_in[hand], spot.go_in[hand]])

@@ -13,6 +13,7 @@ from games.errors import InputError
 from games.families import listed_hands, new_table
 from games.rules import Rules
 from games.table import IN, OUT, Table
+from solver.results.keeps import Keeps
 from solver.results.threshold import Cut, cut, percent
 
 Method = Literal["exact", "sampled", "lower-bound"]
@@ -153,6 +154,7 @@ class Solution:
     notes: tuple[str, ...] = ()  # sentences that a reader of the result should see
     details: Mapping[str, Any] = field(default_factory=dict)  # more results, as JSON values
     sharpen: Callable[[Spot], Spot] | None = None  # works out a rare spot's values more closely
+    keeps: Keeps | None = None  # in a game with an exchange
 
     @property
     def exploitability(self) -> float:

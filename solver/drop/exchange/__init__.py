@@ -1,0 +1,1 @@
+"""The exchange: one more step of the drop game. docs/draw-guts.md gives the method."""
