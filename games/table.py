@@ -45,6 +45,14 @@ class Event(NamedTuple):
     amount: float = 0.0
 
 
+class Result(NamedTuple):
+    """One showdown, for those who tell of it. It may hold secrets, so it is in no view."""
+
+    settlement: Any  # the family's own, by seat
+    players: tuple[int, ...]  # by seat
+    heard: tuple[int, ...]  # by player: the events in its log before anything was paid
+
+
 @dataclass(frozen=True, slots=True)
 class View:
     """All that one player may know. Bots get this and nothing else."""
@@ -89,6 +97,7 @@ class Table(ABC, Generic[R]):
         self.turn = CHANCE
         self.dealt: Cards = ()  # cards gone from the deck since the last shuffle
         self.reshuffles = 0  # of the discards, in this deal
+        self.results: tuple[Result, ...] = ()
         self.logs: tuple[tuple[Event, ...], ...] = ((),) * rules.seats
 
     # What a family of games provides.
@@ -258,6 +267,10 @@ class Table(ABC, Generic[R]):
         for player in range(len(logs)) if only is None else set(only):
             logs[player] += events
         self.logs = tuple(logs)
+
+    def _record(self, settlement: Any) -> None:
+        players = tuple(map(self.player_at, range(self.rules.seats)))
+        self.results += (Result(settlement, players, tuple(map(len, self.logs))),)
 
     def _pay(self, cash_by_player: Iterable[float]) -> None:
         """Change the players' money. The caller keeps the pot in step."""

@@ -24,7 +24,6 @@ class DropTable(Table[DropRules]):
         super().__init__(rules, pot, max_hands)
         self.deals = 0
         self.legs = (0,) * rules.seats  # by player
-        self.results: tuple[Settlement, ...] = ()  # of each hand so far, by its own seats
         self._shuffle()
 
     @property
@@ -299,7 +298,7 @@ class DropTable(Table[DropRules]):
         if dummy_plays(rules, np.array(self._in)):
             self._tell(Event(Kind.SHOWS, DUMMY, self.dummy))
         result = self._settlement()
-        self.results += (result,)
+        self._record(result)
         self._pay(result.cash[self.seat_of(player)] for player in players)
         self.pot = float(result.pot)
         had, self.legs = self.legs, tuple(int(result.legs[self.seat_of(p)]) for p in players)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Bools, Floats, Ints
 from games.rounds.rules import RoundsRules
 
 
@@ -15,16 +15,19 @@ class Settlement(NamedTuple):
     cash: Floats  # [seat]
     pots: Floats  # [pot]; zero once taken
     legs: Ints  # [seat]
+    strengths: Ints  # [pot, seat]
+    winners: Bools  # [pot, seat]: the best hands of those who played for it
 
 
 def settle(
     rules: RoundsRules, pots: Floats, declared: Ints, strengths: Ints, legs: Ints
 ) -> Settlement:
     """`declared` and `legs` are by seat, and `strengths` by pot and seat."""
-    cash, left = np.zeros(declared.shape), []
+    cash, left, won = np.zeros(declared.shape), [], []
     for action, (pot, hands) in enumerate(zip(pots, strengths, strict=True), start=1):
         playing = declared == action
         best = playing & (hands == (hands * playing).max(axis=0))
+        won.append(best)
         players, winners = playing.sum(axis=0, dtype=np.int8), best.sum(axis=0, dtype=np.int8)
         takes = best & (players == 1)
         if rules.legs:
@@ -35,7 +38,7 @@ def settle(
         # Everyone who plays puts up a match, and the best hands share them.
         cash += best * (match * (players / np.maximum(winners, 1)) + pot * taken) - playing * match
         left.append(pot * ~taken)
-    return Settlement(cash, np.array(left), legs)
+    return Settlement(cash, np.array(left), legs, strengths, np.array(won))
 
 
 def antes(rules: RoundsRules, pots: Floats, round_over: int) -> Floats:

@@ -139,6 +139,7 @@ class RoundsTable(Table[RoundsRules]):
         strengths = [rules.ranker(self.round, way).strength(holdings) for way in ways]
         table = self.pots, self.declared, strengths, self._by_seat(self.legs)
         result = settle(rules, *map(np.array, table))
+        self._record(result)
         self._pay(result.cash[self.seat_of(player)] for player in players)
         self._set_pots(result.pots)
         had, self.legs = self.legs, tuple(int(result.legs[self.seat_of(p)]) for p in players)

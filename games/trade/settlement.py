@@ -1,8 +1,20 @@
 """Who loses a life, and where everyone sits for the next deal. Seats here are the live ones."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from games.trade.rules import TradeRules
+
+
+class Settlement(NamedTuple):
+    rank: int  # the lowest
+    lowest: tuple[bool, ...]  # by seat: whether it holds that rank
+    pays: tuple[bool, ...]  # by seat
+
+
+def settle(rules: TradeRules, ranks: Sequence[int], lives: Sequence[int]) -> Settlement:
+    lowest = tuple(rank == min(ranks) for rank in ranks)
+    return Settlement(min(ranks), lowest, payers(rules, lowest, lives))
 
 
 def pays_for_tie(rules: TradeRules, dealer: bool) -> bool:

@@ -3,7 +3,7 @@
 from games.cards import Cards
 from games.table import CHANCE, DUMMY, OVER, Event, Kind, Table, View
 from games.trade.rules import KING, TradeRules, hands
-from games.trade.settlement import next_seating, payers
+from games.trade.settlement import next_seating, settle
 
 TRADE, KEEP = 0, 1  # as out and in are elsewhere, a good card takes action 1
 BLOCKED = "blocked"  # what the table sees of a trade that a king stops
@@ -123,10 +123,10 @@ class TradeTable(Table[TradeRules]):
     def _settle(self) -> None:
         rules, live = self.rules, self.players[: len(self.lives)]
         self._tell(*(Event(Kind.SHOWS, p, (self.held[seat],)) for seat, p in enumerate(live)))
-        ranks = [hands(rules).of((card,)) for card in self.held]
-        pays = payers(rules, [rank == min(ranks) for rank in ranks], self.lives)
-        lives = [had - lost for had, lost in zip(self.lives, pays, strict=True)]
-        losers = [player for seat, player in enumerate(live) if pays[seat]]
+        result = settle(rules, [hands(rules).of((card,)) for card in self.held], self.lives)
+        self._record(result)
+        lives = [had - lost for had, lost in zip(self.lives, result.pays, strict=True)]
+        losers = [player for seat, player in enumerate(live) if result.pays[seat]]
         self._pay(-rules.ante * (player in losers) for player in range(rules.seats))
         self.pot = round(self.pot + rules.ante * len(losers), 10)
         self._tell(*(Event(Kind.SCORES, p, amount=lives[self.seat_of(p)]) for p in losers))

@@ -1,5 +1,6 @@
 """Bots, and what they are for: matches, simulations, and measuring a policy of your own."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from solver.bots.bot import BatchBot, Bot
@@ -7,13 +8,13 @@ from solver.bots.cards import CardBot
 from solver.bots.files import save_strategy
 from solver.bots.players import make_bot
 from solver.bots.strategy import Strategy, spots
-from solver.matches.match import Earnings, Match, match
-from solver.matches.night import Night, my_night
-from solver.matches.simulation import Simulation, simulate
-from solver.policies.exploitability import exploitability, strategy_of
 
 if TYPE_CHECKING:
     from solver.bots.to_openspiel import SpielBot, SpielPolicy
+    from solver.matches.match import Earnings, Match, match
+    from solver.matches.night import Night, my_night
+    from solver.matches.simulation import Simulation, simulate
+    from solver.policies.exploitability import exploitability, strategy_of
 
 __all__ = [
     "BatchBot",
@@ -36,11 +37,18 @@ __all__ = [
     "strategy_of",
 ]
 
+_HOMES = {
+    "solver.bots.to_openspiel": ("SpielBot", "SpielPolicy"),
+    "solver.matches.match": ("Earnings", "Match", "match"),
+    "solver.matches.night": ("Night", "my_night"),
+    "solver.matches.simulation": ("Simulation", "simulate"),
+    "solver.policies.exploitability": ("exploitability", "strategy_of"),
+}
+
 
 def __getattr__(name: str) -> Any:
-    """OpenSpiel's policies take a second to import, which no command should have to wait for."""
-    if name not in ("SpielBot", "SpielPolicy"):
-        raise AttributeError(f"module 'solver.bots' has no attribute {name!r}")
-    from solver.bots import to_openspiel
-
-    return getattr(to_openspiel, name)
+    """These are built on bots, so they are imported only once they are asked for."""
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(home), name)
+    raise AttributeError(f"module 'solver.bots' has no attribute {name!r}")

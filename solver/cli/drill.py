@@ -1,7 +1,6 @@
 """`guts drill`"""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -9,10 +8,12 @@ from typer import Option
 from games import Rules
 from solver.charts.words import rules_line
 from solver.cli.options import TableFlags
-from solver.cli.prompts import ADVICE, ask, rule_line, say, small_money, worth_line
+from solver.cli.prompts import ask, rule_line, say, small_money, worth_line
 from solver.cli.seating import AnySeed, any_seed, home_lines, unconverged_lines
 from solver.families import make_playbook, solve
-from solver.practice.drills import Exercise, mixed, questions, table_sizes
+from solver.practice.choices import ADVICE
+from solver.practice.drills import Exercise, exercises, mixed
+from solver.practice.hints import teacher_for
 
 COMES_BACK_AFTER = 4  # hands
 MOST_REVIEWED = 5
@@ -27,45 +28,45 @@ def command(
 
     A miss is explained, and comes back. --seats and --pot keep to one table and one pot.
     """
-    fresh = _questions(flags, any_seed(seed))
+    fresh = _exercises(flags, any_seed(seed))
     due: dict[int, Exercise] = {}  # the misses, by the hand at which each comes back
     answers: list[tuple[Exercise, float]] = []  # each with what it lost
     for number in range(1, hands + 1):
-        question = due.get(number) or next(fresh)
-        say("", f"Hand {number} of {hands}{', again' * (number in due)}: {question.story[0]}")
-        say(*question.story[1:])
-        if (choice := ask(question.lesson.actions)) is None:
+        exercise = due.get(number) or next(fresh)
+        say("", f"Hand {number} of {hands}{', again' * (number in due)}: {exercise.story[0]}")
+        say(*exercise.story[1:])
+        if (choice := ask(exercise.choices)) is None:
             break
         if choice != ADVICE:
-            answers.append((question, question.lesson.loss(choice)))
-        if not _mark(question, choice):
-            due[number + COMES_BACK_AFTER] = question
+            answers.append((exercise, exercise.lesson.loss(choice)))
+        if not _mark(exercise, choice):
+            due[number + COMES_BACK_AFTER] = exercise
     _review(answers)
 
 
-def _questions(flags: TableFlags, seed: int) -> Iterator[Exercise]:
-    """Says what is to be drilled, and gives its questions."""
-    pot, home = flags.dollars(), flags.home
-    if home and home.rules.family == "drop" and (reply := flags.reply()):
+def _exercises(flags: TableFlags, seed: int) -> Iterator[Exercise]:
+    """Says what is to be drilled, and gives its exercises."""
+    rules, pot, home = flags.rules(), flags.dollars(), flags.home
+    teacher = teacher_for(rules)
+    if home and teacher.REPLIES and (reply := flags.reply()):
         say(rules_line(reply.rules), *home_lines(home))
         say(f"The right answer is the best play against them. Seed {seed}.")
-        return mixed([partial(questions, reply, seed, pot, home.bots(), home.names)])
+        return mixed([exercises(reply, seed, pot, home.bots(), home.names)])
 
     def drill(rules: Rules) -> Iterator[Exercise]:
         solution = solve(rules, pot)
         say(*unconverged_lines(solution.accuracy))
-        return questions(make_playbook(solution), seed, pot, names=home.names if home else ())
+        yield from exercises(make_playbook(solution), seed, pot, names=home.names if home else ())
 
-    rules = flags.rules()
-    tables = [rules] if home or "seats" in flags.changes() else table_sizes(rules)
+    tables = [rules] if home or "seats" in flags.changes() else teacher.tables(rules)
     say(rules_line(rules, ["seats"] if tables[1:] else []))
     say(f"Everyone else plays well. Type ? to be told the answer. Seed {seed}.")
-    return mixed([partial(drill, table) for table in tables])
+    return mixed(map(drill, tables))
 
 
-def _mark(question: Exercise, choice: str) -> bool:
+def _mark(exercise: Exercise, choice: str) -> bool:
     """Say how good the choice was, and give whether it was right."""
-    lesson = question.lesson
+    lesson = exercise.lesson
     if choice == ADVICE:
         say(worth_line(lesson), rule_line(lesson))
         return False
@@ -79,16 +80,16 @@ def _mark(question: Exercise, choice: str) -> bool:
 
 def _review(answers: Sequence[tuple[Exercise, float]]) -> None:
     lost: dict[Exercise, float] = {}
-    for question, loss in answers:
-        lost[question] = lost.get(question, 0) + loss
+    for exercise, loss in answers:
+        lost[exercise] = lost.get(exercise, 0) + loss
     missed = sorted(filter(lost.__getitem__, lost), key=lost.__getitem__, reverse=True)
     latest = dict(answers)
     if missed:
         say("", "Review, costliest first:")
-    for question in missed[:MOST_REVIEWED]:
-        since = "" if latest[question] else " You got it right later."
-        cost = f"It cost {small_money(lost[question])}.{since}"
-        say(f"- {question.gist} {rule_line(question.lesson)} {cost}")
+    for exercise in missed[:MOST_REVIEWED]:
+        since = "" if latest[exercise] else " You got it right later."
+        cost = f"It cost {small_money(lost[exercise])}.{since}"
+        say(f"- {exercise.gist} {rule_line(exercise.lesson)} {cost}")
     if missed[MOST_REVIEWED:]:
         say(f"And {len(missed) - MOST_REVIEWED} that cost less.")
     right = sum(not loss for _, loss in answers)

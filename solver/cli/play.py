@@ -15,7 +15,7 @@ from solver.bots.bot import Bot, worst_accuracy
 from solver.bots.players import make_bots
 from solver.charts.words import money, rules_line
 from solver.cli.options import TableFlags
-from solver.cli.prompts import ADVICE, ask, rule_line, say, worth_line
+from solver.cli.prompts import ask, rule_line, say, worth_line
 from solver.cli.seating import (
     Against,
     AnySeed,
@@ -29,9 +29,9 @@ from solver.cli.seating import (
 )
 from solver.families import make_playbook, solve
 from solver.matches.games import USUAL_MAX_HANDS, check_terms
-from solver.practice.hints import Lesson, lesson
-from solver.practice.narration import Narrator, with_sign
-from solver.results.playbook import Playbook
+from solver.practice.choices import ADVICE
+from solver.practice.hints import Lesson, Teacher, teacher_for
+from solver.practice.narration import Narrator, narrator, with_sign
 
 COSTLY = 0.05  # of the pot, or of an ante if that is more
 
@@ -57,7 +57,7 @@ def command(
         say("", f"Game {number + 1}")
         game = SeededGame(rules, seed, number, pot, max_hands)
         you = -number % rules.seats  # the first deal moves on with each game
-        ended = _play(game, Narrator(game.table, you, names), others, coach, rng)
+        ended = _play(game, narrator(game.table, you, names), others, coach, rng)
         won = game.table.money[you]
         total += won
         if not ended:
@@ -89,15 +89,16 @@ class _Coach:
 
     def __init__(self, flags: TableFlags) -> None:
         self.flags, self.rules = flags, flags.rules()
-        self.replying = flags.home is not None and self.rules.family == "drop"
+        self.replying = flags.home is not None and teacher_for(self.rules).REPLIES
         self.against = "against this table" if self.replying else "against good play"
         self.losses: list[float] = []
 
     @cached_property
-    def playbook(self) -> Playbook | None:
+    def teacher(self) -> Teacher | None:
         try:
             reply = self.flags.reply() if self.replying else None
-            return reply or make_playbook(solve(self.rules, self.flags.dollars()))
+            playbook = reply or make_playbook(solve(self.rules, self.flags.dollars()))
+            return teacher_for(self.rules)(playbook)
         except InputError as error:
             say(f"There is no advice at this table: {error}.")
             return None
@@ -126,45 +127,45 @@ class _Coach:
         return [f"Costly mistakes: {len(self.losses)}, worth {money(sum(self.losses))} in all."]
 
     def _lesson(self, view: View, careful: bool) -> Lesson | None:
-        return lesson(self.playbook, view, careful) if self.playbook else None
+        return self.teacher.lesson(view, careful) if self.teacher else None
 
 
 def _play(
     game: SeededGame,
-    narrator: Narrator,
+    teller: Narrator,
     others: Sequence[Bot],
     coach: _Coach,
     rng: np.random.Generator,
 ) -> bool:
     """Whether the game was played to its end."""
-    table, you = game.table, narrator.player
+    table, you = game.table, teller.player
     bots = {(you + 1 + place) % table.rules.seats: bot for place, bot in enumerate(others)}
     while table.turn != OVER:
         view = table.view(table.turn)
         action = (
-            _choose(view, narrator, coach) if table.turn == you else bots[table.turn].act(view, rng)
+            _choose(view, teller, coach) if table.turn == you else bots[table.turn].act(view, rng)
         )
         if action is None:
             return False
         game.act(action)
-    _tell(narrator, table.view(you))
+    _tell(teller, table.view(you))
     for player, bot in bots.items():
         bot.game_over(table.view(player))
     return True
 
 
-def _tell(narrator: Narrator, view: View) -> None:
-    for line in narrator.news(view):
-        say(*[""] * line.startswith("Hand "), line)
+def _tell(teller: Narrator, view: View) -> None:
+    for line in teller.news(view):
+        say(*[""] * (line == teller.heading), line)
 
 
-def _choose(view: View, narrator: Narrator, coach: _Coach) -> int | None:
-    _tell(narrator, view)
-    say(*narrator.situation(view))
-    names = [narrator.actions[action] for action in view.legal]
-    while (choice := ask(names)) == ADVICE:
+def _choose(view: View, teller: Narrator, coach: _Coach) -> int | None:
+    _tell(teller, view)
+    say(*teller.situation(view))
+    choices = teller.choices(view)
+    while (choice := ask(choices)) == ADVICE:
         coach.advise(view)
     if choice is None:
         return None
     coach.judge(view, choice)
-    return view.legal[names.index(choice)]
+    return choices.actions[choice]

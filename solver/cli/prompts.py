@@ -3,22 +3,14 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Sequence
 
 from solver.charts.layout import WIDTH
 from solver.charts.words import capital, money
 from solver.cli.results import emit, printable
+from solver.practice.choices import QUIT, Choices
 from solver.practice.hints import Lesson
 
-ADVICE, QUIT = "advice", "quit"
-OTHER_WORDS = {
-    "out": ("fold", "drop", "no"),
-    "in": ("hold", "stay", "call", "yes"),
-    "trade": ("swap", "fold", "drop", "no"),
-    "keep": ("hold", "stay", "stand", "yes"),
-    ADVICE: ("?", "help", "hint"),
-    QUIT: ("exit",),
-}
+MOST_VALUES = 3  # that advice lists
 
 
 def say(*lines: str) -> None:
@@ -31,35 +23,22 @@ def say(*lines: str) -> None:
         )
 
 
-def ask(actions: Sequence[str]) -> str | None:
-    """One of `actions`, or `ADVICE`. None means quit, or that the input ended."""
-    known = [*actions, ADVICE, QUIT]
+def ask(choices: Choices) -> str | None:
+    """The name of one of `choices`, or `ADVICE`. None means quit, or that the input ended."""
     while True:
-        print(f"{' / '.join(known)}? ", end="", flush=True)
+        print(f"{choices.prompt} ", end="", flush=True)
         line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
         if not (line and sys.stdin.isatty()):  # nothing echoed the end of the line
             print(flush=True)
-        meant = _meant(" ".join(line.lower().split()).strip(".!"), known) if line else [QUIT]
-        if len(meant) == 1:
-            return None if meant == [QUIT] else meant[0]
-        say(f"Type {', '.join(known[:-1])} or quit, or enough letters to tell which.")
-
-
-def _meant(typed: str, known: Sequence[str]) -> list[str]:
-    """The choices that `typed` begins. Their own names come before any other words."""
-
-    def begins(words: Sequence[str]) -> bool:
-        return bool(typed) and any(word.startswith(typed) for word in words)
-
-    named = [choice for choice in known if begins([choice, *choice.split()])]
-    meant = named or [choice for choice in known if begins(OTHER_WORDS.get(choice, ()))]
-    return [choice for choice in meant if choice != ADVICE] or meant
+        if meant := choices.meant(" ".join(line.lower().split()).strip(".!")) if line else QUIT:
+            return None if meant == QUIT else meant
+        say(choices.help)
 
 
 def worth_line(lesson: Lesson) -> str:
     """Such as "In is worth $0.09, out -$0.42."."""
     (value, best), *others = sorted(zip(lesson.values, lesson.actions, strict=True), reverse=True)
-    rest = "".join(f", {action} {money(worth)}" for worth, action in others)
+    rest = "".join(f", {action} {money(worth)}" for worth, action in others[: MOST_VALUES - 1])
     return f"{capital(best)} is worth {money(value)}{rest}."
 
 

@@ -1,12 +1,16 @@
 """What each of a player's choices is worth, and the rule that says so."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from games.arrays import Floats
-from games.table import OUT, View
+from games.families import family_part
+from games.rules import Rules
+from games.table import View
 from solver.charts.spots import play_text
+from solver.matches.games import USUAL_MAX_HANDS
 from solver.results.playbook import Playbook
 from solver.results.solution import Solution, Spot
 
@@ -17,7 +21,7 @@ SURE = 0.95  # a hand that takes no action this often is mixing, and has no wron
 
 @dataclass(frozen=True)
 class Lesson:
-    actions: tuple[str, ...]  # those that are legal
+    actions: tuple[str, ...]  # those that are legal, as `Choices` names them
     values: tuple[float, ...]  # by action, in dollars
     rule: str  # the play of every hand in this spot
     close: bool  # whether the hand has one right play, and is among the nearest to another
@@ -31,32 +35,44 @@ class Lesson:
         return max(self.values) - self.values[self.actions.index(action)]
 
 
-def lesson(playbook: Playbook, view: View, careful: bool = False) -> Lesson | None:
-    """None for a choice that is no declaration. A `careful` one may take a second."""
-    if OUT not in view.legal:
-        return None
-    spot, hand = playbook.decision(view)
-    scale, legal = 1.0, list(view.legal)
-    if playbook.rules.family == "drop":
-        solved = playbook.at(view.pot, view.score)  # at another pot that plays alike, perhaps
-        spot, scale = solved.made_sure(spot) if careful else spot, view.pot / solved.pot
-    values = spot.values[legal] * scale
-    own = values[:, hand]
-    if careful and (search := getattr(playbook, "advice", None)):  # plays each action out
-        own = np.asarray(search(view).values)[legal]
-    return Lesson(
-        actions=tuple(spot.actions[action] for action in legal),
-        values=tuple(own.tolist()),
-        rule=_rule(playbook.solution, spot),
-        close=len(legal) > 1 and _is_close(values, hand, playbook.chances(view)),
-    )
+class Teacher:
+    """Gives lessons from a playbook, and says what a drill should cover."""
+
+    REPLIES = False  # whether the game has a best reply to the players of a table file
+
+    def __init__(self, playbook: Playbook) -> None:
+        self.playbook, self.rules = playbook, playbook.rules
+
+    @staticmethod
+    def tables(rules: Any) -> list[Rules]:
+        """To drill at, when no number of seats is asked for."""
+        return [rules]
+
+    def opening(self, rng: np.random.Generator) -> tuple[float | None, int]:
+        """The first pot of a game to draw questions from, and its most hands."""
+        return None, USUAL_MAX_HANDS
+
+    def lesson(self, view: View, careful: bool = False) -> Lesson | None:
+        """None for a choice that has no values. A `careful` one may take a second."""
+        return self.taught(view, self.playbook.solution, *self.playbook.decision(view))
+
+    def taught(self, view: View, solution: Solution, spot: Spot, hand: int) -> Lesson:
+        legal = list(view.legal)
+        values = spot.values[legal]
+        return Lesson(
+            actions=tuple(spot.actions[action] for action in legal),
+            values=tuple(values[:, hand].tolist()),
+            rule=self.rule(play_text(solution, spot, percents=False)),
+            close=len(legal) > 1 and _is_close(values, hand, self.playbook.chances(view)),
+        )
+
+    def rule(self, play: str) -> str:
+        return play
 
 
-def _rule(solution: Solution, spot: Spot) -> str:
-    text = play_text(solution, spot, percents=False)
-    if solution.rules.family == "trade" and text.startswith("keep with"):
-        return f"keep{text.removeprefix('keep with')}, and trade anything else"
-    return text
+def teacher_for(rules: Rules) -> type[Teacher]:
+    kind: type[Teacher] = family_part("solver.practice", rules.family).TEACHER
+    return kind
 
 
 def _is_close(values: Floats, hand: int, chances: Floats) -> bool:

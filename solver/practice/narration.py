@@ -1,139 +1,143 @@
-"""A game in words, for one person at the table."""
+"""A game in words, for one person at the table. Who won is read from the table's settlements."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from games.drop import DropRules
-from games.drop.ranking import rankings
+from games.cards import Cards
+from games.families import family_part
+from games.hand_words import listed
 from games.money import dollars
-from games.rounds.rules import RoundsRules
-from games.rounds.words import hand_name, round_name
 from games.table import DUMMY, Event, Kind, Table, View
-from solver.charts.words import seat_name
-from solver.practice.showdowns import Showdown
+from solver.charts.words import capital, seat_name
+from solver.practice.choices import Choices
+
+Beaten = Mapping[int, tuple[int, str]]  # by player: its hand's level, and the hand in words
 
 
-class Narrator:
+class Narrator(ABC):
     """Words what `player` has seen, and nothing else.
 
     The others have `names`, from the player's left, or else are numbered from there. Seats move
     with the deal, so they name nobody.
     """
 
+    SCORE = "Legs"
+
     def __init__(self, table: Table[Any], player: int, names: Sequence[str] = ()) -> None:
+        self.table, self.player = table, player
         self.rules, self.deck, self.actions = table.rules, table.rules.deck, table.action_names()
-        self.trading = table.rules.family == "trade"
-        self.score_word = "Lives" if self.trading else "Legs"
-        self.player = player
         self.names = ["you", *(names or (f"player {n}" for n in range(1, self.rules.seats)))]
-        self._told = self._hands = 0
-        self._showdown = Showdown(self.rules, self.name, player)
+        self.declared: dict[int, int] = {}  # since the last settlement, by player: its last action
+        self.shown: dict[int, Cards] = {}  # the same
+        self._events = self._results = self._hands = 0  # told so far
+
+    @abstractmethod
+    def showdown(self, result: Any, players: Sequence[int]) -> Iterator[str]:
+        """A settlement in sentences. `players` are by its seats."""
+
+    def hand_words(self, view: View) -> Sequence[str]:
+        """What the player's cards make, each way."""
+        return ()
+
+    def facts(self, view: View) -> list[str]:
+        """Sentences on what a decision turns on, apart from the score and the player's cards."""
+        facts = [f"The pot is {dollars(view.pot)}."] if view.pot else []
+        place = f"You are {seat_name(view.seat, self.playing(view))}."
+        return facts if self.rules.together else [*facts, place]
+
+    def playing(self, view: View) -> int:
+        """How many are still in the game."""
+        return int(self.rules.seats)
+
+    def choices(self, view: View) -> Choices:
+        return Choices({self.actions[action]: action for action in view.legal})
+
+    @property
+    def heading(self) -> str:
+        """The line that began the latest deal."""
+        return f"Hand {self._hands}"
 
     def name(self, player: int) -> str:
         place = (player - self.player) % self.rules.seats
         return "the table" if player == DUMMY else self.names[place]
 
     def news(self, view: View) -> Iterator[str]:
-        """A line for each run of like events since the last call, and for each result."""
-        events, self._told = view.log[self._told :], len(view.log)
-        for kind, group in groupby(events, key=lambda event: event.kind):
-            run = list(group)
-            if self._ends_showdown(kind):
-                paid = [event.player for event in run if kind == Kind.PAID and event.amount > 0]
-                yield " ".join(self._showdown.sentences(paid))
-                self._showdown = Showdown(self.rules, self.name, self.player)
-            self._note(run)
-            if line := self._line(kind, run):
-                yield line
+        """A line for each run of like events since the last call, and for each settlement."""
+        for result, players, heard in self.table.results[self._results :]:
+            if heard[self.player] > len(view.log):
+                break
+            yield from self._lines(view.log[: heard[self.player]])
+            yield " ".join(self.showdown(result, players))
+            self.declared, self.shown, self._results = {}, {}, self._results + 1
+        yield from self._lines(view.log)
 
     def situation(self, view: View) -> list[str]:
-        """What a decision turns on."""
-        facts = [self._pots(view), self._position(view)]
-        if isinstance(self.rules, RoundsRules):
-            facts.insert(0, f"This round is {round_name(self.rules, view.round)}.")
-        held = f"You hold {self.deck.show(view.cards)}{self._hand_words(view)}."
-        return list(filter(None, [self._score(view), " ".join(filter(None, [*facts, held]))]))
+        made = "; ".join(self.hand_words(view))
+        held = f"You hold {self.deck.show(view.cards)}{f' ({made})' if made else ''}."
+        return [*self._score(view), " ".join([*self.facts(view), held])]
 
-    def _ends_showdown(self, kind: Kind) -> bool:
-        next_step = {"rounds": Kind.DEALT, "drop": Kind.PASSES}.get(self.rules.family)
-        ends = (Kind.PAID, Kind.SCORES, Kind.NEW_HAND, next_step)
-        return bool(self._showdown.declared) and kind in ends
-
-    def _note(self, events: Sequence[Event]) -> None:
-        shown = self._showdown.shown
-        for event in events:
-            if event.kind == Kind.ACTS:
-                self._showdown.declared[event.player] = event.action
-            elif event.player == DUMMY:
-                shown[DUMMY] = shown.get(DUMMY, ()) + event.cards
-            elif event.kind == Kind.SHOWS:
-                shown[event.player] = event.cards
-
-    def _line(self, kind: Kind, events: Sequence[Event]) -> str:
+    def line(self, kind: Kind, events: Sequence[Event]) -> str:
+        """For a run of events of one kind. It is empty if they go without saying."""
         if kind == Kind.NEW_HAND:
             self._hands += 1
-            return f"Hand {self._hands}"
+            return self.heading
         if kind == Kind.ACTS:
-            return "Declared: " + self._list((e.player, self.actions[e.action]) for e in events)
+            return self.each("Declared", ((e.player, self.actions[e.action]) for e in events))
         if kind == Kind.PAID:
             net: dict[int, float] = {}
             for event in events:
                 net[event.player] = net.get(event.player, 0) + event.amount
-            return "Money: " + self._list((player, with_sign(net[player])) for player in net)
+            return self.each("Money", ((player, with_sign(net[player])) for player in net))
         if kind == Kind.SCORES:
-            return f"{self.score_word} now: " + self._counts((e.player, e.amount) for e in events)
-        if kind == Kind.DEALT and not self._showdown.declared:
+            return f"{self.SCORE} now: " + self._counts((e.player, e.amount) for e in events)
+        if kind == Kind.DEALT and not self.declared:
             return ""  # the situation gives the player's own cards
-        if kind == Kind.PASSES and self.trading:
-            (gave,), (got,) = (
-                [e for e in events if (e.player == self.player) == own] for own in (1, 0)
-            )
-            cards = self.deck.show(gave.cards), self.name(got.player), self.deck.show(got.cards)
-            return "You give {} to {}, and get {}.".format(*cards)
         label = {Kind.DEALT: "Dealt", Kind.SHOWS: "Shown", Kind.PASSES: "Handed over"}[kind]
-        by_player = groupby(events, key=lambda event: event.player)
-        return f"{label}: " + self._list(
-            (player, self.deck.show(card for event in run for card in event.cards))
-            for player, run in by_player
-        )
+        return self.each(label, ((e.player, self.deck.show(e.cards)) for e in events))
 
-    def _pots(self, view: View) -> str:
-        if isinstance(self.rules, RoundsRules) and self.rules.pots > 1:
-            pots = zip(self.actions[1:], view.details, strict=True)
-            return " ".join(f"The {way} pot is {dollars(p) if p else 'taken'}." for way, p in pots)
-        return f"The pot is {dollars(view.pot)}." if view.pot else ""
+    def each(self, label: str, entries: Iterable[tuple[int, str]]) -> str:
+        return f"{label}: " + ", ".join(f"{self.name(player)} {what}" for player, what in entries)
 
-    def _position(self, view: View) -> str:
-        if getattr(self.rules, "declare", "in-turn") == "together":
-            return ""
-        if len(view.before) > view.seat:
-            return "Only one went in, so you have a second chance."
-        playing = sum(map(bool, view.score)) if self.trading else self.rules.seats
-        return f"You are {seat_name(view.seat, playing)}."
+    def who(self, players: Sequence[int], verb: str) -> str:
+        """Such as "You win", "Player 2 wins" or "You and player 2 tie"."""
+        plural = len(players) > 1 or players[0] == self.player
+        ending = "" if plural else "es" if verb == "go" else "s"
+        return capital(f"{listed([self.name(player) for player in players])} {verb}{ending}")
 
-    def _hand_words(self, view: View) -> str:
-        if isinstance(self.rules, RoundsRules):
-            ways = self.rules.schedule[view.round].ways
-            return f" ({'; '.join(hand_name(self.rules, view.cards, way) for way in ways)})"
-        if isinstance(self.rules, DropRules) and len(view.cards) > 1:
-            return f" ({'; '.join(way.words(view.cards) for way in rankings(self.rules))})"
-        return ""
+    def contest(self, best: Sequence[int], way: str, hand: str, beaten: Beaten) -> str:
+        """Who won with what, beside the player's own losing hand, or else the next best."""
+        line = f"{self.who(best, 'tie' if best[1:] else 'win')}{way} with {hand}"
+        if not beaten:
+            return f"{line}."
+        loser = self.player if self.player in beaten else max(beaten, key=beaten.__getitem__)
+        return f"{line}; {self.name(loser)} had {beaten[loser][1]}."
 
-    def _score(self, view: View) -> str:
-        if not any(view.score):
-            return ""
+    def _lines(self, log: Sequence[Event]) -> Iterator[str]:
+        events, self._events = log[self._events :], len(log)
+        for kind, group in groupby(events, key=lambda event: event.kind):
+            run = list(group)
+            self.declared |= {e.player: e.action for e in run if kind == Kind.ACTS}
+            self.shown |= {e.player: e.cards for e in run if kind == Kind.SHOWS}
+            if line := self.line(kind, run):
+                yield line
+
+    def _score(self, view: View) -> Iterator[str]:
         out = {e.player for e in view.log if e.kind == Kind.SCORES and not e.amount}
         clockwise = ((self.player + step) % self.rules.seats for step in range(self.rules.seats))
         players = [player for player in clockwise if player not in out]
-        scores = (view.score[(view.seat + step) % len(players)] for step in range(len(players)))
-        return f"{self.score_word}: " + self._counts(zip(players, scores, strict=True))
+        if any(view.score):
+            scores = (view.score[(view.seat + step) % len(players)] for step in range(len(players)))
+            yield f"{self.SCORE}: " + self._counts(zip(players, scores, strict=True))
 
     def _counts(self, entries: Iterable[tuple[int, float]]) -> str:
         return ", ".join(f"{count:g} for {self.name(player)}" for player, count in entries)
 
-    def _list(self, entries: Iterable[tuple[int, str]]) -> str:
-        return ", ".join(f"{self.name(player)} {what}" for player, what in entries)
+
+def narrator(table: Table[Any], player: int, names: Sequence[str] = ()) -> Narrator:
+    kind: type[Narrator] = family_part("solver.practice", table.rules.family).NARRATOR
+    return kind(table, player, names)
 
 
 def with_sign(amount: float) -> str:

@@ -10,8 +10,9 @@ from games import load_rules, new_table
 from solver import make_playbook, solve
 from solver.cli import main
 from solver.cli.prompts import ask
-from solver.practice.drills import questions
-from solver.practice.narration import Narrator
+from solver.practice.choices import Choices
+from solver.practice.drills import exercises
+from solver.practice.narration import narrator
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def told(game, cards, actions, **changes):
             table.deal(table.rules.deck.parse(deals.pop(0)))
         else:
             table.act(int(actions.pop(0)))
-    return list(Narrator(table, 0).news(table.view(0)))
+    return list(narrator(table, 0).news(table.view(0)))
 
 
 @pytest.mark.parametrize(
@@ -54,7 +55,7 @@ def told(game, cards, actions, **changes):
 def test_choices_are_taken_as_players_say_them(typing, actions, typed, meant):
     for word in typed.split():
         typing(word.encode() + b"\n")
-        assert ask(actions) == meant
+        assert ask(Choices(dict.fromkeys(actions))) == meant
 
 
 @pytest.mark.parametrize(
@@ -79,10 +80,51 @@ def test_choices_are_taken_as_players_say_them(typing, actions, typed, meant):
             "You win with a pair of aces",
         ),
         ("pass-the-trash", "4c,9d", "01", {}, "Player 1 holds the lowest card, "),
+        ("pass-the-trash", "4c,4d", "11", {"ties": "first"}, "four. You pay for the tie."),
+        ("pass-the-trash", "4c,4d", "11", {"lives": 1}, "Nobody pays"),
+        ("house", "Ac9d,5c5d,As9s", "10", {"dummy_tie": "push"}, "You and the table tie"),
+        ("house", "Ac9d,5c5d,As9s", "10", {"dummy_tie": "lose"}, "high. The table wins ties."),
+        ("house", "Ac9d,5c5d", "11", {"losers_pay": "winner"}, "ace-nine high. The pot stays."),
+        ("house", "Ac9d,5c5d,9s", "11", {"wild": "turned"}, "You win with a pair of aces"),
+        ("house", "Ac9d,5c5d,9s,Kc2d", "10", {"common": 1}, "You win with a pair of nines"),
+        ("deadly-sevens", "AcAd,5c2d,7s,9h", "11", {}, "face up. Player 1 wins with nine"),
+        ("three-card-draw", "2cKdKs,5c8d9h,Kc", "1132", {}, "You win with three kings"),
     ],
 )
 def test_a_hand_ends_with_who_won_and_why(game, cards, actions, changes, line):
     assert any(line in said for said in told(game, cards, actions, seats=2, **changes))
+
+
+@pytest.mark.parametrize("actions", ["10", "11"])
+def test_nobody_is_told_of_a_win_without_the_qualifier(actions):
+    lines = told("two-card-guts", "KcQd,5c3d", actions, seats=2, qualifier="pair")
+    assert lines[-3].endswith("lack the pair needed to win. The pot stays.")
+    assert not re.search(r"\b(You win|wins)", " ".join(lines))
+
+
+def test_an_onlooker_hears_who_won_a_round_and_never_the_hands():
+    lines = told("napalm", "2c3d,AcAd,KcKd", "011", seats=3)
+    assert "Player 1 wins; only those who were in saw the hands." in lines
+    assert "The best hands tie." in told("napalm", "2c3d,AcAd,AhAs", "011", seats=3)
+    assert not re.search("A[cd]|aces", " ".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2 | throw 2c | Discard two | keep Q Q | hold queens", "throw 2c"),
+        ("qs | keep qd 2", "throw Qs"),
+        ("none | throw none | pat | 0 | keep all | keep 2 q q", "stand pat"),
+        ("a | ?", "advice"),
+        ("9 | q q | keep 2 | throw | q | 9 q | throw 2d", None),
+    ],
+)
+def test_an_exchange_takes_the_cards_to_throw_or_those_to_keep(typed, meant):
+    table = new_table(load_rules("three-card-draw", seats=2))
+    for move in ("2c Qd Qs", "5c 8d 9h", 1, 1):
+        table.make(table.rules.deck.parse(move) if move != 1 else move)
+    choices = narrator(table, 0).choices(table.view(0))
+    assert {choices.meant(each.lower()) for each in typed.split(" | ")} == {meant}
 
 
 def test_lives_go_by_player_after_the_deal_has_moved_and_one_is_out():
@@ -92,7 +134,7 @@ def test_lives_go_by_player_after_the_deal_has_moved_and_one_is_out():
             table.deal(table.rules.deck.parse(card))
         for _ in range(4):
             table.act(1)
-    score = Narrator(table, 3).situation(table.view(3))[0]
+    score = narrator(table, 3).situation(table.view(3))[0]
     assert score == "Lives: 2 for you, 2 for player 1, 1 for player 3"
 
 
@@ -133,7 +175,7 @@ def test_a_table_too_large_to_solve_is_played_without_advice(guts):
 def test_a_drill_asks_close_hands_and_charges_what_the_solver_says(game, pot):
     rules = load_rules(game, seats=2)
     solution = solve(rules, pot)
-    for question in islice(questions(make_playbook(solve(rules)), 0, pot), 8):
+    for question in islice(exercises(make_playbook(solve(rules)), 0, pot), 8):
         hand = re.search(r"hold (.. ..)", question.story[-1])[1]
         before = [line.split()[-1] for line in question.story[1:-1]]
         gain = solution.value_in(hand, before) - solution.value_out(hand, before)
