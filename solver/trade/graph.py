@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from games.arrays import Floats, Ints
@@ -53,7 +54,7 @@ class Choice:
 
     rows: slice  # the seat's histories
     shape: tuple[int, int, int]  # of its entries: history, gave, rank
-    starts: Ints  # [entry]: its first state, since states are in order of their entries
+    starts: NDArray[np.int32]  # [entry]: its first state; states go in order of their entries
     position: Ints  # [state]
     positions: int
 
