@@ -49,4 +49,5 @@ def is_safe(simulation: Simulation) -> bool | None:
 
 
 def chance_text(chance: float) -> str:
-    return f"{chance:.0%}" if 0.095 <= chance <= 0.905 or chance in (0, 1) else f"{chance:.1%}"
+    round_enough = 0.095 <= chance <= 0.905 or chance in (0, 1)
+    return f"{chance:.0%}" if round_enough else f"{chance:.{1 + (chance < 0.001)}%}"

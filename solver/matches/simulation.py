@@ -13,7 +13,7 @@ from solver.bots.bot import worst_accuracy
 from solver.bots.from_openspiel import OpenSpielPlayer
 from solver.bots.players import Player, seat_bots
 from solver.matches.games import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
-from solver.matches.statistics import Moments, Tally
+from solver.matches.statistics import Tally
 from solver.results.solution import Accuracy
 
 USUAL_EVENING = 20
@@ -78,15 +78,13 @@ def simulate(
     games = evening * ceil(int(games or lineup.usual_games()) / evening)
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
 
-    length, cut_short = Moments(), 0
-    hands, biggest_pot = Tally(), Tally()
+    hands, biggest_pot, cut_short = Tally(), Tally(), 0
     evenings = tuple(
         Evenings(bot.name, tuple(place for place, each in enumerate(lineup.bots) if each is bot))
         for bot in dict.fromkeys(lineup.bots)
     )
     for played in run(_play_in_order, [(lineup, numbers) for numbers in pieces], jobs):
         cut_short += int(played.cut_short.sum())
-        length.add(played.hands[:, None].astype(float))
         hands.add(played.hands.astype(float))
         biggest_pot.add(played.biggest_pot)
         money, lowest = (part.reshape(-1, evening, rules.seats) for part in played[:2])
@@ -108,8 +106,8 @@ def simulate(
         purse=purse,
         max_hands=max_hands,
         cut_short=cut_short,
-        mean_hands=float(length.mean[0]),
-        mean_hands_interval=length.interval(0),
+        mean_hands=hands.mean().value,
+        mean_hands_interval=hands.mean().interval,
         hands=hands,
         biggest_pot=biggest_pot,
         evenings=evenings,

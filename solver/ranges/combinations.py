@@ -17,21 +17,7 @@ from games.cards import JOKER, Cards, Face
 from games.grouping import group_holdings
 from games.hands import Hands
 
-
-@dataclass(frozen=True)
-class Named:
-    """What one term names."""
-
-    kinds: Sequence[int] = ()
-    listed: Sequence[Cards] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.kinds or self.listed)
-
-    @staticmethod
-    def union(parts: Iterable["Named"]) -> "Named":
-        each = list(parts)
-        return Named([k for p in each for k in p.kinds], [c for p in each for c in p.listed])
+Named = list[int | Cards]  # what a term names: whole kinds, and single combinations
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,21 +30,18 @@ class Combinations:
         """[kind]."""
         return self.hands.of_many(self.kinds.examples)
 
-    def of_hands(self, hands: Sequence[int]) -> Named:
+    def of_hands(self, hands: Iterable[int]) -> Named:
         """Every combination of these hands."""
-        return Named([kind for hand in hands for kind in self._kinds_by_hand[hand]])
+        return [kind for hand in hands for kind in self._kinds_by[hand]]
 
     def of_cards(self, cards: Sequence[Face], suited: bool | None = None) -> Named:
         """Those that have these ranks and any suits given."""
         if any(suit for _, suit in cards):
             faces = list(enumerate(self.hands.deck.faces))
             fits = [[c for c, face in faces if card in (face, (face[0], ""))] for card in cards]
-            ways = {tuple(sorted(way)) for way in product(*fits) if len(set(way)) == len(way)}
-            return Named(listed=sorted(ways))
-        kinds = self._kinds_by_ranks.get(tuple(sorted(rank for rank, _ in cards)), [])
-        return Named(
-            [kind for kind in kinds if self.is_suited(kind) in (suited, None) or suited is None]
-        )
+            return list({tuple(sorted(way)) for way in product(*fits) if len(set(way)) == len(way)})
+        kinds = self._kinds_by.get(tuple(sorted(rank for rank, _ in cards)), [])
+        return [kind for kind in kinds if suited is None or self.is_suited(kind) in (suited, None)]
 
     def is_suited(self, kind: int) -> bool | None:
         """None where wild cards leave nothing to compare."""
@@ -72,39 +55,32 @@ class Combinations:
 
     def hands_in(self, named: Named) -> list[int]:
         """The hands with any combination named, from weakest to strongest."""
-        listed = (self.hands.of(cards) for cards in named.listed)
-        return sorted({*self.hand_of[list(named.kinds)].tolist(), *listed})
+        found = (self.hand_of[n] if isinstance(n, int) else self.hands.of(n) for n in named)
+        return sorted(set(map(int, found)))
 
     def frequencies(self, terms: Iterable[tuple[Named, float]]) -> Floats:
         """[hand]. Where terms name the same combination, the later one stands."""
-        by_kind = np.zeros(len(self.kinds))
-        listed: dict[int, dict[Cards, float]] = {}
+        by_kind, listed = np.zeros(len(self.kinds)), dict[int, dict[Cards, float]]()
         for named, frequency in terms:
-            by_kind[list(named.kinds)] = frequency
-            for kind in named.kinds if listed else ():
-                listed.pop(kind, None)
-            for cards in named.listed:
-                listed.setdefault(self.kinds.of(cards), {})[cards] = frequency
+            for each in named:
+                if isinstance(each, int):
+                    by_kind[each] = frequency
+                    listed.pop(each, None)
+                else:
+                    listed.setdefault(self.kinds.of(each), {})[each] = frequency
         played = by_kind * self.kinds.counts
         for kind, some in listed.items():
-            played[kind] = by_kind[kind] * (self.kinds.counts[kind] - len(some)) + sum(
-                some.values()
-            )
+            played[kind] += sum(some.values()) - by_kind[kind] * len(some)
         # Rounding gives back 0.34 itself, and not its mean over sixteen combinations.
-        return np.round(np.bincount(self.hand_of, played) / self.hands.counts, 15)
+        return np.round(np.bincount(self.hand_of, played) / self.hands.counts, 15).clip(0, 1)
 
     @cached_property
-    def _kinds_by_hand(self) -> list[list[int]]:
-        kinds: list[list[int]] = [[] for _ in range(len(self.hands))]
-        for kind, hand in enumerate(self.hand_of.tolist()):
-            kinds[hand].append(kind)
-        return kinds
-
-    @cached_property
-    def _kinds_by_ranks(self) -> dict[tuple[str, ...], list[int]]:
-        kinds: dict[tuple[str, ...], list[int]] = {}
+    def _kinds_by(self) -> dict[int | tuple[str, ...], list[int]]:
+        """Their hand, and their ranks."""
+        kinds: dict[int | tuple[str, ...], list[int]] = {}
         for kind, cards in enumerate(self.kinds.examples.tolist()):
-            kinds.setdefault(tuple(sorted(map(self.hands.deck.rank, cards))), []).append(kind)
+            for key in (int(self.hand_of[kind]), tuple(sorted(map(self.hands.deck.rank, cards)))):
+                kinds.setdefault(key, []).append(kind)
         return kinds
 
 

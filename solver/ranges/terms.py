@@ -73,24 +73,18 @@ def _fill(pattern: _Pattern, dealt: Combinations) -> Named:
     """Blanks make no pair. They are lower than the cards named, unless those hold a set."""
     ranks, held = dealt.hands.deck.ranks, [rank for rank, _ in pattern.cards]
     if not held:
-        every = range(len(dealt.kinds))
-        return Named([k for k in every if pattern.suited in (None, dealt.is_suited(k))])
+        return [k for k in range(len(dealt.kinds)) if pattern.suited in (None, dealt.is_suited(k))]
     free = [rank for rank in ranks if rank not in held]
     if len(set(held)) == len(held):
         lowest = min((ranks.index(rank) for rank in held if rank in ranks), default=len(ranks))
         free = list(ranks[:lowest])
-    return Named.union(
-        dealt.of_cards([*pattern.cards, *((rank, "") for rank in more)], pattern.suited)
-        for more in combinations(free, pattern.blanks)
-    )
+    fills = combinations([(rank, "") for rank in free], pattern.blanks)
+    return [n for more in fills for n in dealt.of_cards([*pattern.cards, *more], pattern.suited)]
 
 
 def _or_better(named: Named, dealt: Combinations) -> Named:
     """These, and every hand above the weakest of them."""
-    if not named:
-        return named
-    above = range(dealt.hands_in(named)[0] + 1, len(dealt.hands))
-    return Named.union([named, dealt.of_hands(above)])
+    return named and named + dealt.of_hands(range(dealt.hands_in(named)[0] + 1, len(dealt.hands)))
 
 
 def _plus(text: str, dealt: Combinations) -> Named:
@@ -103,8 +97,7 @@ def _plus(text: str, dealt: Combinations) -> Named:
         return named
     high, *low = _heights(pattern, ladder)
     if pattern.blanks:
-        tops = ladder[high:]
-        return Named.union(_fill(pattern._replace(cards=[(top, "")]), dealt) for top in tops)
+        return _topped_by(ladder[high:], pattern, dealt)
     if [high] == low:
         return _rungs(pattern, [(rank, rank) for rank in range(high, len(ladder))], dealt)
     return _rungs(pattern, [(high, rank) for rank in range(low[0], high)], dealt)
@@ -126,26 +119,27 @@ def _span(first: str, last: str, dealt: Combinations) -> Named:
         return _two_card_span(_pattern(first), _pattern(last), dealt)
     found = sorted(hand for end in ends for hand in dealt.hands_in(end))
     if not found:
-        return Named()
+        return []
     suited_twins = dealt.hands.size > 2 and by_ranks(dealt.hands)
     if suited_twins and dealt.hands.suits_matter:
         # Suited hands lie far from their unsuited twins, so a span between both means nothing.
         for end in ends:
             if {"s", "o"} <= {dealt.hands.names[hand][-1] for hand in dealt.hands_in(end)}:
                 raise InputError("suits matter in this game: end each hand of a span in s or o")
-    between = dealt.of_hands([h for h in range(found[0], found[-1]) if h not in found])
+    between = dealt.of_hands(set(range(found[0], found[-1])) - set(found))
     if suited_twins and not dealt.hands.suits_matter:
         suited = _same_suits(_pattern(first), _pattern(last)).suited
-        between = Named([k for k in between.kinds if suited in (None, dealt.is_suited(k))])
-    return Named.union([*ends, between])
+        between = [
+            k for k in between if isinstance(k, int) and suited in (None, dealt.is_suited(k))
+        ]
+    return [*ends[0], *ends[1], *between]
 
 
 def _two_card_span(first: _Pattern, last: _Pattern, dealt: Combinations) -> Named:
     ladder, pattern = _ladder(dealt), _same_suits(first, last)
     if first.blanks == last.blanks == 1:
         (bottom,), (top,) = sorted(_heights(end, ladder) for end in (first, last))
-        tops = ladder[bottom : top + 1]
-        return Named.union(_fill(pattern._replace(cards=[(rank, "")]), dealt) for rank in tops)
+        return _topped_by(ladder[bottom : top + 1], pattern, dealt)
     if not (first.blanks or last.blanks):
         (high, low), (top, other) = sorted(_heights(end, ladder) for end in (first, last))
         if high - low == top - other:  # pairs, or cards the same distance apart
@@ -167,10 +161,12 @@ def _rungs(pattern: _Pattern, heights: list[tuple[int, int]], dealt: Combination
     """Two-card hands of these heights, with the pattern's suits."""
     ladder = _ladder(dealt)
     cards = sorted(pattern.cards, key=lambda card: ladder.index(card[0]), reverse=True)
-    return Named.union(
-        dealt.of_cards([(ladder[high], cards[0][1]), (ladder[low], cards[1][1])], pattern.suited)
-        for high, low in heights
-    )
+    held = ([(ladder[high], cards[0][1]), (ladder[low], cards[1][1])] for high, low in heights)
+    return [n for two in held for n in dealt.of_cards(two, pattern.suited)]
+
+
+def _topped_by(ranks: list[str], pattern: _Pattern, dealt: Combinations) -> Named:
+    return [n for top in ranks for n in _fill(pattern._replace(cards=[(top, "")]), dealt)]
 
 
 def _ladder(dealt: Combinations) -> list[str]:
