@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 
 from games.arrays import Floats, Ints
+from games.cards import Cards
 from games.declaring import declaring
 from games.drop import DropRules
-from games.drop.order import next_to_declare, went_in
+from games.drop.order import most_declarations, next_to_declare, went_in
 from games.drop.ranking import hands
 from games.drop.stakes import in_proportion_up_to, pots_play_alike
 from games.envs import Shown, Views
-from games.envs.views import HIDDEN, UNASKED, most_declarations, spots_after
+from games.envs.views import HIDDEN, UNASKED, spots_after
 from games.errors import InputError
 from games.rules import Rules
 from games.table import DUMMY, IN, OUT, Event, Kind, View
@@ -56,7 +57,8 @@ class Read:
         self._more_often = surplus / (visits.sum() * chances + SMOOTHING)
 
     def go_in(self, situations: Situations) -> Floats:
-        return (self.play.go_in(situations) + self._more_often).clip(_TREMBLE, 1 - _TREMBLE)
+        go_in = self.play.go_in(situations) + self._more_often
+        return np.asarray(go_in.clip(_TREMBLE, 1 - _TREMBLE))
 
 
 class AdaptiveBot(BatchBot):
@@ -163,7 +165,7 @@ def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
     seats, deals, held, lines = rules.seats, list[Event](), list[Ints](), list[list[int]]()
     for event in log:
         if event.kind == Kind.NEW_HAND:
-            deal, public = event, ()
+            deal, public = event, Cards()
         elif event.kind == Kind.DEALT and event.player == DUMMY:
             public = event.cards
         elif event.kind == Kind.ACTS and event.action in (OUT, IN):
