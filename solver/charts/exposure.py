@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from games.declaring import declaring
+from games.drop.rules import drop_rules
 from games.rules import Rules
 from solver.charts.cards.drop import DropCard
 from solver.charts.making import chart_of
 from solver.charts.words import interval_text, share_text
-from solver.exploit.reply import exploitability, one_drop
+from solver.exploit.reply import exploitability
 from solver.results.chart import Chart
 from solver.results.solution import Accuracy
-from solver.system.progress import track
+from solver.system.cores import each
 
 
 def exposure(card: DropCard) -> Accuracy:
@@ -28,9 +29,10 @@ def exposure(card: DropCard) -> Accuracy:
 
 def exposed_chart(tables: Sequence[Rules], pots: Sequence[float], score: tuple[int, ...]) -> Chart:
     """The usual chart, with a sentence on its exposure."""
-    cards = [DropCard(one_drop(rules), pots, score) for rules in track(tables, "Tables")]
-    found = [(exposure(card), card.rules) for card in track(cards, "Best replies")]
-    most, rules = max(found, key=lambda each: each[0].exploitability)
+    drops = [drop_rules(rules, "--exploit", "try 'guts match --bot card'") for rules in tables]
+    cards = list(each(lambda rules: DropCard(rules, pots, score), drops, "Tables"))
+    found = zip(each(exposure, cards, "Best replies"), drops, strict=True)
+    most, rules = max(found, key=lambda pair: pair[0].exploitability)
     how = ", ".join(filter(None, (most.method, interval_text(most))))
     note = (
         "If all follow the card, a player who knows it can gain up to "

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from games.errors import InputError
@@ -12,7 +13,7 @@ from solver.charts.cards.card import Card
 from solver.charts.words import capital, fairness_line, varying_rules, weenie_title
 from solver.results.chart import Chart
 from solver.results.solution import worst
-from solver.system.progress import track
+from solver.system.cores import each
 
 MAX_POTS = 200
 
@@ -32,7 +33,7 @@ def make_cards(
     if not tables:
         raise InputError("a chart needs at least one table: give its rules")
     needed = card_type(tables[0]).needed(tables)
-    return [make_card(rules, pots, score) for rules in track(needed, "Tables")]
+    return list(each(partial(make_card, pots=pots, score=score), needed, "Tables"))
 
 
 def make_card(rules: Rules, pots: Sequence[float | str] = (), score: Sequence[int] = ()) -> Card:

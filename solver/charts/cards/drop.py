@@ -25,7 +25,7 @@ from solver.high_low.ends import ends
 from solver.ranges import threshold_text
 from solver.results.chart import Record
 from solver.results.solution import Solution, Spot, worst
-from solver.system.progress import track
+from solver.system.cores import each
 from solver.together import solve_pots
 
 SELDOM = 1e-6
@@ -51,7 +51,7 @@ class DropCard(Card):
         self.pots = card_pots(rules, pots, self._alike_to(), ranges=one_spot(rules))
         self.solutions = self._solve(_scores(rules, score))
         self.accuracy = worst([solution.accuracy for solution in self.solutions])
-        self.start = min(self.solutions, key=lambda each: (each.pot, each.score))
+        self.start = min(self.solutions, key=lambda one: (one.pot, one.score))
         self.thing = "card" if rules.cards == 1 and not rules.public_cards else "hand"
         ways = "high / low " * (rules.showdown == "high-low")
         self.title = f"Weakest {ways}{self.thing} that goes in"
@@ -128,8 +128,8 @@ class DropCard(Card):
         rules, pots = self.rules, self.pots.amounts
         if one_spot(rules):
             return solve_pots(rules, pots)
-        wanted = [(pot, score) for pot in pots for score in scores]
-        return [solve(rules, pot, legs=score) for pot, score in track(wanted, "Solving")]
+        wanted = list(product(pots, scores))
+        return list(each(lambda at: solve(rules, at[0], legs=at[1]), wanted, "Solving"))
 
     def _cases(self) -> Iterator[Case]:
         """A pot at which two ranges meet has a case in each, and a record in the lower."""
@@ -202,7 +202,7 @@ class DropCard(Card):
         if dealt.size != 2 or dealt.public or self.rules.showdown != "high":
             return False
         pairs = [name[0] == name[1] for name in dealt.names]
-        return any(pairs) and all(each.go_in[pairs].all() for each in self.fit.thresholds.values())
+        return any(pairs) and all(cell.go_in[pairs].all() for cell in self.fit.thresholds.values())
 
 
 CARD = DropCard
