@@ -137,6 +137,11 @@ class Table(ABC, Generic[R]):
         return self.rules.seats
 
     @property
+    def prize(self) -> float:
+        """What this new game is played for, of which a gain is given as a share."""
+        return self.pot
+
+    @property
     def keeps_money(self) -> bool:
         """Whether what one player loses, the others win."""
         return True

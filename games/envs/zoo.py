@@ -12,7 +12,7 @@ from games.envs.seeded import GameCounter, SeededGame, opening_table
 from games.errors import InputError
 from games.loading import load_rules
 from games.rules import Rules
-from games.table import OVER
+from games.table import OUT, OVER
 
 Observation = dict[str, Any]
 RENDER_MODES = ("ansi", "human")
@@ -147,11 +147,14 @@ class GutsEnv(_Guts, AECEnv):  # type: ignore[misc]
 
 
 class GutsParallelEnv(_Guts, ParallelEnv):  # type: ignore[misc]
-    """A game in which all declare together. One step is one drop."""
+    """A game in which all declare together. One step is one drop.
+
+    An exchange is made in turn, a step each. Those who wait have only action 0, which does nothing.
+    """
 
     def __init__(self, game: Rules | str | Path = "house", **settings: Any) -> None:
         super().__init__(game, **settings)
-        if getattr(self.rules, "declare", None) != "together":
+        if not self.rules.together:
             raise InputError(f"players act in turn in {self.rules.name}: use env() instead")
 
     def reset(
@@ -163,14 +166,22 @@ class GutsParallelEnv(_Guts, ParallelEnv):  # type: ignore[misc]
     def step(self, actions: dict[str, Any]) -> tuple[dict[str, Any], ...]:
         self._check_in_play()
         chosen: list[Any] = [actions.get(agent) for agent in self.agents]
-        rewards = self._paid(self._game.act_together(chosen))
+        game, turn = self._game, self.table.turn
+        rewards = self._paid(
+            game.act_together(chosen) if self.table.at_once else game.act(chosen[turn])
+        )
         result = self._observations(), rewards, *self._endings(), self._infos()
         if self.table.turn == OVER:
             self.agents = []
         return result
 
     def _observations(self) -> dict[str, Observation]:
-        return {agent: self._observe(player, True) for player, agent in enumerate(self.agents)}
+        seen = {}
+        for player, agent in enumerate(self.agents):
+            waits = not self.table.at_once and player != self.table.turn
+            seen[agent] = self._observe(player, acting=not waits)
+            seen[agent]["action_mask"][OUT] |= waits
+        return seen
 
 
 # The names that PettingZoo's own environments go by.

@@ -57,7 +57,7 @@ class GutsGame(pyspiel.Game):  # type: ignore[misc]
         max_hands = whole_number(given["max_hands"], "max_hands", 1, MAX_HANDS)
         forms = {key: bool(given[key]) for key in ("simultaneous", "terminal_rewards")}
         self.simultaneous, self.terminal_rewards = forms.values()
-        if self.simultaneous and getattr(rules, "declare", None) != "together":
+        if self.simultaneous and not rules.together:
             raise InputError(f"players act in turn in {rules.name}: leave out simultaneous")
         self.rules = rules
         self.start = table = new_table(rules, pot, max_hands)
@@ -66,12 +66,12 @@ class GutsGame(pyspiel.Game):  # type: ignore[misc]
             max_chance_outcomes=len(rules.deck) ** 2,
             num_players=rules.seats,
             min_utility=-table.max_loss,
-            max_utility=table.max_loss * (rules.seats - 1),
-            utility_sum=0.0,
+            max_utility=table.max_loss * (rules.seats - table.keeps_money),
+            utility_sum=0.0 if table.keeps_money else None,
             max_game_length=max_hands * table.decisions_per_hand,
         )
         terms = DEFAULTS | table_parameters(rules, pot) | forms | {"max_hands": max_hands}
-        super().__init__(_game_type(DEFAULTS, **forms), info, terms)
+        super().__init__(_game_type(DEFAULTS, table.keeps_money, **forms), info, terms)
 
     @cached_property
     def recall(self) -> RecallObserver:
@@ -92,7 +92,7 @@ class GutsGame(pyspiel.Game):  # type: ignore[misc]
         return own
 
     def max_chance_nodes_in_history(self) -> int:
-        return self.start.max_hands * self.rules.cards_needed
+        return self.start.max_hands * 2 * self.rules.cards_needed  # each may be exchanged
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> PartObserver | None:
         """None, as OpenSpiel expects, for a kind of observer that the game lacks."""
@@ -113,16 +113,20 @@ class GutsGame(pyspiel.Game):  # type: ignore[misc]
 
 
 def _game_type(
-    parameters: dict[str, Any], simultaneous: bool = False, terminal_rewards: bool = False
+    parameters: dict[str, Any],
+    zero_sum: bool = True,
+    simultaneous: bool = False,
+    terminal_rewards: bool = False,
 ) -> Any:
     dynamics, rewards = pyspiel.GameType.Dynamics, pyspiel.GameType.RewardModel
+    sums = pyspiel.GameType.Utility
     return pyspiel.GameType(
         short_name="python_guts",
         long_name="Python Guts",
         dynamics=dynamics.SIMULTANEOUS if simultaneous else dynamics.SEQUENTIAL,
         chance_mode=pyspiel.GameType.ChanceMode.EXPLICIT_STOCHASTIC,
         information=pyspiel.GameType.Information.IMPERFECT_INFORMATION,
-        utility=pyspiel.GameType.Utility.ZERO_SUM,
+        utility=sums.ZERO_SUM if zero_sum else sums.GENERAL_SUM,
         reward_model=rewards.TERMINAL if terminal_rewards else rewards.REWARDS,
         max_num_players=MAX_RANKS,
         min_num_players=2,

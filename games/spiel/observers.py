@@ -10,6 +10,7 @@ from games.arrays import Floats
 from games.spiel.parameters import table_label
 from games.table import DUMMY, Event, Kind, Table
 
+_PUBLIC_PARTS = ("before", "state", "public", "took")
 _WIDEST_ASINH = 32  # above that of any sum of money
 
 
@@ -34,6 +35,8 @@ class PartObserver:
         shared = (
             f"pot {view.pot:.12g}, round {view.round}, before {view.before}, score {view.score}"
         )
+        if view.public or view.took:
+            shared += f", turned [{table.rules.deck.show(view.public)}], took {view.took}"
         if not self._private:
             details = view.details[table.PRIVATE_DETAILS :]
             return f"p{table.player_at(0)} first, {shared}, details {details}"
@@ -42,17 +45,18 @@ class PartObserver:
         return f"{own}, {shared}, details {view.details}"
 
     def _parts(self, table: Table[Any], player: int) -> dict[str, Floats]:
-        """A family's own features count as private, since they may be."""
+        """A family's other features count as private, since they may be."""
         view = table.view(player)
         parts = table.features_of(view)
         if self._public and self._private:
             return parts
-        before, state = parts.pop("before"), parts.pop("state")
+        shared = {name: parts.pop(name) for name in _PUBLIC_PARTS if name in parts}
+        state = shared["state"]
         secret = len(state) - len(view.details) + np.arange(table.PRIVATE_DETAILS)
         if self._private:
             return parts | ({"details": state[secret]} if len(secret) else {})
         first = np.eye(table.rules.seats)[table.player_at(0)]
-        return {"first": first, "before": before, "state": np.delete(state, secret)}
+        return {"first": first} | shared | {"state": np.delete(state, secret)}
 
 
 @dataclass

@@ -6,11 +6,14 @@ hit on, the true deal is stirred instead, a few cards at a time, which only come
 """
 
 from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
+from games.errors import InputError
 from games.table import CHANCE, Kind, Move, Table
 
 FRESH_TRIES = 100
@@ -62,13 +65,23 @@ class _Deal:
         becomes[stirred] = rng.permutation(stirred)
         table = deepcopy(self._shuffled)
         for place, move in enumerate(moves):
+            tries: Sequence[Move] = [move]
             if isinstance(move, tuple):
-                move = tuple(becomes[list(move)].tolist())
+                tries = [tuple(becomes[list(move)].tolist())]
             elif place in self._secret and rng.random() < share:
-                move = int(rng.choice(table.legal_actions()))
-            table.make(move)
-            log = table.logs[self._player]
-            if log != self._log[: len(log)]:
+                tries = rng.permutation(table.legal_actions()).tolist()
+            if (after := self._first_fit(table, tries)) is None:
                 return None
+            table = after
         whole = len(table.logs[self._player]) == len(self._log)
         return list(table.moves[len(self._shuffled.moves) :]) if whole else None
+
+    def _first_fit(self, table: Table[Any], tries: Sequence[Move]) -> Table[Any] | None:
+        """The table after the first of these that looks right, such as a throw of as many cards."""
+        for move in tries:
+            after = deepcopy(table)
+            with suppress(InputError):  # with other cards, a throw or a redeal may not be possible
+                after.make(move)
+                if (log := after.logs[self._player]) == self._log[: len(log)]:
+                    return after
+        return None

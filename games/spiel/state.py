@@ -109,15 +109,15 @@ class GutsState(pyspiel.State):  # type: ignore[misc]
 
 
 class SimultaneousState(GutsState):
-    """All act at once. As one number, a joint action has a digit a player, player 0's lowest."""
+    """All act at once, but for an exchange. A joint action has a digit a player, 0's lowest."""
 
     def current_player(self) -> int:
-        return SIMULTANEOUS if self.table.turn >= 0 else self.table.turn
+        return SIMULTANEOUS if self.table.turn >= 0 and self.table.at_once else self.table.turn
 
     def follow(self, moves: Sequence[Move]) -> None:
-        chosen: list[int] = []  # by seat
+        chosen: list[Move] = []  # by seat
         for move in moves:
-            if isinstance(move, tuple):
+            if self.current_player() != SIMULTANEOUS:
                 super().follow([move])
                 continue
             chosen.append(move)
@@ -130,10 +130,10 @@ class SimultaneousState(GutsState):
         return list(legal if player >= 0 else range(len(legal) ** self.num_players()))
 
     def _apply_action(self, action: int) -> None:
-        if self.table.turn == CHANCE:
-            super()._apply_action(action)
-        else:
+        if self.current_player() == SIMULTANEOUS:
             self._apply_actions(self._by_player(action))
+        else:
+            super()._apply_action(action)
 
     def _apply_actions(self, actions: Sequence[int]) -> None:
         returns = self.returns()

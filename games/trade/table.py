@@ -43,6 +43,11 @@ class TradeTable(Table[TradeRules]):
         # A cent to spare keeps rounding in the sum of the lives inside the bound.
         return self.pot / self.rules.seats + self.rules.lives * self.rules.ante + 0.01
 
+    @property
+    def prize(self) -> float:
+        """There are no antes, so it is the most that the pot can come to."""
+        return self.pot + (sum(self.lives) - 1) * self.rules.ante
+
     def seat_of(self, player: int) -> int:
         return self.players.index(player)
 

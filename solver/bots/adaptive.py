@@ -11,6 +11,7 @@ from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.order import most_declarations, next_to_declare, went_in
 from games.drop.ranking import hands
+from games.drop.rules import drop_rules
 from games.drop.stakes import in_proportion_up_to, pots_play_alike
 from games.envs import Shown, Views
 from games.envs.views import HIDDEN, UNASKED, spots_after
@@ -20,12 +21,13 @@ from games.table import DUMMY, IN, OUT, Event, Kind, View
 from solver.algorithms.pot_grid import rung_near
 from solver.bots.bot import BatchBot
 from solver.bots.built_in import PlaybookBot
-from solver.bots.strategy import Strategy, drop_rules
+from solver.bots.strategy import ANY_GAME, Strategy
 from solver.drop.exploitability import action_values
 from solver.reading.baseline import Baseline, Situations, pot_is_free
 from solver.reading.fitting import QUICK, fit_habits
 from solver.reading.habits import HabitualPlay
 from solver.reading.sightings import Sightings
+from solver.results.keeps import Keeps
 
 MARGIN = 0.01  # of the pot: what a hand must seem to gain before it leaves equilibrium
 FIRST_READ = 10  # hands; reads are then renewed each time the hands seen have doubled
@@ -37,7 +39,7 @@ _TREMBLE = 1e-6  # so that every spot is reached
 
 
 def check_adaptable(rules: Rules) -> None:
-    drop = drop_rules(rules, "the adaptive bot")
+    drop = drop_rules(rules, "the adaptive bot", ANY_GAME)
     if drop.legs or len(drop.ways) > 1:
         raise InputError(
             f"the adaptive bot plays neither for legs nor high-low, so not {rules.name}: "
@@ -79,6 +81,8 @@ class AdaptiveBot(BatchBot):
         return type(self)(self.equilibrium)
 
     def chances(self, view: View) -> Floats:
+        if OUT not in view.legal:
+            return self.equilibrium.chances(view)
         return self._reply(float(self._pot_alike(view.pot)), view.seat).chances(view)
 
     def batch_chances(self, views: Views) -> Floats:
@@ -87,6 +91,9 @@ class AdaptiveBot(BatchBot):
             tables = np.flatnonzero(pots == pot)
             chances[tables] = self._reply(pot, views.seat).batch_chances(views.take(tables))
         return chances
+
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        return self.equilibrium.keeps(pot, score)
 
     def game_over(self, view: View) -> None:
         self.watch(shown_in(self.rules, view.log), view.player)

@@ -1,8 +1,8 @@
 """What a bot is: something that turns one player's view into the chance of each legal action."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,10 +12,13 @@ from games.envs import Shown, Views
 from games.errors import InputError
 from games.rules import Rules
 from games.table import Table, View
+from solver.results.keeps import Keeps
 from solver.results.solution import Accuracy, worst
 
 if TYPE_CHECKING:
     from solver.rounds import Policy
+
+Play = TypeVar("Play")
 
 
 class Bot(ABC):
@@ -38,6 +41,10 @@ class Bot(ABC):
     def game_over(self, view: View) -> None:  # noqa: B027
         """Called with the player's last view of each game."""
 
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        """What it throws in an exchange, if that goes only by its cards and who is in."""
+        return None
+
     def rounds_policy(self) -> "Policy | None":
         """This bot at many tables of a game of rounds at once, if it can play so."""
         return None
@@ -59,6 +66,18 @@ class BatchBot(Bot):
     @abstractmethod
     def batch_chances(self, views: Views) -> Floats:
         """[table]: how often to go in, or where cards are passed, to pass the high one."""
+
+    def batch_throws(self, views: Views) -> Floats:
+        """[table, action], in an exchange."""
+        chances = np.zeros(views.legal.shape)
+        for keeps, tables in by_state(self.keeps, views.pot, views.score):
+            if keeps:
+                chances[tables] = keeps.batch_chances(views.take(tables))
+                continue
+            for table in tables.tolist():
+                view = views.at(table)
+                chances[table, view.legal] = self.checked_chances(view)
+        return chances
 
     def watch(self, shown: Shown, player: int) -> None:
         """Called after each round of declaring, at the tables where this bot is `player`."""
@@ -89,11 +108,30 @@ def batch_actions(
     Each bot is asked about its own tables only, and once if it has several places.
     """
     answering = np.where(views.asked, np.array([bots.index(bot) for bot in bots])[places], -1)
-    chances = np.zeros(len(views))
+    actions, luck = views.first_action, rng.random(len(views))
     for place in np.flatnonzero(np.bincount(answering + 1)[1:]).tolist():
-        tables = np.flatnonzero(answering == place)
-        chances[tables] = bots[place].batch_chances(views.take(tables))
-    return views.first_action + (rng.random(len(views)) < chances)
+        tables, bot = np.flatnonzero(answering == place), bots[place]
+        if views.exchanging:
+            totals = bot.batch_throws(views.take(tables)).cumsum(axis=1)
+            actions[tables] = (totals <= luck[tables, None] * totals[:, -1:]).sum(axis=1)
+        else:
+            actions[tables] += luck[tables] < bot.batch_chances(views.take(tables))
+    return actions
+
+
+def by_state(
+    play_at: Callable[[float, tuple[int, ...]], Play], pots: Floats, scores: Ints
+) -> list[tuple[Play, Ints]]:
+    """Each different play at some tables, and those tables. Each pot and score is asked once."""
+    code = np.unique(pots, return_inverse=True)[1]
+    for legs in scores.T:  # far quicker than sorting whole rows
+        code = code * (legs.max(initial=0) + 1) + legs
+    _, first, state = np.unique(code, return_index=True, return_inverse=True)
+    plays = map(play_at, pots[first].tolist(), map(tuple, scores[first].tolist()))
+    places: dict[Play, int] = {}
+    place = np.array([places.setdefault(play, len(places)) for play in plays], int)[state]
+    tables = np.split(np.argsort(place, kind="stable"), np.bincount(place).cumsum())
+    return list(zip(places, tables, strict=False))
 
 
 def worst_accuracy(bots: Iterable[Bot]) -> Accuracy | None:

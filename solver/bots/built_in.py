@@ -5,13 +5,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats
 from games.envs import Views
 from games.rules import Rules
 from games.table import IN, OUT, View
-from solver.bots.bot import BatchBot
-from solver.bots.strategy import go_in_table
+from solver.bots.bot import BatchBot, by_state
+from solver.bots.strategy import DeclaringBot, go_in_table
 from solver.families import make_playbook
+from solver.results.keeps import Keeps
 from solver.results.playbook import Playbook
 from solver.results.solution import Solution
 
@@ -42,18 +43,13 @@ class PlaybookBot(BatchBot):
             chances[table] = self.chances(views.at(table))[IN]
         tables = np.flatnonzero(declares & (views.round == 0))
         spot, hand = views.spot, views.hand
-        for solution, among in self.solutions(views.pot[tables], views.score[tables]):
+        for solution, among in by_state(self.playbook.at, views.pot[tables], views.score[tables]):
             played = tables[among]
             chances[played] = self.go_in(solution)[spot[played], hand[played]]
         return chances
 
-    def solutions(self, pots: Floats, scores: Ints) -> list[tuple[Solution, Ints]]:
-        """Each solution that some of these tables play by, and those tables."""
-        first, state = group_states(pots, scores)
-        states = zip(pots[first].tolist(), map(tuple, scores[first].tolist()), strict=True)
-        places: dict[Solution, int] = {}
-        place = [places.setdefault(self.playbook.at(*each), len(places)) for each in states]
-        return list(zip(places, members(np.array(place, int)[state]), strict=True))
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        return self.playbook.at(pot, score).keeps
 
     def go_in(self, solution: Solution) -> Floats:
         """[spot, hand]."""
@@ -76,7 +72,7 @@ class SolutionBot(PlaybookBot):
 
 
 class MistakenBot(BatchBot):
-    """Plays as another bot does, but takes some other action `rate` of the time."""
+    """Plays as another bot does, but takes another action `rate` of the time, bar in exchanges."""
 
     def __init__(self, sound: BatchBot, rate: float) -> None:
         super().__init__(sound.rules, f"mistakes:{rate:g}")
@@ -84,7 +80,11 @@ class MistakenBot(BatchBot):
 
     def chances(self, view: View) -> Floats:
         chances = self.sound.chances(view)
-        return self._spoil(chances, len(chances) - 1) if len(chances) > 1 else chances
+        throws = OUT not in view.legal and self.keeps(view.pot, view.score)
+        return chances if throws or len(chances) == 1 else self._spoil(chances, len(chances) - 1)
+
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        return self.sound.keeps(pot, score)
 
     def batch_chances(self, views: Views) -> Floats:
         return self._spoil(self.sound.batch_chances(views), 1)
@@ -111,41 +111,31 @@ class RandomBot(BatchBot):
     def batch_chances(self, views: Views) -> Floats:
         return np.full(len(views), 0.5)
 
+    def batch_throws(self, views: Views) -> Floats:
+        legal = views.legal
+        return np.asarray(legal / legal.sum(axis=1, keepdims=True))
+
     def rounds_policy(self) -> "Policy":
         from solver.rounds import fixed_policy
 
         return fixed_policy(self.rules, out=1.0, other=1.0)
 
 
-class StubbornBot(BatchBot):
+class StubbornBot(DeclaringBot):
     """Never goes in, or always does. With a choice of ways in, it takes each equally often."""
 
     def __init__(self, rules: Rules, goes_in: bool) -> None:
         super().__init__(rules, "always" if goes_in else "never")
         self.goes_in = goes_in
 
-    def chances(self, view: View) -> Floats:
-        first = np.arange(len(view.legal)) == 0
-        taken = ~first if self.goes_in and OUT in view.legal and len(first) > 1 else first
+    def declares(self, view: View) -> Floats:
+        taken = np.not_equal(view.legal, OUT) == self.goes_in
         return np.asarray(taken / taken.sum())
 
-    def batch_chances(self, views: Views) -> Floats:
-        return np.where(views.passing, 0.0, self.goes_in)
+    def batch_go_in(self, views: Views) -> Floats:
+        return np.full(len(views), float(self.goes_in))
 
     def rounds_policy(self) -> "Policy":
         from solver.rounds import fixed_policy
 
         return fixed_policy(self.rules, out=float(not self.goes_in), other=float(self.goes_in))
-
-
-def group_states(pots: Floats, scores: Ints) -> tuple[Ints, Ints]:
-    """One table for each different pot and score, and each table's place among those."""
-    code = np.unique(pots, return_inverse=True)[1]
-    for legs in scores.T:  # far quicker than sorting whole rows
-        code = code * (legs.max(initial=0) + 1) + legs
-    return np.unique(code, return_index=True, return_inverse=True)[1:]
-
-
-def members(groups: Ints) -> list[Ints]:
-    """The places of those in group 0, in group 1, and so on."""
-    return np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum())[:-1]

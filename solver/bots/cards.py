@@ -1,6 +1,6 @@
 """A bot that does just what a game's card says."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
@@ -28,13 +28,11 @@ class CardBot(BatchBot):
 
     def batch_chances(self, views: Views) -> Floats:
         """Reads the card once for each different situation among the tables."""
-        assert isinstance(self.card, DropCard)
+        card = cast(DropCard, self.card)
         known = np.column_stack([views.pot, views.score, views.before])
         _, tables, situation = np.unique(known, axis=0, return_index=True, return_inverse=True)
         go_in = [
-            self.card.go_in(
-                views.pot[t], views.score[t].tolist(), views.seat, views.before[t].tolist()
-            )
+            card.go_in(views.pot[t], views.score[t].tolist(), views.seat, views.before[t].tolist())
             for t in tables
         ]
         return np.where(views.passing, 0.0, np.array(go_in)[situation.ravel(), views.hand])

@@ -8,11 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from games.arrays import Floats
 from games.drop.ranking import hands
+from games.drop.rules import drop_rules
 from games.errors import InputError
 from games.hands import Hands
 from games.loading import rules_from
 from solver import files
-from solver.bots.strategy import Strategy, drop_rules, spots
+from solver.bots.strategy import ANY_GAME, Strategy, spots
 from solver.ranges import parse_range
 from solver.results.reply import ReplyBook
 from solver.results.solution import Solution
@@ -82,7 +83,9 @@ class _StrategyFile(BaseModel):
 
     def strategy(self, name: str) -> Strategy:
         seats = {} if self.seats is None else {"seats": self.seats}
-        rules = drop_rules(rules_from({"game": self.game} | self.rules | seats), "a strategy")
+        rules = drop_rules(
+            rules_from({"game": self.game} | self.rules | seats), "a strategy", ANY_GAME
+        )
         go_in = np.full((len(spots(rules)), len(hands(rules))), np.nan)
         for place, listed in enumerate(self.spots):
             fits = [listed.fits(*spot) for spot in spots(rules)]

@@ -15,6 +15,7 @@ from solver.bots.bot import BatchBot
 
 # [row, feature] -> [row, action], or [row] for the chance of the second of two legal actions
 Function = Callable[[NDArray[np.float32]], ArrayLike]
+_IN_PAIRS = (2, 4)  # in games with so many actions, every choice is between two
 _ROUNDING = 1e-3  # how far a row's sum may be from one
 
 
@@ -24,22 +25,23 @@ class FunctionBot(BatchBot):
     def __init__(self, rules: Rules, function: Function) -> None:
         super().__init__(rules, getattr(function, "__name__", type(function).__name__))
         self._function, self._table = function, new_table(rules)
-        self._actions = np.arange(len(self._table.action_names()))
+        self._actions = len(self._table.action_names())
 
     def chances(self, view: View) -> Floats:
-        legal = np.zeros((1, len(self._actions)), bool)
+        legal = np.zeros((1, self._actions), bool)
         legal[0, view.legal] = True
         return np.extract(legal, self._answers(self._table.observation(view)[None], legal))
 
     def batch_chances(self, views: Views) -> Floats:
-        beyond_first = self._actions - views.first_action[:, None]
-        legal = (beyond_first == 0) | (beyond_first == 1)
-        return np.extract(beyond_first == 1, self._answers(views.features(), legal))
+        return self.batch_throws(views)[np.arange(len(views)), views.first_action + 1]
+
+    def batch_throws(self, views: Views) -> Floats:
+        return self._answers(views.features(), views.legal)
 
     def _answers(self, observations: NDArray[np.float32], legal: Bools) -> Floats:
         """[row, action]. A row that gives the legal actions nothing takes them evenly."""
         given = np.asarray(self._function(observations), float)
-        if given.shape in ((len(legal),), (len(legal), 1)) and len(self._actions) != 3:
+        if given.shape in ((len(legal),), (len(legal), 1)) and self._actions in _IN_PAIRS:
             second = given.reshape(-1, 1)
             given = legal * np.where(legal.cumsum(axis=1) == 1, 1 - second, second)
         if given.shape != legal.shape:

@@ -2,16 +2,15 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from games.arrays import Floats
-from games.drop.ranking import hands
 from games.errors import InputError
-from games.hands import Hands
+from games.families import family
 from games.rules import Rules
-from games.trade.rules import TradeRules
-from games.trade.rules import hands as trade_hands
-from solver.bots.bot import Bot
-from solver.bots.strategy import KeepingBot, Strategy, drop_rules, spots
-from solver.ranges import describe_range, format_range, parse_player_range, read_range_file
+from games.table import IN
+from solver.bots.strategy import Strategy, range_hands, spots
+from solver.ranges import describe_range, parse_player_range, read_range_file
 
 
 def holds_range_text(path: str | Path) -> bool:
@@ -27,39 +26,24 @@ def holds_range_text(path: str | Path) -> bool:
         return True  # reading it names the fault
 
 
-def range_player(rules: Rules, source: str | Path) -> Bot:
+def range_player(rules: Rules, source: str | Path) -> Strategy:
     """From the range itself, or from the `Path` of a file that holds it."""
-    go_in = _go_in(rules, source)
-    if not isinstance(rules, TradeRules):
-        return Strategy(rules, go_in, str(source))
-    bot = KeepingBot(rules, format_range(go_in, _dealt(rules)))
-    bot.name = str(source)
-    return bot
+    return Strategy(rules, _go_in(rules, source), str(source))
 
 
 def range_words(rules: Rules, source: str | Path) -> str:
     """Such as "goes in with king-two high or better (34% of hands)"."""
-    go_in, verb = (
-        _go_in(rules, source),
-        "keeps" if isinstance(rules, TradeRules) else "goes in with",
-    )
-    if go_in.ndim == 1:
-        return f"{verb} {describe_range(go_in, _dealt(rules))}"
-    first = describe_range(go_in[0], _dealt(rules))
-    return f"has a range for each spot, and when first to declare {verb} {first}"
-
-
-def _dealt(rules: Rules) -> Hands:
-    if isinstance(rules, TradeRules):
-        return trade_hands(rules)
-    return hands(drop_rules(rules, "a range"))
+    go_in, action = _go_in(rules, source), family(rules.family).TABLE.ACTIONS[IN]
+    verb = "goes in with" if action == "in" else f"{action}s"
+    plays = f"{verb} {describe_range(np.atleast_2d(go_in)[0], range_hands(rules))}"
+    return "has a range for each spot, and when first to declare " * (go_in.ndim == 2) + plays
 
 
 def _go_in(rules: Rules, source: str | Path) -> Floats:
     if isinstance(source, str):
-        return parse_player_range(source, _dealt(rules))
-    go_in = read_range_file(source, _dealt(rules))
-    if go_in.ndim == 2 and len(go_in) != (count := len(spots(drop_rules(rules, "such a file")))):
+        return parse_player_range(source, range_hands(rules))
+    go_in = read_range_file(source, range_hands(rules))
+    if go_in.ndim == 2 and len(go_in) != (count := len(spots(rules))):
         raise InputError(
             f"{source} has ranges for {len(go_in)} spots, and this table has {count}: give the "
             "game and seats that it was written for"

@@ -1,5 +1,6 @@
 """A strategy: how often each hand goes in at each spot, whatever the pot and the score."""
 
+from abc import abstractmethod
 from functools import lru_cache
 
 import numpy as np
@@ -8,33 +9,62 @@ from numpy.typing import ArrayLike
 from games.arrays import Floats
 from games.declaring import declaring
 from games.drop import DropRules
-from games.drop.ranking import hands
+from games.drop.rules import drop_rules
 from games.envs import Views
 from games.errors import InputError
+from games.families import listed_hands
+from games.hands import Hands
 from games.rules import Rules
-from games.table import IN, View
-from games.trade.rules import TradeRules
-from games.trade.rules import hands as trade_hands
-from solver.bots.bot import BatchBot, Bot
-from solver.ranges import parse_player_range
+from games.table import OUT, View
+from solver.bots.bot import BatchBot
+from solver.results.keeps import Keeps
 from solver.results.solution import Solution
 
+ANY_GAME = "use equilibrium, mistakes:0.1, random, always or never"
 
-class Strategy(BatchBot):
+
+class DeclaringBot(BatchBot):
+    """Has a mind of its own only in declaring. It passes its lower card, and keeps plainly."""
+
+    @abstractmethod
+    def declares(self, view: View) -> Floats: ...
+
+    @abstractmethod
+    def batch_go_in(self, views: Views) -> Floats: ...
+
+    def chances(self, view: View) -> Floats:
+        if OUT in view.legal:
+            return self.declares(view)
+        keeps = self.keeps(view.pot, view.score)
+        return keeps.chances(view) if keeps else np.array([1.0, 0.0])
+
+    def batch_chances(self, views: Views) -> Floats:
+        return np.where(views.passing, 0.0, self.batch_go_in(views))
+
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        from solver.drop.exchange.choices import plain_keeps
+
+        rules = drop_rules(self.rules, "an exchange")
+        return plain_keeps(rules, pot) if rules.exchange else None
+
+
+class Strategy(DeclaringBot):
     """`go_in` is [hand] for one range everywhere, or [spot, hand] in the order of `spots`.
 
-    A range needs no list of the spots, so it plays at a table of any size.
+    A range needs no list of the spots, so it plays at a table of any size. In Pass the Trash it
+    holds the cards to keep.
     """
 
     rules: DropRules
 
     def __init__(self, rules: Rules, go_in: ArrayLike, name: str = "strategy") -> None:
-        super().__init__(drop_rules(rules, "a range or strategy"), name)
+        super().__init__(rules, name)
         try:
-            given, count = np.array(go_in, float), len(hands(self.rules))
+            given = np.array(go_in, float)
         except (TypeError, ValueError):
             raise InputError("go_in must be an array of numbers: give text to make_bot") from None
-        if given.shape != (count,) and given.shape != (shape := (len(spots(self.rules)), count)):
+        count = len(range_hands(rules))
+        if given.shape != (count,) and given.shape != (shape := (len(spots(rules)), count)):
             raise InputError(f"go_in must have shape {shape[1:]} or {shape}, not {given.shape}")
         if not ((given >= 0) & (given <= 1)).all():
             raise InputError("go_in must hold frequencies from 0 to 1")
@@ -43,53 +73,36 @@ class Strategy(BatchBot):
     @property
     def go_in(self) -> Floats:
         """[spot, hand]."""
-        shape = len(declaring(self.rules).spots), self._given.shape[-1]
-        return np.broadcast_to(self._given, shape)
+        return np.broadcast_to(self._given, (len(spots(self.rules)), self._given.shape[-1]))
 
-    def chances(self, view: View) -> Floats:
-        if IN not in view.legal:  # passing a card: keep the better one
-            return np.array([1.0, 0.0])
+    def declares(self, view: View) -> Floats:
         play = self._given
         if play.ndim == 2:
             play = play[declaring(self.rules).number(view.seat, view.before)]
-        go_in = play[hands(self.rules).of(view.cards)]
+        go_in = play[range_hands(self.rules).of(view.known)]
         return np.array([1 - go_in, go_in])
 
-    def batch_chances(self, views: Views) -> Floats:
+    def batch_go_in(self, views: Views) -> Floats:
         play = self._given
-        go_in = play[views.spot, views.hand] if play.ndim == 2 else play[views.hand]
-        return np.where(views.passing, 0.0, go_in)
-
-
-class KeepingBot(Bot):
-    """A range for a game of trading: keeps the cards in it, and offers any other."""
-
-    def __init__(self, rules: TradeRules, text: str) -> None:
-        super().__init__(rules, text)
-        self._cards = trade_hands(rules)
-        self._keep = parse_player_range(text, self._cards)
-
-    def chances(self, view: View) -> Floats:
-        keep = self._keep[self._cards.of(view.cards)]
-        return np.array([1 - keep, keep])
-
-
-def drop_rules(rules: Rules, needed_by: str) -> DropRules:
-    if not isinstance(rules, DropRules):
-        raise InputError(
-            f"{needed_by} needs a game with one drop a deal, and {rules.name} is not one: "
-            "use equilibrium, mistakes:0.1, random, always or never"
-        )
-    return rules
+        return play[views.spot, views.hand] if play.ndim == 2 else play[views.hand]
 
 
 @lru_cache(maxsize=64)
-def spots(rules: DropRules) -> tuple[tuple[int, tuple[str, ...]], ...]:
+def range_hands(rules: Rules) -> Hands:
+    """The hands that a range chooses from."""
+    if dealt := listed_hands(rules):
+        return dealt
+    raise InputError(f"{rules.name} has several rounds, so no range can play it: {ANY_GAME}")
+
+
+@lru_cache(maxsize=64)
+def spots(rules: Rules) -> tuple[tuple[int, tuple[str, ...]], ...]:
     """Each spot's seat, and the declarations that it has seen, in words."""
-    return tuple((spot.seat, spot.words) for spot in declaring(rules).spots)
+    found = declaring(drop_rules(rules, "a strategy", ANY_GAME)).spots
+    return tuple((spot.seat, spot.words) for spot in found)
 
 
 def go_in_table(solution: Solution) -> Floats:
     """[spot, hand]: a solution's play."""
-    rules = drop_rules(solution.rules, "a strategy")
-    return np.array([solution.listed_spot(before, seat).go_in for seat, before in spots(rules)])
+    listed = (solution.listed_spot(before, seat) for seat, before in spots(solution.rules))
+    return np.array([spot.go_in for spot in listed])

@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
-from games.drop.deal import PASS_LOW
 from games.envs.batched import MAX_TABLES
 from games.envs.seeded import GameCounter, check_seed, shuffled
 from games.envs.tables import Tables, Terms
 from games.errors import InputError
-from games.table import OUT, OVER, whole_number
-from solver.bots.bot import BatchBot, batch_actions
+from games.table import OVER, whole_number
+from solver.bots.bot import batch_actions
 from solver.gym.learner_table import LearnerTable
 from solver.gym.single import LearnerEnv, Observation
+from solver.matches.drop import can_batch
 
 _GAME_NUMBERS = 2**62  # so many that no two tables' runs of games meet
 
@@ -38,8 +38,7 @@ def vector_env(
     unlimited = max_episode_steps in (None, -1)
     most_steps = None if unlimited else whole_number(max_episode_steps, "max_episode_steps", 1)
     table = LearnerTable(*game, **arguments)
-    batch_bots = all(isinstance(bot, BatchBot) for bot in table.opponents)
-    if isinstance(table.rules, DropRules) and batch_bots and not render_mode:
+    if isinstance(table.rules, DropRules) and can_batch(table.opponents) and not render_mode:
         return LearnerVectorEnv(table, count, mode, most_steps)
 
     def single() -> Any:
@@ -63,7 +62,7 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._opponents, self._mode, self._most_steps = table.opponents, mode, most_steps or np.inf
-        self._actions = np.arange(len(table.opening.action_names()))
+        self._masks = np.zeros((num_envs, len(table.opening.action_names())), np.int8)
         self._runs, self._bots = GameCounter(), list[Any]()
         terms = Terms(self.rules, 0, table.opening.pot, table.opening.max_hands)
         self._tables = Tables.start(terms, np.zeros(num_envs, int))
@@ -108,17 +107,13 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
             self._finished = finished
         elif finished.any():
             final = self._final_info(finished, truncated & ~ended, cut_short)
+        seen = self._observe()
         info = self._info(cut_short & self._finished, np.ones_like(ended)) | final
-        return self._observe(), rewards, ended, truncated, info
+        return seen, rewards, ended, truncated, info
 
     def action_masks(self) -> Any:
         """[table, action]: 1 for each legal action."""
-        beyond_first = self._actions - self._first_actions()[:, None]
-        in_play = self._turn[:, None] != OVER
-        return ((beyond_first >= 0) & (beyond_first < 2) & in_play).astype(np.int8)
-
-    def _first_actions(self) -> Ints:
-        return np.where(self._tables.passing, PASS_LOW, OUT)
+        return self._masks.copy()
 
     def _reset_mask(self, options: dict[str, Any]) -> Bools:
         chosen = np.array(options.get("reset_mask", np.ones(self.num_envs, bool)))
@@ -141,21 +136,19 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
     def _legal(self, actions: Ints) -> Ints:
         if not self._bots or (self._mode == AutoresetMode.DISABLED and self._finished.any()):
             raise InputError("a table has no game in play: call reset() first")
-        if actions.shape != (self.num_envs,) or not np.isin(actions, self._actions).all():
-            raise InputError(
-                f"give an action, 0 to {self._actions[-1]}, for each of the {self.num_envs} tables"
-            )
-        first = self._first_actions()
-        return np.asarray(first + (actions == first + 1))
+        tables, count = self._masks.shape
+        if actions.shape != (tables,) or not np.isin(actions, range(count)).all():
+            raise InputError(f"give an action, 0 to {count - 1}, for each of the {tables} tables")
+        allowed = self._masks[np.arange(tables), actions.astype(int)]
+        return np.where(allowed, actions, self._masks.argmax(axis=1))
 
     def _let_the_bots_play(self) -> None:
         """Until each table is at the learner's turn, or past the last turn of its round."""
         tables, seats = self._tables, self.rules.seats
-        turns = tables.choices.shape[1]
-        for turn in range(turns):
+        for turn in range(tables.turns):
             here = np.flatnonzero(self._turn == turn)
             asked = tables.asked(turn, here)
-            self._turn[here[~asked]] = turns
+            self._turn[here[~asked]] += 1
             place = (turn + tables.deals[here] - self._player[here]) % seats  # the learner's is 0
             here, place = here[asked & (place > 0)], place[asked & (place > 0)]
             if len(here):
@@ -165,7 +158,7 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
 
     def _end_rounds(self) -> tuple[Floats, Bools, Bools]:
         """The learner's reward at each table, and whether its game ended or was cut short."""
-        done = np.flatnonzero(self._turn == self._tables.choices.shape[1])
+        done = np.flatnonzero(self._turn == self._tables.turns)
         rewards, (ended, cut_short) = np.zeros(self.num_envs), np.zeros((2, self.num_envs), bool)
         if not len(done):
             return rewards, ended, cut_short
@@ -191,10 +184,12 @@ class LearnerVectorEnv(VectorEnv[Any, Any, Any]):
         self._turn[free] = self._steps[free] = self._finished[free] = 0
 
     def _observe(self) -> Observation:
-        observations = np.zeros(self.observation_space.shape or (), np.float32)
+        """This sets the masks too. Both are all zeros where a game is over."""
+        observations, self._masks[:] = np.zeros(self.observation_space.shape or (), np.float32), 0
         for turn in np.flatnonzero(np.bincount(self._turn.clip(0))).tolist():
             here = np.flatnonzero(self._turn == turn)
-            observations[here] = self._tables.views(turn, here).features()
+            views = self._tables.views(turn, here)
+            observations[here], self._masks[here] = views.features(), views.legal
         return observations
 
     def _info(self, cut_short: Bools, given_at: Bools) -> dict[str, Any]:

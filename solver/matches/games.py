@@ -4,26 +4,24 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import starmap
 from math import ceil
-from typing import Any, NamedTuple, Self, TypeVar, cast
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from games.arrays import Bools, Floats, Ints
-from games.drop import DropRules
-from games.envs import BatchedGuts, SeededGame
+from games.envs import SeededGame
 from games.envs.seeded import check_seed, opening_table
-from games.rounds import RoundsRules
+from games.families import family_part
 from games.rules import Rules
 from games.spiel import MAX_HANDS
 from games.table import OVER, whole_number
-from solver.bots.bot import BatchBot, Bot, batch_actions
+from solver.bots.bot import Bot
 from solver.bots.from_openspiel import OpenSpielPlayer
 from solver.system.progress import track
 
 USUAL_MAX_HANDS = 100
 MAX_GAMES = 10**8
 MAX_JOBS = 256
-TABLES = 4096  # stepped at once; more would fall out of the cache
 
 T = TypeVar("T")
 
@@ -65,10 +63,7 @@ class Lineup:
 
     @property
     def batched(self) -> bool:
-        if isinstance(self.rules, RoundsRules):
-            return all(bot.rounds_policy() for bot in self.bots)
-        batch_bots = all(isinstance(bot, BatchBot) for bot in self.bots)
-        return batch_bots and isinstance(self.rules, DropRules)
+        return bool(family_part("solver.matches", self.rules.family).can_batch(self.bots))
 
     @property
     def sitting(self) -> int:
@@ -86,15 +81,9 @@ class Lineup:
         turned = first if self.rotates else 0
         bots = tuple(bot.fresh() for bot in self.bots[turned:] + self.bots[:turned])
         rng = np.random.default_rng([self.seed, numbers.start, first])
-        games, seated = Games.blank(len(numbers), len(bots)), replace(self, bots=bots)
-        if self.batched and isinstance(self.rules, RoundsRules):
-            from solver.rounds import play_games
-
-            policies = [policy for bot in bots if (policy := bot.rounds_policy())]
-            terms = self.seed, numbers, self.pot, self.max_hands
-            games = Games(*play_games(self.rules, policies, *terms))
-        else:
-            (_play_batched if self.batched else _play_singly)(seated, numbers, rng, games)
+        family = family_part("solver.matches", self.rules.family)
+        play = family.play_batch if self.batched else _play_singly
+        games: Games = play(replace(self, bots=bots), numbers, rng)
         money, lowest = (np.roll(by_player, turned, axis=1) for by_player in games[:2])
         return games._replace(money=money, lowest=lowest)
 
@@ -134,7 +123,8 @@ def sittings(games: int, size: int) -> list[range]:
     return [range(start, min(start + size, games)) for start in range(0, games, size)]
 
 
-def _play_singly(lineup: Lineup, numbers: range, rng: np.random.Generator, games: Games) -> None:
+def _play_singly(lineup: Lineup, numbers: range, rng: np.random.Generator) -> Games:
+    games = Games.blank(len(numbers), len(lineup.bots))
     for place, number in enumerate(numbers):
         game = SeededGame(lineup.rules, lineup.seed, number, lineup.pot, lineup.max_hands)
         table, money, pots = game.table, [], []
@@ -147,28 +137,4 @@ def _play_singly(lineup: Lineup, numbers: range, rng: np.random.Generator, games
         games.money[place], games.lowest[place] = table.money, np.min([*money, table.money], axis=0)
         games.hands[place], games.cut_short[place] = table.hands_played, table.cut_short
         games.biggest_pot[place] = max(pots)
-
-
-def _play_batched(lineup: Lineup, numbers: range, rng: np.random.Generator, games: Games) -> None:
-    bots = cast(tuple[BatchBot, ...], lineup.bots)
-    env = BatchedGuts(
-        lineup.rules,
-        TABLES,
-        seed=lineup.seed,
-        pot=lineup.pot,
-        max_hands=lineup.max_hands,
-        games=numbers,
-    )
-    games.lowest[:] = -lineup.pot / len(bots)
-    while len(env):
-        views = env.views()
-        outcome = env.step(batch_actions(bots, views.player, views, rng))
-        if outcome.shown is None:
-            continue
-        for player, bot in enumerate(bots):
-            bot.watch(outcome.shown, player)
-        place = (outcome.game - numbers.start) // numbers.step
-        games.money[place] = money = games.money[place] + outcome.rewards
-        games.lowest[place] = np.minimum(games.lowest[place], money)
-        games.hands[place], games.cut_short[place] = outcome.hands, outcome.cut_short
-        games.biggest_pot[place] = np.maximum(games.biggest_pot[place], views.pot)
+    return games

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from games.arrays import Floats
+from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.table import Table, View
-from games.trade.rules import TradeRules
 from solver.bots.bot import Bot
 from solver.bots.players import make_bots
 from solver.matches.games import Lineup
@@ -61,9 +61,7 @@ class Challenge:
 
     def _gain(self, lineup: Lineup) -> Gain:
         won = play_match(lineup, self._games_for(lineup)).earnings[0]
-        rules, pot = lineup.rules, lineup.pot
-        if isinstance(rules, TradeRules):  # it has no antes, so take the most that it can come to
-            pot += (rules.seats * rules.lives - 1) * rules.ante
+        pot = opening_table(lineup.rules, lineup.pot, 1).prize
         mean, low, high = (max(dollars / pot, 0.0) for dollars in (won.mean, *won.interval))
         return Gain(mean, (low, high))
 

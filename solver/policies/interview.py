@@ -2,23 +2,26 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal, NamedTuple
+from itertools import count, islice, takewhile
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
 from games.arrays import Floats, Ints
 from games.cards import Cards, every_holding
 from games.declaring import Decision, declaring
+from games.drop import DropRules, DropTable
 from games.drop.ranking import hands
+from games.drop.rules import drop_rules
 from games.envs import SeededGame, Views
 from games.errors import InputError
 from games.money import MAX_DOLLARS, MIN_DOLLARS
 from games.spiel import GutsState, spiel_game
-from games.table import IN, OUT, OVER, Move, View
+from games.table import CHANCE, IN, OUT, OVER, Move, View
 from solver.bots.bot import BatchBot, Bot
 from solver.bots.built_in import PlaybookBot
 from solver.bots.from_openspiel import OpenSpielPlayer
-from solver.bots.strategy import Strategy, drop_rules
+from solver.bots.strategy import ANY_GAME, Strategy
 from solver.system.progress import track
 
 # For one array, a few seconds' worth: past this, only some holdings of each hand are asked about.
@@ -26,6 +29,7 @@ QUESTIONS = 150_000
 QUESTIONS_IN_BATCHES = 3_000_000
 MOST_ARRAYS = 6  # times as many questions as those, in all
 BATCH = 50_000
+MOST_LISTED = 20_000_000  # holdings
 WATCHED = 6  # decisions for each hand that a game may last, to see what the answers depend on
 ALIKE = 1e-4  # a network's answers differ a little with the size of the batch
 
@@ -43,7 +47,7 @@ class Interview:
     """Each answer is [spot, hand]. A hand's holdings, as in the suits of A-9, are averaged."""
 
     def __init__(self, bot: Bot, pot: float, max_hands: int) -> None:
-        self.rules = drop_rules(bot.rules, "a strategy")
+        self.rules = drop_rules(bot.rules, "a strategy", ANY_GAME)
         self._bot, self._pot, self._max_hands = bot, pot, max_hands
         self._spots, self._hands = declaring(self.rules).spots, hands(self.rules)
         self._budget = QUESTIONS_IN_BATCHES if isinstance(bot, BatchBot) else QUESTIONS
@@ -96,7 +100,7 @@ class Interview:
     @cached_property
     def _holdings(self) -> Ints:
         """[holding, card]: all of them, or else as many of each hand as there is time for."""
-        every = every_holding(len(self.rules.deck), self.rules.cards).astype(int)
+        every = _every_holding(self.rules)
         if len(every) * len(self._spots) <= self._budget:
             return every
         each = max(self._budget // (len(self._spots) * len(self._hands)), 2)
@@ -114,7 +118,8 @@ class Interview:
             return bot.go_in
         if isinstance(bot, PlaybookBot):
             return bot.go_in(bot.playbook.at(pot, score))
-        holdings = self._holdings if every_suit else np.sort(self._hands.examples)
+        holdings = self._holdings if every_suit else self._hands.examples.copy()
+        holdings[:, : self.rules.cards].sort()
         self._asked += len(holdings) * len(self._spots)
         if self._asked > MOST_ARRAYS * self._budget:
             raise InputError(
@@ -161,7 +166,7 @@ class Interview:
         return [np.flatnonzero(seats == seat).tolist() for seat in range(self.rules.seats)]
 
     def _actions_before(self, spot: Decision) -> tuple[int, ...]:
-        return spot.before if self.rules.declare == "in-turn" else (OUT,) * spot.seat
+        return (OUT,) * spot.seat if self.rules.together else spot.before
 
     def _stage(self, pot: float, score: tuple[int, ...], earlier: tuple[Move, ...]) -> GutsState:
         """A game about to be dealt."""
@@ -173,7 +178,7 @@ class Interview:
         )
         state = game(pot, self._max_hands).new_initial_state()
         if any(score):
-            vars(state.table).update(legs=score)
+            cast(DropTable, state.table).legs = score
         state.follow(earlier)
         return state
 
@@ -190,7 +195,7 @@ class Interview:
     def _surprise(self, watched: _Watched, pot: float, score: tuple[int, ...]) -> float:
         """How far its play was from what it says of the same cards and spot in a first hand."""
         view = watched.view
-        dealt = _dealt(self._stage(pot, score, ()), view.seat, view.cards)
+        dealt = _dealt(self._stage(pot, score, ()), view.seat, view.known)
         state = _after({(): dealt}, self._actions_before(Decision(view.seat, view.before)))
         try:
             return abs(self._answer(self._bot, state) - watched.go_in)
@@ -226,13 +231,24 @@ class Interview:
             bot.game_over(table.view(player))
 
 
-def _dealt(stage: GutsState, seat: int, cards: Cards) -> GutsState:
-    """The next hand, in which `seat` holds `cards`, and the others hold any."""
+def _every_holding(rules: DropRules) -> Ints:
+    """[holding, card], each beside any public card."""
+    every, size = every_holding(len(rules.deck), rules.cards).astype(int), len(rules.deck)
+    if not rules.public_cards:
+        return every
+    if len(every) * size > MOST_LISTED:
+        raise InputError("this game has too many hands to be asked about: deal fewer cards")
+    holding, public = np.nonzero((every[..., None] != np.arange(size)).all(axis=1))
+    return np.column_stack([every[holding], public])
+
+
+def _dealt(stage: GutsState, seat: int, known: Cards) -> GutsState:
+    """The next hand, in which `seat` knows these cards, and the rest are any."""
     rules, state = stage.table.rules, stage.clone()
-    spare = (card for card in range(len(rules.deck)) if card not in cards)
-    state.follow(
-        [cards if s == seat else tuple(next(spare) for _ in cards) for s in range(rules.seats)]
-    )
+    spare = (card for card in range(len(rules.deck)) if card not in known)
+    given = {seat: known[: rules.cards], rules.seats: known[rules.cards :]}  # by place in the deal
+    for place in takewhile(lambda _: state.table.turn == CHANCE, count()):
+        state.follow([given.get(place) or tuple(islice(spare, state.table.cards_wanted))])
     return state  # type: ignore[no-any-return]
 
 

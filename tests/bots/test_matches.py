@@ -30,10 +30,20 @@ class OneTableAtATime(Bot):
         return self.bot.chances(view)
 
 
-@pytest.mark.parametrize("game", ["house", "nuclear-guts", "sixty-nine-ii"])
-def test_both_engines_record_the_same_games(game):
-    rules = load_rules(game, seats=3)
-    bots = tuple(make_bot(text, rules) for text in ("22+,A2+", ">=Q2", ">=K5"))
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("house", {}),
+        ("nuclear-guts", {}),
+        ("sixty-nine-ii", {}),
+        ("house", {"wild": "turned", "qualifier": "pair", "losers_pay": "winner"}),
+        ("house", {"exchange": 1, "exchange_fee": 0.05, "common": 1}),
+    ],
+)
+def test_both_engines_record_the_same_games(game, changes):
+    rules = load_rules(game, seats=3, **changes)
+    places = np.linspace(0, 1, len(hands(rules)))
+    bots = tuple(make_bot(1.0 * (places > folded), rules) for folded in (0.7, 0.4, 0.6))
     batched, singly = (
         Lineup(rules, seated, 3, 0.3, 8).play(range(5, 40, 2), first=1)
         for seated in (bots, tuple(map(OneTableAtATime, bots)))
