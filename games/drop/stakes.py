@@ -76,10 +76,11 @@ def best_folder_pays(rules: DropRules) -> bool:
     return bool(_tried(rules, _POTS).weenies.any())
 
 
+@lru_cache(maxsize=4096)
 def most_paid(rules: DropRules, pot: float) -> tuple[float, float]:
-    """The most that one seat pays in a hand with this pot, and the most that is then left."""
+    """The most that a seat pays in a hand, or gets from the house, and the most then left."""
     settled = _tried(rules, np.array([pot]))
-    return float((settled.took - settled.cash).max()), float(settled.pot.max())
+    return float(abs(settled.took - settled.cash).max()), float(settled.pot.max())
 
 
 @lru_cache(maxsize=64)

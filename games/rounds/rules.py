@@ -62,6 +62,10 @@ class RoundsRules(Rules):
         return Ranker(way, wild=self.schedule[round_].wild, ranks=self.deck.ranks)
 
     @property
+    def together(self) -> bool:
+        return self.declare == "together"
+
+    @property
     def pots(self) -> int:
         return len(self.schedule[0].ways)
 

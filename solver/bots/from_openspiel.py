@@ -66,18 +66,14 @@ class OpenSpielPlayer(Bot):
                 "give that, or seat strategy_of(policy), which plays every hand as its first"
             )
 
-    def game(self, pot: float, max_hands: int) -> GutsGame:
-        """A tensor's size follows the limit on hands, so a policy keeps its own."""
-        own = self.own_game
-        return _game(self.rules, pot, own.start.max_hands if own else max_hands)
-
     def take_turn(self, table: Table[Any], rng: np.random.Generator) -> int:
         return draw(table.legal_actions(), self.state_chances(self.state_at(table)), rng)
 
     def state_at(self, table: Table[Any]) -> GutsState:
         if table is not self._table:
             self._table, self._player = table, table.turn
-            self._state = self.game(table.first_pot, table.max_hands).new_initial_state()
+            game = game_like(self.own_game, self.rules, table.first_pot, table.max_hands)
+            self._state = game.new_initial_state()
             self._start()
         for action in self._state.actions_of(table.moves[len(self._state.table.moves) :]):
             self._hear(action)
@@ -218,6 +214,11 @@ class OpenSpielBots(OpenSpielPlayer):
     def _hear(self, action: int) -> None:
         if (actor := self._state.table.turn) != self._player:
             self._bots[self._player].inform_action(self._state, actor, action)
+
+
+def game_like(own: GutsGame | None, rules: Rules, pot: float, max_hands: int) -> GutsGame:
+    """A tensor's size follows the limit on hands, so a policy keeps that of its `own` game."""
+    return _game(rules, pot, own.start.max_hands if own else max_hands)
 
 
 def _step(bot: Any, state: GutsState) -> int:

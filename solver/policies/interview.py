@@ -16,11 +16,11 @@ from games.drop.rules import drop_rules
 from games.envs import SeededGame, Views
 from games.errors import InputError
 from games.money import MAX_DOLLARS, MIN_DOLLARS
-from games.spiel import GutsState, spiel_game
+from games.spiel import GutsState
 from games.table import CHANCE, IN, OUT, OVER, Move, View
 from solver.bots.bot import BatchBot, Bot
 from solver.bots.built_in import PlaybookBot
-from solver.bots.from_openspiel import OpenSpielPlayer
+from solver.bots.from_openspiel import OpenSpielPlayer, game_like
 from solver.bots.strategy import ANY_GAME, Strategy
 from solver.system.progress import track
 
@@ -170,13 +170,8 @@ class Interview:
 
     def _stage(self, pot: float, score: tuple[int, ...], earlier: tuple[Move, ...]) -> GutsState:
         """A game about to be dealt."""
-        bot = self._bot
-        game = (
-            bot.game
-            if isinstance(bot, OpenSpielPlayer)
-            else lambda *terms: spiel_game(self.rules, *terms)
-        )
-        state = game(pot, self._max_hands).new_initial_state()
+        own = self._bot.own_game if isinstance(self._bot, OpenSpielPlayer) else None
+        state = game_like(own, self.rules, pot, self._max_hands).new_initial_state()
         if any(score):
             cast(DropTable, state.table).legs = score
         state.follow(earlier)

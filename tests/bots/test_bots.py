@@ -152,7 +152,7 @@ def test_an_openspiel_bot_learns_from_every_hand_of_every_game(in_cpp):
         else:
             evaluate_bots.evaluate_bots(state, bots, rng)
         played += state.table.hands_played
-    assert bots[0].bot.reads.hands_seen == played > 6
+    assert bots[0].bot.hands_seen == played > 6
 
 
 @settings(max_examples=4)
@@ -205,7 +205,7 @@ def test_a_faulty_strategy_file_is_pointed_at(tmp_path, listed, cause):
         ("house", "mistakes:10", "rate from 0 to 1"),
         ("house", "missing.json", "cannot read"),
         ("house", np.ones(3), "shape"),
-        ("napalm", "22+", "one drop a deal"),
+        ("napalm", "22+", "no range can play it"),
         ("tennessee-guts", "adaptive", "neither for legs"),
     ],
 )

@@ -13,7 +13,6 @@ from games import InputError, load_rules
 from games.drop.ranking import hands
 from solver import solve
 from solver.bots import Bot, make_bot, match, simulate
-from solver.matches import games as playing
 from solver.matches.games import Lineup
 from solver.matches.statistics import Moments, Tally
 from solver.results.solution import Accuracy
@@ -99,7 +98,7 @@ def test_an_uncapped_pot_is_cut_short_before_it_overflows():
 
 def test_memory_does_not_grow_with_the_games(monkeypatch):
     monkeypatch.setattr(Lineup, "sitting", 500)
-    monkeypatch.setattr(playing, "TABLES", 500)
+    monkeypatch.setattr("solver.matches.drop.TABLES", 500)
     peaks = []
     for games in (30, 3000, 30_000):  # the first run loads what is needed
         tracemalloc.start()

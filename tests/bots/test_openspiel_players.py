@@ -190,4 +190,4 @@ def test_a_bot_learns_from_a_simultaneous_game():
     bots = [SpielBot(game, 0, "adaptive"), SpielBot(game, 1, "always")]
     for seed in range(4):
         evaluate_bots(game.new_initial_state(), bots, np.random.RandomState(seed))
-    assert bots[0].bot.reads.hands_seen == 3  # it hears of the last as the next one starts
+    assert bots[0].bot.hands_seen == 3  # it hears of the last as the next one starts
