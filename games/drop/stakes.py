@@ -35,13 +35,14 @@ def in_proportion_up_to(rules: DropRules) -> float:
     def holds(cents: Floats) -> Bools:
         return np.asarray(abs(_in_pots(rules, cents / 100) - smallest).max(axis=(1, 2)) < _CLOSE)
 
-    low, high = 0.0, 100 * POT_LIMIT
-    if holds(100 * _POTS).all():
+    if rules.cap is None and holds(100 * _POTS).all():
         return np.inf
+    low, high, likely = 0.0, 100 * POT_LIMIT, round(100 * (rules.cap or MIN_DOLLARS))
+    cents = np.unique([1.0, likely // 2 + 1, likely, likely + 1])  # these mostly settle it at once
     while high - low > 1:
-        cents = np.unique(np.geomspace(low + 1, high - 1, 12).round())
         kept = int(np.logical_and.accumulate(holds(cents)).sum())
         low, high = np.array([low, *cents, high])[kept : kept + 2].tolist()
+        cents = np.unique(np.geomspace(low + 1, max(high - 1, low + 1), 12).round())
     return low / 100
 
 
