@@ -28,11 +28,10 @@ def test_above_the_grid_money_is_in_proportion_to_the_pot():
     assert GRID.read(np.array([1.0, 1, 1, 3]), 32) == 6
 
 
-def test_the_worst_read_spans_get_their_worst_pot_until_the_error_is_allowed():
-    pots, errors = np.array([1.5, 6, 12, 40]), np.array([1.0, 2, 3, 4])
-    assert GRID.refined(pots, errors, 1, 9).amounts == (1, 2, 4, 12, 16, 40)
-    assert GRID.refined(pots, errors, 1, 1).amounts == (1, 2, 4, 12, 16)
-    assert GRID.refined(pots, errors, 10, 9) == GRID
+def test_spans_are_split_by_how_badly_they_are_read():
+    errors = np.array([0, 0.1, 16])
+    assert GRID.refined(errors, 1, unit=1).amounts == (1, 2, 4, 6, 8, 11, 16)
+    assert GRID.refined(errors, 20, unit=1) == GRID
 
 
 @settings(max_examples=30)

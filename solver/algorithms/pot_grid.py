@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from games.arrays import Floats, Ints
 
+_MOST_PARTS = 8  # that one span is split into at once
+
 
 @dataclass(frozen=True)
 class PotGrid:
@@ -64,19 +66,18 @@ class PotGrid:
         off_line, beyond = abs((within - low) * (high - within)), (pots - within) * high
         return np.asarray((off_line + beyond) * (pots > 0))
 
-    def refined(self, pots: Floats, errors: Floats, allowed: float, most: int) -> "PotGrid":
-        """With up to `most` of `pots` added, to bring the sum of their `errors` within `allowed`.
+    def refined(self, errors: Floats, allowed: float, unit: float) -> "PotGrid":
+        """With spans split, so that the sum of their `errors` should come within `allowed`.
 
-        The spans whose pots are read worst each get their worst pot.
+        An error falls as the square of its span. Where they can be, new pots are whole `unit`s.
         """
-        places = self.pots.searchsorted(pots)  # below the grid and above it are spans too
-        by_span = np.bincount(places, errors, len(self) + 1)
-        added = []
-        for place in np.argsort(-by_span)[:most]:
-            if by_span.sum() > allowed:
-                added.append(pots[np.where(places == place, errors, -1).argmax()])
-                by_span[place] = 0
-        return self.of([*self.amounts, *added])
+        shares = np.cbrt(errors)  # of the new pots: this takes the fewest
+        parts = np.minimum(shares * np.sqrt(shares.sum() / allowed), _MOST_PARTS).round()
+        added: list[float] = []
+        for low, high, count in zip(self.pots, self.pots[1:], parts.astype(int), strict=False):
+            inner = np.geomspace(low, high, count + 1)[1:-1]
+            added += list(unit * (inner / unit).round() if high - low > 1.5 * unit else inner)
+        return self.of([*self.amounts, *filter(None, added)])
 
 
 def rung_near(pots: ArrayLike, unit: float, ratio: float) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
+from games.drop.stakes import pots_play_alike
 from solver.collusion.agreed import Agreed
 from solver.collusion.defence import Defence, Mix, Team
 from solver.collusion.sides import Sides
@@ -19,7 +20,7 @@ from solver.collusion.signals import Signals, can_list, team_deals
 from solver.collusion.tally import Facing, Tally, to_points, to_ties
 from solver.drop.continuation import Continuation, Transition
 from solver.drop.profiles import EndlessError
-from solver.drop.states import Seating, StateSpace, pots_play_alike
+from solver.drop.states import Seating, StateSpace
 from solver.families import make_playbook, solve
 from solver.results.solution import NORMAL_MARGIN
 from solver.system.progress import track

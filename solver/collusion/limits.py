@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from games.drop import DropRules
+from games.drop.stakes import keeps_money
 from games.errors import InputError
 from games.rules import Rules
 from solver.collusion.signals import SAMPLED, can_list
-from solver.drop.counters.counter import understood
+from solver.drop.counters.counter import Roles
 from solver.drop.counters.holdings import holdings
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.signed_decks import deck_count, exact_order
@@ -35,9 +36,8 @@ def checked_rules(rules: Rules) -> DropRules:
         f"for more than {MAX_SEATS_IN_TURN} seats in turn: use fewer": rules.declare == "in-turn"
         and rules.seats > MAX_SEATS_IN_TURN,
         "where a loss to two hands costs more: set both_multiple = 1": rules.both_multiple > 1,
-        "under these rules: start from house": not understood(
-            rules, OneWay.UNDERSTANDS | {"second_chance"}
-        ),
+        "under these rules: start from house": not keeps_money(rules)
+        or not OneWay.fitted(rules.replace(second_chance=False), Roles(tuple(range(rules.seats)))),
     }
     for cause, faulty in faults.items():
         if faulty:

@@ -57,7 +57,7 @@ class Sides:
     @cached_property
     def settings(self) -> Floats:
         """[dummy on top, cost of the top level, grade]: 1 where the grade has that cost."""
-        cost_of = self.tops.cost_of[self.held.levels[0]]
+        cost_of = self.tops.tier[self.held.levels[0]]
         by_cost = np.arange(self.tops.shape[-1])[:, None] == cost_of
         return np.array([by_cost] * (1 + (self.rules.dummy != "none")), float)
 
@@ -73,7 +73,5 @@ class Sides:
         for side, count in zip((list(seats), self.but(seats)), tied, strict=True):
             shown = self.shown[line, side]
             on_top[:, side] = shown & (shown.cumsum(axis=1) <= count)
-        best_at_cost = np.zeros(self.tops.shape[-1], int)
-        np.maximum.at(best_at_cost, self.tops.cost_of, np.arange(len(self.tops.cost_of)))
-        levels = np.hstack([on_top, dummy_on_top]) * best_at_cost[cost]
-        return Showdowns(self.went_in[line[:, 0]], self.tops.ranking.examples[levels])
+        levels = np.hstack([on_top, dummy_on_top]) * self.tops.stand_ins[cost]
+        return Showdowns(self.went_in[line[:, 0]], levels[None])

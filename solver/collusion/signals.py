@@ -180,7 +180,7 @@ def real_deals(rules: DropRules, hands: Ints) -> TeamDeals:
 
 def _spread_sample(rules: DropRules, members: int) -> Ints:
     """[member, deal]: every so-manyth of many deals, put in order of their two best hands."""
-    dealer = Dealer(rules, holdings(rules), np.zeros((0, 0)), np.random.default_rng(0))
+    dealer = Dealer(rules, np.zeros((0, 0)), np.random.default_rng(0))
     shuffles = SAMPLED * _DRAWN_FOR_EACH // len(rules.deck) // 10
     hands = np.hstack([dealer.deal(shuffles).hand[:members] for _ in range(10)])
     order = np.lexsort((*np.sort(hands, axis=0)[-2:], hands.argmax(axis=0)))

@@ -76,6 +76,15 @@ class Count:
         ]
         return replace(self, sums=sums)
 
+    def at(self, state: int) -> "Count":
+        """That state alone."""
+        locked, play = ([each[[state]] for each in part] for part in (self.locked, self.play))
+        sums, independent = (
+            [Sums(values[:, [state]], reach[[state]]) for values, reach in part]
+            for part in (self.sums, self.independent)
+        )
+        return Count(self.own, locked, play, sums, independent, self.whole, self.known)
+
     def least_reach(self, role: int) -> Floats:
         return self.independent[role].reach * (SLIP / 100 if self.whole else LEAST_KEPT)
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from solver.algorithms.cfr import Settings
 from solver.drop.count import CLEAR
+from solver.drop.counters.two_cards import TwoCards
 from solver.drop.stage_game import StageGame
 
+EXACT_TARGET = 1e-9  # for the house game and its like
 SHORT_DECK = 40  # with fewer cards, removal sways the play too much to be a mere correction
 ROUND_WORK = 2e7  # for the count after each round of a search
 SECOND_ORDER_WORK = 6e8  # values need card removal to second order, even at this price
 EXACT_WORK = 1.7e8  # the dearest exact count that a solve ends with
-STEP_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
+KEEN_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
 FEWEST_STEPS, MOST_STEPS = 100, 6400
 USUAL_SEATS = 6  # a larger table takes as many steps as this one would
 CALL_WORK = 1e4  # what a step costs however small it is
@@ -37,12 +39,14 @@ class Effort:
 def target(stage: StageGame, exact: bool) -> float:
     """The exploitability that a solve must reach."""
     rules = stage.rules
+    if isinstance(stage.counter, TwoCards):
+        return EXACT_TARGET
     if rules.second_chance:  # nearly every hand is indifferent to lying in wait, which slows CFR
         return 1e-4 if exact and rules.seats == 2 else 1e-3
     if exact and rules.seats == 2:
         return 1e-6
     if exact:
-        return 1e-4 if rules.seats == 3 or rules.declare == "together" else 1e-3
+        return 1e-4 if rules.seats == 3 or rules.together else 1e-3
     small = rules.hand_size <= 3 and rules.seats <= 10
     return 1e-4 if stage.continuation.space.even and small else 1e-3
 
@@ -71,7 +75,7 @@ def full_effort(stage: StageGame, settings: Settings) -> Effort:
     each = stage.work(_step_order(stage)) / 2 ** max(rules.seats - USUAL_SEATS, 0) + CALL_WORK
     fewest = 8 * FEWEST_STEPS if _step_order(stage) else FEWEST_STEPS
     steps = int(np.clip(SEARCH_WORK / each, fewest, MOST_STEPS))
-    if rules.declare == "together":  # one spot, whose last hand is cheap to settle
+    if rules.together:  # one spot, whose last hand is cheap to settle
         goal = min(target(stage, order == stage.exact_order) / 5, 5e-5)
         goal = min(goal, 1e-7) if order == stage.exact_order else goal
         goal, steps = (1e-12 if stage.counter.REMOVES_CARDS else goal), 160
@@ -79,13 +83,13 @@ def full_effort(stage: StageGame, settings: Settings) -> Effort:
         goal, steps = settings.target / (1 if order == stage.exact_order else 10), 4 * MOST_STEPS
     if settings.steps is not None:
         goal, steps = (goal if settings.target else 0.0), settings.steps
-    tidy = rules.declare == "in-turn" and settings.steps is settings.target is None
+    tidy = not rules.together and settings.steps is settings.target is None
     return replace(_effort(stage, goal, steps, order), mistake=CLEAR if tidy else np.inf)
 
 
 def quick_effort(stage: StageGame, order: int) -> Effort:
     """For later hands, of which there are many."""
-    together = stage.rules.declare == "together"
+    together = stage.rules.together
     effort = _effort(stage, PROFILE_GOAL, 160 if together else 400, order)
     return effort if together else replace(effort, first_round=50)
 
@@ -99,7 +103,7 @@ def overtime(stage: StageGame, effort: Effort, goal: float) -> Effort:
 
 def _effort(stage: StageGame, goal: float, steps: int, order: int) -> Effort:
     near = max(1, stage.order_for(1e6)) if len(stage.rules.deck) < SHORT_DECK else 1
-    first = 20 if stage.rules.declare == "together" else 100
+    first = 20 if stage.rules.together else 100
     return Effort(goal, steps, min(_step_order(stage), order), min(near, order), order, first)
 
 
@@ -107,9 +111,9 @@ def _step_order(stage: StageGame) -> int:
     """Where blockers decide much of the play, or the target is fine, they are felt at once."""
     rules = stage.rules
     if len(rules.deck) < SHORT_DECK:
-        return stage.order_for(STEP_WORK)
-    keen = rules.second_chance or (rules.seats == 2 and rules.declare == "in-turn")
-    return min(stage.order_for(3 * STEP_WORK), 1) if keen and len(stage.pots) == 1 else 0
+        return stage.order_for(KEEN_WORK)
+    keen = rules.second_chance or (rules.seats == 2 and not rules.together)
+    return min(stage.order_for(3 * KEEN_WORK), 1) if keen and len(stage.pots) == 1 else 0
 
 
 def _fine_order(stage: StageGame) -> int:
@@ -119,4 +123,4 @@ def _fine_order(stage: StageGame) -> int:
         return min(needed, max(stage.order_for(5 * ROUND_WORK), 1))
     if len(stage.rules.deck) < SHORT_DECK:
         return max(needed, cheap)
-    return max(needed, min(cheap, 3 if stage.rules.declare == "in-turn" else 2))
+    return max(needed, min(cheap, 3 if not stage.rules.together else 2))

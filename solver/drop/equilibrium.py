@@ -1,65 +1,80 @@
-"""The path of a solve: profile the later hands, search for this one's play, and measure it."""
+"""The path of a solve: play out the later hands, search for this one's play, and measure it."""
 
 from collections.abc import Sequence
 from dataclasses import astuple, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
-from games.arrays import Floats
+from games.arrays import Bools, Floats
+from games.declaring import declaring
 from games.drop import DropRules
 from solver.algorithms.cfr import USUAL, Settings
 from solver.drop import effort as efforts
-from solver.drop.answer import answer
-from solver.drop.continuation import Continuation
-from solver.drop.count import Count
-from solver.drop.measure import Measured
-from solver.drop.position import Position, check_solvable, position_at
-from solver.drop.profiles import MAX_WORK, Profile, too_large
+from solver.drop import finish
+from solver.drop.count import COMMON, Count
+from solver.drop.counters.two_cards import TwoCards
+from solver.drop.intervals import sharpen
+from solver.drop.measure import Measured, play_best
+from solver.drop.position import Position, check_solvable, position_at, threshold_stage
+from solver.drop.profiles import MAX_WORK, too_large
 from solver.drop.search import Search
-from solver.drop.solved import Solved
+from solver.drop.solved import ARRAYS, Solved
 from solver.drop.stage_game import StageGame
-from solver.drop.states import good_play
-from solver.drop.symmetric import symmetric_game
-from solver.results.solution import Solution
-from solver.system import cache
+from solver.results.solution import WIDEST_MARGIN, Solution, Spot
+from solver.system import cache, cores
 
 FELT_MISFIT = 1e-3  # what a counter leaves out is too small to sway the play, below this
+GUESS_STEPS = 12  # of CFR, which leave a threshold within a few hands of its place
 
 
 def solve(
-    rules: DropRules, pot: float, score: tuple[int, ...] = (), settings: Settings = USUAL
+    rules: DropRules,
+    pot: float,
+    score: tuple[int, ...] = (),
+    settings: Settings = USUAL,
+    hands: Sequence[int] | None = None,
 ) -> Solution:
+    """Values are made sure of in every common spot, and in any other when it is asked for.
+
+    If only some `hands` are wanted, just those are, and only in the spots that are asked for.
+    """
     position = position_at(rules, pot, score, settings)
-    return answer(position, solved(position))
+    found = solved(position) if hands is not None else _sure(position.like)
+    return _solution(position, found, hands)
 
 
-def solve_pots(rules: DropRules, pots: Sequence[float]) -> list[Solution]:
-    """One table at many pots. Where each is a game of its own, they are solved side by side."""
-    questions = [position_at(rules, pot) for pot in pots]
-    if not pots or not good_play(rules).even:
-        return [answer(position, solved(position)) for position in questions]
-    likes = sorted({position.like.pot for position in questions})
-    found = dict(zip(likes, _solved(questions[0].like, tuple(likes)), strict=True))
-    return [answer(position, found[position.like.pot]) for position in questions]
+def solve_pots(rules: DropRules, pots: Sequence[float], measured: bool = True) -> list[Solution]:
+    """One table at many pots. Where each is a game of its own, they are solved side by side.
+
+    Unless they are to be `measured` on real deals, any that are not exact give a lower bound.
+    """
+    positions = [position_at(rules, pot) for pot in pots]
+    likes = sorted({position.like.pot for position in positions})
+    side_by_side = pots and positions[0].space.even
+    found: dict[float, Solved] = {}
+    for some in [tuple(likes)] if side_by_side else [(pot,) for pot in likes]:
+        like = replace(positions[0].like, pot=some[0])
+        found |= dict(zip(some, _solved(like, some, measured), strict=True))
+    return [_solution(position, found[position.like.pot], None) for position in positions]
 
 
 def solved(position: Position) -> Solved:
-    return _solved(position.like, (position.like.pot,))[0]
+    return _solved(position.like, (position.like.pot,), True)[0]
 
 
 @lru_cache(maxsize=256)
-def _solved(position: Position, pots: tuple[float, ...]) -> list[Solved]:
+def _solved(position: Position, pots: tuple[float, ...], measured: bool) -> list[Solved]:
     """The house game is solved quicker than it can be read back."""
     check_solvable(position.rules)
-    if position.settings == USUAL and (exact := _solve_alike(position, pots, None)):
+    if position.settings == USUAL and (exact := _solve_exactly(position, pots, None)):
         return exact
 
     def compute() -> dict[str, object]:
-        found = enumerate(_solve(position, pots))
+        found = enumerate(_solve(position, pots, measured))
         return {f"{place} {k}": v for place, each in found for k, v in each.packed().items()}
 
-    key = "solve", position.rules, pots, position.score, astuple(position.settings)
+    key = "solve", position.rules, pots, position.score, astuple(position.settings), measured
     kept = [(*name.split(), value) for name, value in cache.remember(key, compute).items()]
     return [
         Solved.unpacked({name: value for its, name, value in kept if int(its) == place})
@@ -67,50 +82,100 @@ def _solved(position: Position, pots: tuple[float, ...]) -> list[Solved]:
     ]
 
 
-def _solve(position: Position, pots: tuple[float, ...]) -> list[Solved]:
-    space, settings, seating = position.space, position.settings, position.seating[0]
-    profile = position.profile()
-    stage = StageGame(
-        profile.continuation if profile else Continuation(space), [seating], np.array(pots)
-    )
+def _solve(position: Position, pots: tuple[float, ...], measured: bool) -> list[Solved]:
+    settings, stage = position.settings, position.stage(pots=pots)
     if stage.work(0) > MAX_WORK / 4:
-        raise too_large(space)
-    counts, trace = _search(stage, profile, settings)
-    rough = counts[0].play[0][:, 0]
-    found = _solve_alike(position, pots, rough) if settings.finish and space.even else None
+        raise too_large(position.space)
+    counts, trace = _search(stage, position)
+    found = _solve_exactly(position, pots, counts[0].play[0][:, 0]) if settings.finish else None
     if not found:
-        found = list(Measured(stage, counts, profile).results(settings.target, settings.finish))
+        counted = Measured(stage, counts, position.profile())
+        found = (
+            counted.results(settings.target, settings.finish) if measured else counted.estimates()
+        )
     if not trace:
         return found
     convergence = {"steps": [s for s, _ in trace], "exploitability": [e for _, e in trace]}
     return [replace(each, details={**each.details, "convergence": convergence}) for each in found]
 
 
-def _search(
-    stage: StageGame, profile: Profile | None, settings: Settings
-) -> tuple[list[Count], list[tuple[int, float]]]:
-    effort, space = efforts.full_effort(stage, settings), stage.continuation.space
+def _search(stage: StageGame, position: Position) -> tuple[list[Count], list[tuple[int, float]]]:
+    """The play, counted as finely as can be afforded; and its exploitability by step, if asked."""
+    settings, profile, order = position.settings, position.profile(), efforts.final_order(stage)
+    effort = efforts.full_effort(stage, settings)
     if profile and profile.exact and profile.gain <= max(effort.goal, 1e-8) and settings == USUAL:
         go_in = profile.go_in(stage.seatings[0], 1.0)
-        return stage.counts(stage.by_role(go_in[None]), profile.order), []
-    misfit, refits = stage.misfit(thorough=False), profile is None and not space.even
+        return stage.counts(stage.by_role(go_in[None]), max(profile.order, order)), []
+    misfit, refits = stage.misfit(), profile is None and not position.space.even
     search = Search(stage, settings, refits, misfit if misfit > FELT_MISFIT else 0.0)
-    counts = search.run(effort)
+    search.run(effort)
     enough = efforts.target(stage, effort.fine_order == stage.exact_order and not misfit) / 4
     if search.error > enough and settings.steps is settings.target is None:
-        counts = search.run(efforts.overtime(stage, effort, enough))
-    return counts, search.trace
+        search.run(efforts.overtime(stage, effort, enough))
+    return search.result(max(order, effort.fine_order)), search.trace
 
 
-def _solve_alike(
+def _solve_exactly(
     position: Position, pots: tuple[float, ...], rough: Floats | None
 ) -> list[Solved] | None:
-    if (table := symmetric_game(position.rules)) is None:
+    """The house game and its like, from `rough[pot, hand]` or else from a few steps of CFR."""
+    if not position.space.even or (stage := threshold_stage(position.rules, pots)) is None:
         return None
-    stage = table.stage(np.array(pots))
-    if (prices := table.prices(stage)) is None:
+    assert isinstance(stage.counter, TwoCards)
+    rough = Search(stage).guess(GUESS_STEPS)[0][:, 0] if rough is None else rough
+    plays: dict[bytes, Floats | None] = {}  # by prices, as all pots up to a cap play alike
+    keys = [(each.round(11) + 0).tobytes() for each in stage.counter.by_figure(stage.prices)]
+    for key, prices, go_in in zip(keys, stage.counter.by_figure(stage.prices), rough, strict=True):
+        if key not in plays:
+            start = finish.best_of_each_shape(go_in, stage.chances)
+            plays[key] = finish.exactly(partial(stage.counter.gains, prices), start, stage.chances)
+    if any(play is None for play in plays.values()):
         return None
-    plays = [play for play in table.plays(stage, prices, rough) if play is not None]
-    if len(plays) < len(pots):
-        return None
-    return table.results(stage, prices, plays, position.settings.target)
+    measured = Measured(stage, stage.counts([np.array([[plays[key]] for key in keys])], 0), None)
+    return measured.results(position.settings.target, True) if measured.exact else None
+
+
+@lru_cache(maxsize=256)
+def _sure(position: Position) -> Solved:
+    """With the values of every common spot made sure of."""
+    found = solved(position)
+    unsure = (found.reach.sum(axis=1) >= COMMON) & (found.margin.max(axis=1) > WIDEST_MARGIN)
+    if not unsure.any():
+        return found
+
+    def compute() -> dict[str, Floats]:
+        sure, stage = found.copy(), position.stage(found)
+        numbers = [n for own in stage.own for n in own.numbers.tolist() if unsure[n]]
+
+        def make_sure(number: int) -> None:
+            sharpen(stage, sure, number, np.flatnonzero(sure.margin[number] > WIDEST_MARGIN))
+
+        list(cores.each(make_sure, numbers, "Dealing", threads=True))
+        return {name: stage.table(stage.by_role(getattr(sure, name))) for name in ARRAYS}
+
+    return replace(found, **cache.remember(("common spots", *position.key), compute))
+
+
+def _solution(position: Position, found: Solved, hands: Sequence[int] | None) -> Solution:
+    wanted = np.isin(np.arange(found.go_in.shape[1]), hands) if hands is not None else None
+    return replace(position.solution(found), sharpen=partial(_sharpened, position, found, wanted))
+
+
+def _sharpened(position: Position, found: Solved, wanted: Bools | None, spot: Spot) -> Spot:
+    (seating, places), like = position.seating, position.like
+    roles = position.space.roles(seating)
+    seat = roles.seats[roles.of[places[spot.seat or 0]]]
+    number = declaring(position.rules).number(seat, [word == "in" for word in spot.before])
+    unsure = (found.margin[number] > WIDEST_MARGIN) & (True if wanted is None else wanted)
+    if not unsure.any():
+        return spot
+
+    def compute() -> dict[str, Floats]:
+        sure, stage = found.copy(), like.stage(found)
+        sharpen(stage, sure, number, np.flatnonzero(unsure))
+        if position.settings.finish and spot.reach < COMMON:
+            play_best(stage, sure, number)
+        return {name: getattr(sure, name)[..., [number], :] for name in ARRAYS}
+
+    sure = replace(found, **cache.remember(("one spot", *like.key, number, unsure), compute))
+    return sure.spot(0, position.pot, seat=spot.seat, before=spot.before, situation=spot.situation)

@@ -9,16 +9,14 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.drop import DropRules
-from games.drop.ranking import hands
+from games.drop.stakes import pots_play_alike
 from solver.drop.counters.lines import own_spots
-from solver.drop.effort import ROUND_WORK, quick_effort
-from solver.drop.measure import Measured
+from solver.drop.measure import solved_quickly
 from solver.drop.position import check_solvable, read_score
-from solver.drop.profiles import kept_profile, make_profile, stopped_profile
-from solver.drop.search import Search
-from solver.drop.solved import Solved
+from solver.drop.profiles import kept_profile, make_profile
+from solver.drop.solved import ARRAYS, Solved
 from solver.drop.stage_game import Policy, StageGame
-from solver.drop.states import Seating, StateSpace, pots_play_alike
+from solver.drop.states import Seating, StateSpace, seats_differ
 from solver.results.solution import Solution, worst
 
 _MORE_CAPS = (2.5, 5, 8, 15)
@@ -47,12 +45,11 @@ class Matchup:
         self.rules, self.pot = rules, pot
         kinds = list(dict.fromkeys(players))
         self.locks = {kind: policy for kind, policy in enumerate(kinds) if policy is not None}
-        self.space = self._course(tuple(map(kinds.index, players)))
-        make = partial(
-            stopped_profile if stopped else make_profile, self.space, self.locks, rough=rough
-        )
+        space = self._space(tuple(map(kinds.index, players)))
+        make = partial(make_profile, space, self.locks, rough=rough, stopped=stopped)
         whole_key = "best reply", rules, pot, stopped, rough, key
-        self.profile = make() if key is None else kept_profile(whole_key, self.space, make)
+        self.profile = make() if key is None else kept_profile(whole_key, space, make)
+        self.space = self.profile.continuation.space
         self._solved_at: dict[tuple[Seating, float], Solved] = {}
 
     @cached_property
@@ -73,45 +70,34 @@ class Matchup:
 
     def go_in(self, pot: float, score: tuple[int, ...] = ()) -> Floats:
         """[spot, hand]: player 0's play, in whichever seat each spot belongs to."""
-        tables = [
-            self.profile.go_in(self._seating(seat, score)[0], pot)
-            for seat in range(self.rules.seats)
-        ]
-        return self._own_rows(tables, score)
+        seatings = (self._seating(seat, score)[0] for seat in range(self.rules.seats))
+        return self._own_rows([self.profile.go_in(each, pot) for each in seatings], score)
 
     def solution(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         """The same with its values, solved for just this pot. Seat values are player 0's there."""
         rules, score = self.rules, read_score(self.rules, score)
         seatings = [self._seating(seat, score) for seat in range(rules.seats)]
-        by_seating = {seating: self._solved(seating, pot) for seating in dict(seatings)}
-        found = [by_seating[seating] for seating, _ in seatings]
+        found = [self._solved(seating, pot) for seating, _ in seatings]
         arrays: dict[str, Any] = {
-            name: self._own_rows([getattr(each, name) for each in found], score)
-            for name in ("go_in", "values", "reach", "margin")
+            name: self._own_rows([getattr(each, name) for each in found], score) for name in ARRAYS
         }
-        shares = [
-            each.shares[places[seat]]
-            for seat, (each, (_, places)) in enumerate(zip(found, seatings, strict=True))
-        ]
-        mine = replace(found[0], **arrays)
-        as_one = len(by_seating) == 1 and len(set(score)) <= 1 and not self.space.turns
-        return Solution(
-            rules=rules,
-            pot=pot,
-            hands=hands(rules).names,
-            spots=tuple(mine.spots(rules, pot, score, np.arange(rules.seats), as_one)),
-            seat_values=tuple(pot * float(share) for share in shares),
+        mine = replace(
+            found[0],
+            shares=np.array(
+                [found[seat].shares[at[seat]] for seat, (_, at) in enumerate(seatings)]
+            ),
             accuracy=worst([each.accuracy for each in found]),
-            score=score,
-            pot_growth=float(np.mean([each.next_pot for each in found])),
+            next_pot=float(np.mean([each.next_pot for each in found])),
+            **arrays,
         )
+        alike = len(dict(seatings)) == 1 and len(set(score)) <= 1 and not self.space.turns
+        solution = mine.solution(rules, pot, score, np.arange(rules.seats), alike)
+        return replace(solution, notes=(), details={})
 
     def _solved(self, seating: Seating, pot: float) -> Solved:
         if (seating, pot) not in self._solved_at:
             stage = StageGame(self.profile.continuation, [seating], np.array([pot]), self.locks)
-            order = max(self.profile.order, min(stage.order_for(ROUND_WORK), 2))
-            counts = Search(stage).run(quick_effort(stage, order))
-            self._solved_at[seating, pot] = next(Measured(stage, counts, self.profile).estimates())
+            self._solved_at[seating, pot] = solved_quickly(stage, self.profile)
         return self._solved_at[seating, pot]
 
     def _seating(self, seat: int, score: tuple[int, ...]) -> tuple[Seating, Ints]:
@@ -127,7 +113,7 @@ class Matchup:
             mine[..., own[seat].numbers, :] = table[..., own[place].numbers, :]
         return mine
 
-    def _course(self, kinds: tuple[int, ...]) -> StateSpace:
+    def _space(self, kinds: tuple[int, ...]) -> StateSpace:
         """Seats and the pot's size matter only if the rules or the locked players make them."""
         rules, pot, start = self.rules, self.pot, read_score(self.rules, ())
         tried = [
@@ -135,7 +121,7 @@ class Matchup:
         ]
         by_seat = any((tables[0] != tables[0][0]).any() for tables in tried)
         by_pot = any(not np.array_equal(table, tables[0]) for tables in tried for table in tables)
-        space = StateSpace(rules, kinds, rules.declare == "in-turn" or by_seat)
+        space = StateSpace(rules, kinds, seats_differ(rules) or by_seat)
         if pots_play_alike(rules) and not by_pot:
             return space
         space = replace(space, more_pots=(pot,))

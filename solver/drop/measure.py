@@ -1,175 +1,200 @@
 """From a play to a result: its values on the real deck, and how well it is solved."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from games.arrays import Floats
-from games.table import OUT
+from games.declaring import declaring
+from games.drop.stakes import keeps_money
+from games.table import IN, OUT
 from solver.drop import effort as efforts
-from solver.drop.accuracy import FIRST_SAMPLES, sampled_accuracy
-from solver.drop.count import COMMON, Count, count_doubt
-from solver.drop.margins import Spots
+from solver.drop.continuation import Transition
+from solver.drop.count import CLEAR, COMMON, Count, count_doubt
+from solver.drop.counters.counter import ROUNDING, Play
+from solver.drop.counters.showdowns import trials
+from solver.drop.counters.two_cards import TwoCards
+from solver.drop.intervals import FIRST_SAMPLES, deals_for, remainders, sampled_accuracy
 from solver.drop.passes import pass_values
 from solver.drop.profiles import Profile
-from solver.drop.samples import Deals, means
+from solver.drop.sampler import Sampler
+from solver.drop.search import Search
 from solver.drop.solved import Solved
 from solver.drop.stage_game import StageGame
-from solver.results.solution import WHOLE_GAME_TARGET, WIDEST_MARGIN, Accuracy
+from solver.results.solution import WHOLE_GAME_TARGET, Accuracy
 
-SPOT_WORK = (4e7, 3e6)  # to sample a spot: through `settle`, or with the payoffs at hand
 DOUBT_FELT = 0.5  # of an error in later hands, in a gain: the rest is the same for both actions
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
+ROUNDED = 0.02  # of the pot: how far values may be off where the finest count merges hands
+_DEALS_FOR_A_MEAN, _DEALS_FOR_A_GUESS = 100_000, 2000
 
 
 class Measured:
-    """A stage's play, counted as finely as can be afforded. It may need no `profile`."""
+    """A stage's play, from its `counts` to each order. It may need no `profile` of later hands."""
 
     def __init__(self, stage: StageGame, counts: list[Count], profile: Profile | None) -> None:
-        self.stage, self.profile, self.misfit = stage, profile, stage.misfit()
-        self.counts = counts
+        self.stage, self.counts, self.profile, self.misfit = stage, counts, profile, stage.misfit()
+        self.exact = counts[-1].whole and not self.misfit and (profile is None or profile.exact)
+        if self.exact and stage.counter.FITS_PRICES:
+            self.misfit = stage.misfit(thorough=True)
+            self.exact = not self.misfit
 
-    @property
-    def exact(self) -> bool:
-        return (
-            self.counts[-1].whole
-            and not self.misfit
-            and (self.profile is None or self.profile.exact)
-        )
+    def estimates(self, sampled: bool = False) -> list[Solved]:
+        """By state. Each claims no more than the count can be sure of.
 
-    def results(self, target: float | None, finish: bool) -> Iterator[Solved]:
-        """One for each state. Unless it is to `finish` the play, that is left just as it is."""
-        stage, play, order = self.stage, self.counts[0].play, efforts.final_order(self.stage)
-        if order >= len(self.counts):
-            self.counts = stage.counts(play, order)
-        if len(stage.pots) == 1 and self._cheaper_to_count_on():
-            self.counts = stage.counts(play, len(self.counts))
-        later = self._later()
-        for spots in self._spots():
-            sure = spots.make_sure(finish)
-            count, figures = self._count_of(spots), {k: v[spots.state] for k, v in later.items()}
-            worth = count.worth[spots.state]
-            if self.misfit:
-                deals = Deals(stage, spots.state, spots.go_in)
-                worth = worth + deals.mean_remainders(self.misfit)[0]
-            accuracy = self._accuracy(spots, count, figures["doubt"], target, FIRST_SAMPLES)
-            if stage.rules.passes and finish:
-                spots.values[OUT, stage.own[-1].numbers[0]] = pass_values(spots)
-            yield replace(self._solved(spots, worth, accuracy, figures), unsure=~sure)
-
-    def accuracy(self, samples: int) -> Accuracy:
-        """The first state's alone."""
-        doubt = self._later(counted=True)["doubt"][0]
-        return self._accuracy(next(self._spots()), self.counts[-1], doubt, None, samples)
-
-    def estimates(self) -> Iterator[Solved]:
-        """The same from the count alone, at once. It claims no more than it can be sure of."""
-        count, later = self.counts[-1], self._later(counted=True)
-        gains = count.gains * self.stage.solving
-        for spots in self._spots():
-            gain, target = float(gains[spots.state].max()), efforts.target(self.stage, False)
-            spots.margin += self.misfit
-            spots.go_in[...] = self.stage.table(count.play)[spots.state]
+        What the counter leaves out of the values may be `sampled`; else it widens their margins.
+        """
+        stage, count = self.stage, self.counts[-1]
+        by_order = [stage.table(each.values) for each in self.counts]
+        margin = count_doubt(by_order, count.whole, NEXT_ORDER).max(axis=0)
+        margin += ROUNDED * stage.counter.grades.rounded
+        if self.misfit and sampled:
+            means, margins = remainders(stage, count.play, self.misfit)
+            count, margin = count.plus(means), margin + stage.table(margins)
+        else:
+            margin += self.misfit
+        go_in, values, reach = map(stage.table, (count.play, count.values, count.reach))
+        later = self._later(_DEALS_FOR_A_MEAN if sampled else _DEALS_FOR_A_GUESS)
+        found, target = [], efforts.target(stage, self.exact)
+        for state, gain in enumerate((count.gains * stage.solving).max(axis=1).tolist()):
+            means_after: dict[str, Any] = {name: float(each[state]) for name, each in later.items()}
+            shares, details = self._shares(count.worth[state]), dict[str, Any]()
             accuracy = Accuracy(gain, "exact", target)
             if not self.exact:
-                doubt = float((spots.reach * spots.margin).sum(axis=1).max())
+                doubt = float((reach[state] * margin[state]).sum(axis=1).max())
                 accuracy = Accuracy(max(gain - doubt, 0.0), "lower-bound", target)
-            figures = {name: each[spots.state] for name, each in later.items()}
-            yield self._solved(spots, count.worth[spots.state], accuracy, figures)
+                details["count"] = {"order": len(self.counts) - 1, "exploitability": gain}
+            if self.profile:
+                here = stage.seatings[0], stage.pots[state]
+                details |= self.profile.details(*here, shares, means_after["doubt"])
+            arrays = go_in[state], values[:, state], reach[state], margin[state]
+            found.append(Solved(*arrays, shares, accuracy, details=details, **means_after))
+        return found
 
-    def _cheaper_to_count_on(self) -> bool:
-        """Whether one more order costs less than to sample the spots that are still unsure."""
-        stage, unsure = self.stage, 0
-        for spots in self._spots():
-            common = spots.reach.sum(axis=1) >= COMMON
-            unsure += int((common & (spots.margin.max(axis=1) > WIDEST_MARGIN)).sum())
-        each = SPOT_WORK[stage.counter.tops is not None or stage.rules.second_chance]
-        return stage.order_for(unsure * each) >= len(self.counts)
+    def results(self, target: float | None, finish: bool) -> list[Solved]:
+        """The same, measured. Unless it is to `finish` the play, that is left just as it is."""
+        found = []
+        for state, solved in enumerate(self.estimates(sampled=True)):
+            count = self.counts[-1].at(state)
+            stage = self.stage if self.exact and self.stage.rules.together else self.stage.at(state)
+            if finish and not stage.rules.together:
+                count = self._mend_rare_spots(stage, count, solved)
+            accuracy = self.accuracy(stage, count, solved, target)
+            if stage.rules.passes and finish:
+                solved.values[OUT, stage.own[-1].numbers[0]] = pass_values(stage, solved)
+            found.append(replace(solved, accuracy=accuracy))
+        return found
 
-    def _spots(self) -> Iterator[Spots]:
-        stage, count = self.stage, self.counts[-1]
-        values = [stage.table(each.values) for each in self.counts]
-        margin = count_doubt(values, count.whole, NEXT_ORDER).max(axis=0)
-        go_in, reach = stage.table(count.play), stage.table(count.reach)
-        for state in range(len(go_in)):
-            arrays = go_in[state], values[-1][:, state], reach[state], margin[state]
-            yield Spots(stage, state, *arrays, self.misfit)
-
-    def _accuracy(
-        self, spots: Spots, count: Count, doubt: float, target: float | None, samples: int
+    def accuracy(
+        self,
+        stage: StageGame,
+        count: Count,
+        solved: Solved,
+        target: float | None = None,
+        samples: int = FIRST_SAMPLES,
     ) -> Accuracy:
-        target = target or efforts.target(self.stage, self.exact)
-        found = Accuracy(float(count.gains[spots.state].max()), "exact", target)
+        """For one of the states."""
+        target = target or solved.accuracy.target
+        if self.profile and self.profile.modelled:  # no deal can show what the model leaves out
+            return replace(solved.accuracy, target=target)
+        found = Accuracy(float(count.gains.max()), "exact", target)
         if not self.exact:
-            found = sampled_accuracy(spots, count, DOUBT_FELT * doubt, target, samples)
+            doubt = DOUBT_FELT * solved.doubt
+            found = sampled_accuracy(stage, count, solved, doubt, target, samples)
         if self.profile and self.profile.gain > WHOLE_GAME_TARGET:  # the values rest on poor play
             top = max(found.interval[1] if found.interval else 0, self.profile.gain)
             return replace(found, method="sampled", interval=(0.0, top))
         return found
 
-    def _count_of(self, spots: Spots) -> Count:
-        """A whole count is made again if the play has changed where it is ever reached."""
-        count, table = self.counts[-1], self.stage.table(self.counts[0].play)
-        changed = (spots.reach * abs(spots.go_in - table[spots.state])).sum()
-        if not count.whole or changed < 1e-12 + count.gains[spots.state].max() / 1000:
+    def _mend_rare_spots(self, stage: StageGame, count: Count, solved: Solved) -> Count:
+        """A whole count is made again if that changes the play where it is ever reached."""
+        old = solved.go_in.copy()
+        for number in np.flatnonzero(solved.reach.sum(axis=1) < COMMON):
+            play_best(stage, solved, int(number))
+        changed = (solved.reach * abs(solved.go_in - old)).sum()
+        if not count.whole or changed < 1e-12 + count.gains.max() / 1000:
             return count
-        table[spots.state] = spots.go_in
-        return self.stage.counts(self.stage.by_role(table), len(self.counts) - 1)[-1]
+        return stage.counts(stage.by_role(solved.go_in[None]), len(self.counts) - 1)[-1]
 
-    def _later(self, counted: bool = False) -> dict[str, Floats]:
+    def _shares(self, worth: Floats) -> Floats:
+        """[seat]. Unless money leaves the table they sum to one, bar the count's error."""
+        shares = worth[list(self.stage.roles.of)]
+        if self.stage.continuation.space.even or (keeps_money(self.stage.rules) and not self.exact):
+            shares += (1 - shares.sum()) / len(shares)
+        return shares
+
+    def _later(self, deals: int) -> dict[str, Floats]:
         """By state, in pots: the means of what follows the hand."""
-        stage, continuation, play = self.stage, self.stage.continuation, self.counts[0].play
-        order = len(self.counts) - 1
+        stage, later, order = self.stage, self.stage.continuation, len(self.counts) - 1
         if stage.work(order) > efforts.ROUND_WORK / 4 and not self.counts[-1].whole:
             order = min(order, 1)
-        figures = {
-            "next_pot": lambda transition: transition.pot,
-            "pot_left": lambda transition: transition.settled.pot,
-        }
+        mean = _Means(stage, self.counts[0].play, order, deals)
+        found = {"next_pot": mean(lambda t: t.pot), "pot_left": mean(lambda t: t.settled.pot)}
         if stage.rules.legs_hold_pot:
-            figures["final_pot"] = continuation.payout
-        chances = stage.ending_chances(play, order)
-        found = {
-            name: means(stage, play, chances, figure, counted) for name, figure in figures.items()
-        }
-        found["doubt"] = abs(means(stage, play, chances, continuation.doubt, counted=True))
-        if self.profile is None and continuation.space.turns:  # later hands are this one again
+            found["final_pot"] = mean(later.payout)
+        doubt = np.zeros(len(stage.state_pots))
+        if self.profile:
+            doubt = abs(mean.counted(later.doubt))
+        elif not later.space.even:  # later hands are this one again
             worths = [count.worth for count in self.counts]
-            found["doubt"] = count_doubt(worths, self.counts[-1].whole, NEXT_ORDER).max(axis=1)
+            doubt = count_doubt(worths, self.counts[-1].whole, NEXT_ORDER).max(axis=1)
+        return found | {"doubt": doubt}
+
+
+class _Means:
+    """[state]: the mean of any money that follows from a hand, in pots."""
+
+    def __init__(self, stage: StageGame, play: Play, order: int, deals: int) -> None:
+        self.stage, self.play, self.deals = stage, play, deals
+        self.chances = stage.ending_chances(play, order)[:, :, 0].reshape(len(stage.state_pots), -1)
+
+    def counted(self, money: Callable[[Transition], Floats]) -> Floats:
+        return np.asarray((self.chances * self.stage.in_pots(money, self.stage.transitions)).sum(1))
+
+    def __call__(self, money: Callable[[Transition], Floats]) -> Floats:
+        """What the counter leaves out of it is left to a more general one, or else sampled."""
+        stage, found, some = self.stage, self.counted(money), trials(self.stage.rules)
+        by_role = stage.in_pots(money, stage.transitions)[..., None].repeat(len(stage.own), axis=-1)
+        reckons = partial(stage.counter.reckons, stage.counter.prices(by_role), 0)
+        misfits = (stage.in_pots(money, stage.after_trials) - reckons(some)).std(axis=1)
+        if misfits.max() > ROUNDING and isinstance(stage.counter, TwoCards):
+            usual = StageGame(stage.continuation, stage.seatings, stage.pots)
+            order = max(usual.order_for(efforts.ROUND_WORK / 10), 1)
+            return _Means(usual, self.play, order, self.deals)(money)
+        for state in np.flatnonzero(misfits > ROUNDING).tolist():
+            one = stage.at(state)
+            dealer = Sampler(one, stage.table(self.play)[state]).dealer()
+            dealt = dealer.showdowns(deals_for(misfits[state], self.deals))
+            true = one.in_pots(money, one.transitions_of(dealt))[0]
+            found[state] += (true - reckons(dealt)[state]).mean()
         return found
 
-    def _solved(
-        self, spots: Spots, worth: Floats, accuracy: Accuracy, later: dict[str, Any]
-    ) -> Solved:
-        doubt, details = float(later.pop("doubt")), dict[str, Any]()
-        shares = worth[list(self.stage.roles.of)]  # they sum to one, bar the count's error
-        if not self.exact:
-            gain = float(self.counts[-1].gains[spots.state].max())
-            details["count"] = {"order": len(self.counts) - 1, "exploitability": gain}
-        if self.profile:
-            details["later_hands"] = {"exploitability": self.profile.gain, "error": doubt}
-        if self.profile and len(pots := self.profile.continuation.pots) > 1:
-            seating = self.stage.continuation.space.remembered(self.stage.seatings[0])
-            values = (
-                pots[:, None] / self.stage.rules.seats
-                + self.profile.continuation.values_of(seating).edges
-            )
-            miss = self.profile.continuation.worst_miss(seating)
-            details["grid"] = {
-                "pots": pots.tolist(),
-                "seat_values": values.tolist(),
-                "worst_miss": miss,
-                "error": doubt,
-            }
-        return Solved(
-            spots.go_in,
-            spots.values,
-            spots.reach,
-            spots.margin,
-            shares=shares + (1 - shares.sum()) / len(shares) * (not self.exact),
-            accuracy=accuracy,
-            details=details,
-            next_pot=float(later["next_pot"]),
-            pot_left=float(later["pot_left"]),
-            final_pot=float(later["final_pot"]) if "final_pot" in later else None,
-        )
+
+def solved_quickly(stage: StageGame, profile: Profile | None) -> Solved:
+    """One state, against any later hands, with estimated values."""
+    order = max(stage.order_for(efforts.ROUND_WORK / 10), min(stage.exact_order, 1))
+    if stage.replies_alone:  # it takes few counts, so they can be finer
+        order = max(order, min(stage.order_for(efforts.ROUND_WORK), 2))
+    effort = efforts.quick_effort(stage, max(order, profile.order if profile else 0))
+    counts = Search(stage).run(effort if profile else replace(effort, goal=1e-6))
+    return Measured(stage, counts, profile).estimates()[0]
+
+
+def play_best(stage: StageGame, solved: Solved, number: int) -> None:
+    """Mend any clear mistake in a rare spot, in place. In a common one, others would pounce.
+
+    It changes what later seats believe, so their values become unsure.
+    """
+    old, follows = solved.go_in[number].copy(), declaring(stage.rules).follows
+    gain = solved.values[IN, number] - solved.values[OUT, number]
+    new = solved.go_in[number] = np.where(abs(gain) > CLEAR * stage.stakes[0], gain > 0, old)
+    changed, going_in = float(stage.chances @ abs(new - old)), float(stage.chances @ new)
+    for action, share in enumerate([1 - going_in, going_in] if changed else []):
+        following = [int(follows[number, action])]
+        for spot in following:
+            if spot >= 0:
+                solved.margin[spot] += changed / max(share, changed)
+                following += follows[spot].tolist()

@@ -16,7 +16,7 @@ from games.table import IN, OUT
 from solver.drop.continuation import ENDLESS
 from solver.drop.count import Count
 from solver.drop.counters.counter import Play
-from solver.drop.samples import remainders_by_spot
+from solver.drop.intervals import remainders
 from solver.drop.stage_game import StageGame
 
 MOST_WEIGHT = 2  # of a step in a spot, over the usual
@@ -30,7 +30,8 @@ class Model:
         self.stage, self.refits, self.misfit = stage, refits, misfit
         # A lone state comes straight back when nobody goes in. Tight play makes that weigh so much
         # that a refit now and then would lag, so its own edge is solved for at every step.
-        self.replays = refits and not stage.continuation.space.turns and len(stage.state_pots) == 1
+        lone_state = not stage.continuation.space.turns and len(stage.state_pots) == 1
+        self.replays = refits and lone_state and not stage.replies_alone
         self._corrections = [np.zeros((2, *shape)) for shape in stage.shapes]
         self._usual_reach = [np.zeros(shape) for shape in stage.shapes]
         self._more_values, self._more_worth = [*self._corrections], np.zeros(1)
@@ -64,33 +65,32 @@ class Model:
 
     def learn(self, near: Count, fine: Count) -> Count:
         """Take up what `fine` adds to `near`. Gives `fine`, with any remainder in it."""
-        if self.misfit:
-            fine = fine.plus(self._remainders_at(fine.play))
+        fine = self.with_remainders(fine)
         self._more_values = [new - old for new, old in zip(fine.values, near.values, strict=True)]
         self._more_worth = fine.worth - near.worth
         return fine
 
-    def correct(self, near: Count) -> Floats:
+    def with_remainders(self, count: Count) -> Count:
+        return count.plus(self._remainders_at(count.play)) if self.misfit else count
+
+    def correct(self, near: Count, refit: bool = True) -> Floats:
         """Set the model right at the play of `near`. Gives how far a refit moves the edges."""
         stage, play = self.stage, near.play
         for role, sums in enumerate(self._sweep.sums(stage.seated(play))):
             reach = self._usual_reach[role] = np.maximum(sums.reach, near.least_reach(role))
             found = stage.own[role].completed(sums.values, play[role]) / reach
             self._corrections[role] = near.values[role] + self._more_values[role] - found
-        if not self.refits:
+        if not (self.refits and refit):
             return np.zeros(1)
         moved = stage.refit(near.worth + self._more_worth, near.known, stage.ending_chances(play))
         self.count_to(self._order)
         return moved
 
     def _remainders_at(self, play: Play) -> list[Floats]:
-        chances = self.stage.counter.held.hands.chances
-        changes = [
-            (abs(new - old) @ chances).max()
-            for new, old in zip(play, self._sampled_at, strict=False)
-        ]
-        if max(changes, default=1) > STALE:
-            self._remainders = remainders_by_spot(self.stage, play, self.misfit)
+        chances = self.stage.chances
+        pairs = zip(play, self._sampled_at, strict=False)
+        if max(((abs(new - old) @ chances).max() for new, old in pairs), default=1) > STALE:
+            self._remainders = remainders(self.stage, play, self.misfit)[0]
             self._sampled_at = play
         return self._remainders
 
@@ -100,5 +100,4 @@ class Model:
         stage, (transition,) = self.stage, self.stage.transitions
         comes_back = np.array([seating == stage.seatings[0] for seating, _ in transition.seatings])
         again = (comes_back[transition.which] * transition.weights[0])[..., None]
-        cash = np.zeros_like(transition.settled.cash)
-        return stage.counter.prices(cash, cash + again)
+        return stage.counter.prices(again.repeat(len(stage.own), axis=-1))

@@ -1,22 +1,27 @@
 """What is asked of the solver, and whether it can be answered."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 
 from games.arrays import Ints
 from games.drop import DropRules
+from games.drop.stakes import pots_play_alike
 from games.errors import InputError
 from solver.algorithms.cfr import USUAL, Settings
 from solver.drop.continuation import Continuation, SeatingValues
+from solver.drop.counters.choice import threshold_counter
 from solver.drop.passes import check_passing
 from solver.drop.profiles import Profile, good_profile
+from solver.drop.sampler import Sampler
 from solver.drop.solved import Solved
 from solver.drop.stage_game import StageGame
-from solver.drop.states import Seating, StateSpace, good_play, pots_play_alike
+from solver.drop.states import Seating, StateSpace, good_play
+from solver.results.solution import Solution
 
 MAX_SEATS_IN_TURN = 10
+_DEALS_FOR_A_MEAN = 200_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,10 @@ class Position:
         pot = 1.0 if pots_play_alike(self.rules) else self.pot
         return Position(self.rules, pot, self.seating[0].legs, self.settings)
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        return self.rules, self.pot, self.score, astuple(self.settings)
+
     def profile(self) -> Profile | None:
         """For later hands. None where they give no edge, or are all this one again."""
         space = self.space
@@ -49,15 +58,35 @@ class Position:
             return None
         return good_profile(space, self.settings.seed)
 
-    def stage(self, solved: Solved) -> StageGame:
-        """The stage that `solved` came from, with the continuation that it was valued by."""
-        space, (seating, _), continuation = self.space, self.seating, Continuation(self.space)
-        if profile := self.profile():
-            continuation = profile.continuation
-        elif space.turns:
+    def stage(self, solved: Solved | None = None, pots: Sequence[float] = ()) -> StageGame:
+        """This hand, at other `pots` if given. If later hands are alike, `solved` values them."""
+        seating, profile = self.seating[0], self.profile()
+        continuation = profile.continuation if profile else Continuation(self.space)
+        if solved and not profile and not self.space.even:
             edges = solved.shares[None] - 1 / self.rules.seats
             continuation.known[seating] = SeatingValues(edges, np.zeros(1), np.zeros(1))
-        return StageGame(continuation, [seating], np.array([self.pot]))
+        return StageGame(continuation, [seating], np.array(pots or [self.pot]))
+
+    def solution(self, solved: Solved) -> Solution:
+        """In the asker's own seats and dollars."""
+        rules, (seating, places) = self.rules, self.seating
+        if (
+            self.space.even and rules.legs - 1 in self.score
+        ):  # play is as ever, but the race may end
+            stage = self.stage()
+            some = Sampler(stage, solved.go_in).dealer().showdowns(_DEALS_FOR_A_MEAN)
+            after = stage.continuation.after(seating._replace(legs=self.score), some, stage.pots)
+            solved = replace(solved, next_pot=float(after.pot.mean() / self.pot))
+        alike = len(self.space.roles(seating).seats) == 1
+        return solved.solution(rules, self.pot, self.score, places, alike)
+
+
+def threshold_stage(rules: DropRules, pots: Sequence[float]) -> StageGame | None:
+    """With the exact counter for play near a threshold, if these rules have one."""
+    space = good_play(rules)
+    if not space.even or (counter := threshold_counter(rules)) is None:
+        return None
+    return StageGame(Continuation(space), space.orbits[0], np.array(pots), counter=counter)
 
 
 def position_at(
@@ -78,7 +107,7 @@ def read_score(rules: DropRules, score: Sequence[int]) -> tuple[int, ...]:
 
 def check_solvable(rules: DropRules) -> None:
     check_passing(rules)
-    if rules.declare == "in-turn" and rules.seats > MAX_SEATS_IN_TURN:
+    if not rules.together and rules.seats > MAX_SEATS_IN_TURN:
         raise InputError(
             f"a game declared in turn is solved for up to {MAX_SEATS_IN_TURN} seats, not "
             f'{rules.seats}: use fewer, or set declare = "together"; it can still be played '

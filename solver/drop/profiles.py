@@ -1,4 +1,4 @@
-"""Play for the whole game, and what it is worth: every score at each of a few pots.
+"""A strategy profile for the whole game, and what it is worth: every score at each of a few pots.
 
 Scores are solved backwards from the last leg. Legs that pay nothing by themselves change the play
 so little that all their scores share the opening one's; values still go by the score.
@@ -15,19 +15,23 @@ from games.arrays import Floats
 from games.errors import InputError
 from solver.algorithms.cfr import Settings
 from solver.drop import effort as efforts
-from solver.drop.continuation import ENDLESS, Continuation, SeatingValues
+from solver.drop.continuation import ENDLESS, Continuation, SeatingValues, Transition
 from solver.drop.count import Count, count_doubt
-from solver.drop.counters.counter import Play, Roles
-from solver.drop.samples import Deals
+from solver.drop.intervals import deals_for, mean_remainders
 from solver.drop.search import Search
-from solver.drop.stage_game import Policy, StageGame
-from solver.drop.states import Seating, StateSpace
+from solver.drop.stage_game import STEP_WORK, Policy, StageGame
+from solver.drop.states import Seating, StateSpace, good_play
 from solver.system import cache
 from solver.system.progress import track
 
 MAX_STATES = 20_000
-MAX_WORK = 1.5e8  # for one pass over all the states that are solved: about ten minutes in all
-PROFILE_WORK = 3e7  # for one count of them all
+MAX_WORK = 1.5e8  # for one step in all the states that are solved: about ten minutes in all
+USUAL_WORK = 2e6  # past this fewer pots are solved, and none is added
+MODELLED_WORK = 5e6  # past this, a held pot in turn is valued as if all declared together
+MODELLED_SEATS = 8
+COUNT_WORK = 3e7  # for one count of all the states
+ALLOWED_DOUBT = 5e-3  # of the pot, before more pots are solved
+_REFINEMENTS = 2
 _DEALS_A_STATE = 1500  # for the mean of what a counter leaves out
 _NEXT_ORDER = 0.02  # of one order's change to a seat's worth, about what further orders add
 _NEGLIGIBLE = 1e-7
@@ -46,10 +50,15 @@ class Profile:
     gain: float = 0.0  # the most that a solved player gains in any hand, as a share of its pot
     exact: bool = True  # whether the values are counted over every deal, with no pots between
 
+    @property
+    def modelled(self) -> bool:
+        """Whether its values are another game's, so that it has no play of its own."""
+        return not self.plays
+
     def nearest(self, seating: Seating, pot: float) -> tuple[Seating, int]:
         """The solved state whose play stands for this one's."""
         seating = self.continuation.space.remembered(seating)
-        if seating not in self.plays:
+        if seating not in self.plays and not self.modelled:
             seating = seating._replace(legs=(0,) * len(seating.legs))
         return seating, int(self.continuation.grid.nearest(pot))
 
@@ -57,202 +66,276 @@ class Profile:
         seating, place = self.nearest(seating, pot)
         return np.asarray(self.plays[seating][place])
 
+    def details(self, seating: Seating, pot: float, shares: Floats, doubt: float) -> dict[str, Any]:
+        """For a hand that was solved against it, and gave the seats these `shares` of its pot."""
+        later, grid = self.continuation, self.continuation.grid
+        if self.modelled:
+            doubt += float(abs(shares - 1 / len(shares) - later.edges_at(seating, pot) / pot).max())
+        found = {"exploitability": self.gain, "error": doubt, "modelled": self.modelled}
+        if len(grid) == 1:
+            return {"later_hands": found}
+        known = later.values_of(later.space.remembered(seating)).edges
+        middles, gaps = (grid.pots[1:] + grid.pots[:-1]) / 2, np.diff(grid.pots)
+        by_pot = {
+            "pots": grid.pots.tolist(),
+            "seat_values": (grid.pots[:, None] / later.rules.seats + known).tolist(),
+            "worst_miss": float((grid.bends(known) * gaps**2 / 4 / middles).max()),
+            "error": doubt,
+        }
+        return {"later_hands": found, "grid": by_pot}
+
+
+class _AsIfTogether(Continuation):
+    """A race in turn, with the values of the same race declared together."""
+
+    def __init__(self, space: StateSpace, together: Continuation) -> None:
+        super().__init__(space)
+        self.together, self.grid, self.pots = together, together.grid, together.pots
+
+    def values_of(self, seating: Seating) -> SeatingValues:
+        sorted_seating, places = self.together.space.seating(*seating)
+        values = self.together.values_of(sorted_seating)
+        return values._replace(edges=values.edges[:, places])
+
 
 @lru_cache(maxsize=16)
 def good_profile(space: StateSpace, seed: int | None = None) -> Profile:
-    """The profile of a table where all play well. Slow ones are kept in the user's cache."""
-    key = "later hands", space.rules, space.turns, seed
+    """That of a table where all play well. Slow ones are kept in the user's cache."""
+    rules = space.rules
+    may_be_modelled = rules.legs_hold_pot and not rules.together and rules.seats <= MODELLED_SEATS
+    if may_be_modelled and _Planner(space, {}).work > MODELLED_WORK:
+        model = good_profile(good_play(rules.replace(declare="together", second_chance=False)))
+        return Profile(_AsIfTogether(space, model.continuation), gain=model.gain, exact=False)
+    key = "later hands", rules, space.turns, seed
     return kept_profile(key, space, lambda: make_profile(space, {}, seed))
 
 
-def kept_profile(key: object, space: StateSpace, make: Callable[[], Profile]) -> Profile:
-    return _unpacked(space, cache.remember(key, lambda: _packed(make())))
-
-
-def stopped_profile(space: StateSpace, locks: Mapping[int, Policy], rough: bool = False) -> Profile:
-    """Each hand as if it were the last, and what it leaves were shared evenly."""
-    profile = Profile(Continuation(space), exact=False)
-    for orbit in space.orbits:
-        stage = StageGame(profile.continuation, orbit, space.grid.pots, locks)
-        profile.order = _order(stage, len(space.orbits), locked=not rough)
-        profile.whole = profile.order == stage.exact_order
-        search = Search(stage)
-        _keep(
-            profile,
-            stage,
-            search.run(efforts.quick_effort(stage, profile.order))[0].play,
-            search.error,
-        )
-    return profile
-
-
 def make_profile(
-    space: StateSpace, locks: Mapping[int, Policy], seed: int | None = None, rough: bool = False
+    space: StateSpace,
+    locks: Mapping[int, Policy],
+    seed: int | None = None,
+    rough: bool = False,
+    stopped: bool = False,
 ) -> Profile:
-    if space.size > MAX_STATES:
+    """Pots are added where reading between them is found to be far off, while that is quick.
+
+    If the game is `stopped`, each hand is played as if what it leaves were then shared evenly.
+    """
+    planner = _Planner(space, locks, seed, rough)
+    if planner.work > USUAL_WORK and len(space.grid) > 1:
+        planner = _Planner(replace(space, few_pots=True), locks, seed, rough)
+    if planner.work > MAX_WORK:
         raise too_large(space)
-    profile, settings = Profile(Continuation(space)), Settings(seed=seed)
-    shared = space.has_scores and not space.rules.legs_hold_pot and not locks
-    opening = StageGame(profile.continuation, space.orbits[-1], space.grid.pots, locks)
-    stages = 1 if shared else space.size / len(opening.state_pots)
-    if stages * opening.work(0) * _crowding(space, opening.roles) > MAX_WORK:
-        raise too_large(space)
-    profile.order = _order(opening, stages, bool(locks) and not rough)
-    profile.whole = profile.order == opening.exact_order
-    if shared:
-        _solve_shared(profile, opening, settings)
-    for orbit in track([] if shared else space.orbits, "Solving later hands"):
-        _solve_orbit(
-            profile, StageGame(profile.continuation, orbit, space.grid.pots, locks), settings
-        )
+    if stopped:
+        return planner.stopped()
+    profile = planner.solve()
+    for _ in range(_REFINEMENTS):
+        if planner.work > USUAL_WORK or not (more := planner.pots_to_add()):
+            break
+        space = replace(planner.space, more_pots=(*planner.space.more_pots, *more))
+        planner = _Planner(space, locks, seed, rough)
+        profile = planner.solve()
     return profile
 
 
-def _crowding(space: StateSpace, opening: Roles) -> float:
-    """How much dearer the usual score is to count than the first, where more seats play alike."""
-    every = [space.roles(orbit[0]) for orbit in space.orbits]
-    work = np.mean([float(roles.lines * len(roles.seats)) for roles in every])
-    return float(work / (opening.lines * len(opening.seats)))
+class _Planner:
+    """Makes the profile of one state space. A `rough` one counts less card removal."""
 
+    def __init__(
+        self,
+        space: StateSpace,
+        locks: Mapping[int, Policy],
+        seed: int | None = None,
+        rough: bool = False,
+    ) -> None:
+        self.space, self.locks, self.settings = space, locks, Settings(seed=seed)
+        self.profile, self.work = Profile(Continuation(space)), np.inf
+        self.continuation = self.profile.continuation
+        self.misread = np.zeros(max(len(space.grid) - 1, 1))  # [span]: the error that it adds
+        if space.size > MAX_STATES:
+            return
+        self.shared = space.has_scores and space.turns and not (space.rules.legs_hold_pot or locks)
+        self.stages = 1 if self.shared else len(space.orbits)
+        self.opening = opening = self._stage(space.orbits[-1])
+        # The usual score is dearer to count than the first, at which more seats play alike.
+        roles = [space.roles(orbit[0]) for orbit in space.orbits[-self.stages :]]
+        lines = np.array([float(each.lines * len(each.seats)) for each in roles])
+        seatings = np.array([len(orbit) for orbit in space.orbits[-self.stages :]])
+        self.work = opening.work(0) * (lines @ seatings) / (lines[-1] * seatings[-1])
+        self.profile.order = self._order(for_values=bool(locks) and not rough)
+        self.profile.whole = self.profile.order == opening.exact_order
 
-def _order(opening: StageGame, stages: float, locked: bool) -> int:
-    """Exact where the profile can be; else enough for values. A reply is wanted for its values."""
-    if (
-        len(opening.pots) == 1
-        and opening.order_for(efforts.EXACT_WORK / 4 / stages) == opening.exact_order
-    ):
-        return opening.exact_order
-    needed = min(
-        opening.order_for(8 * PROFILE_WORK / stages) if locked else 1, 2, opening.exact_order
-    )
-    return max(opening.order_for(PROFILE_WORK / stages / 4), needed, min(opening.exact_order, 1))
+    def solve(self) -> Profile:
+        if self.shared:
+            self._solve_shared(self.opening)
+        for orbit in track([] if self.shared else self.space.orbits, "Solving later hands"):
+            self._solve_orbit(self._stage(orbit))
+        return self.profile
 
+    def stopped(self) -> Profile:
+        for orbit in track(self.space.orbits, "Solving later hands"):
+            search = Search(stage := self._stage(orbit))
+            search.run(efforts.quick_effort(stage, self.profile.order))
+            self._keep(search)
+        return replace(self.profile, exact=False)
 
-def _solve_orbit(profile: Profile, stage: StageGame, settings: Settings) -> None:
-    effort = efforts.quick_effort(stage, profile.order)
-    if profile.whole and len(stage.pots) == 1:
-        effort = replace(
-            effort, goal=efforts.full_effort(stage, settings).goal, steps=2 * effort.steps
-        )
-    search = Search(stage, settings, refits=True)
-    counts = search.run(effort)
-    chances = stage.ending_chances(counts[0].play, min(profile.order, 2))
-    worth, doubts = _worth(profile, stage, counts)
-    stage.refit(worth, counts[0].known, chances)
-    profile.continuation.close(stage.seatings, stage.transitions, chances, doubts)
-    _keep(profile, stage, counts[0].play, search.error)
-    if profile.continuation.must_end and profile.continuation.carried >= ENDLESS:
-        raise _endless(stage, profile.continuation.carried)
+    def pots_to_add(self) -> list[float]:
+        """None, if the values of a game's usual pots are sure enough."""
+        grid, rules = self.space.grid, self.space.rules
+        doubt = self.continuation.values_of(self.opening.seatings[0]).doubt / grid.pots
+        usual = (grid.pots >= rules.first_pot) & (grid.pots <= 4 * (rules.cap or rules.first_pot))
+        worst = doubt[usual].max(initial=0)
+        if worst < ALLOWED_DOUBT or self.misread.sum() < ALLOWED_DOUBT / 4:
+            return []
+        allowed = self.misread.sum() * ALLOWED_DOUBT / 2 / worst
+        finer = grid.refined(self.misread, allowed, rules.first_pot)
+        return sorted({*finer.amounts} - {*grid.amounts})
 
+    def _stage(self, orbit: tuple[Seating, ...]) -> StageGame:
+        stage = StageGame(self.continuation, orbit, self.space.grid.pots, self.locks)
+        stage.step_work = min(STEP_WORK, USUAL_WORK / self.stages)
+        return stage
 
-def _solve_shared(profile: Profile, stage: StageGame, settings: Settings) -> None:
-    """A rough play gives rough edges at every score, and the play is then solved against those."""
-    rough = Search(stage, settings).guess(12)
-    _value_every_score(profile, stage, stage.counts(rough, 0))
-    search = Search(stage, settings)
-    counts = search.run(efforts.quick_effort(stage, profile.order))
-    _value_every_score(profile, stage, counts)
-    _keep(profile, stage, counts[0].play, search.error)
-    profile.exact &= len(profile.continuation.space.orbits) == 1
+    def _order(self, for_values: bool) -> int:
+        """Exact where the profile can be; else enough for play, or `for_values`, as of a reply."""
+        opening, exact = self.opening, self.opening.exact_order
+        if (
+            len(opening.pots) == 1
+            and opening.order_for(efforts.EXACT_WORK / 4 / self.stages) == exact
+        ):
+            return exact
+        needed = min(opening.order_for(8 * COUNT_WORK / self.stages), 2) if for_values else 1
+        return min(max(opening.order_for(COUNT_WORK / 4 / self.stages), needed, 1), exact)
 
+    def _solve_orbit(self, stage: StageGame) -> None:
+        profile, effort = self.profile, efforts.quick_effort(stage, self.profile.order)
+        if profile.whole and len(stage.pots) == 1:
+            goal = efforts.full_effort(stage, self.settings).goal
+            effort = replace(effort, goal=goal, steps=2 * effort.steps)
+        search = Search(stage, self.settings, refits=True)
+        counts = search.run(effort)
+        chances = stage.ending_chances(counts[0].play, min(profile.order, 2))
+        worth, doubts = self._worth(stage, counts)
+        stage.refit(worth, counts[0].known, chances)
+        self._close(stage.seatings, stage.transitions, chances, doubts)
+        self._keep(search)
+        if self.continuation.must_end and self.continuation.carried >= ENDLESS:
+            raise _endless(stage, bool(self.locks))
 
-def _value_every_score(profile: Profile, stage: StageGame, counts: list[Count]) -> None:
-    """A hand's cash and its chances are the same at every score; only what follows differs."""
-    continuation, pots = profile.continuation, stage.pots
-    chances = stage.ending_chances(counts[0].play, min(len(counts) - 1, 1))[0]
-    worth, doubts = _worth(profile, stage, counts)
-    later = (chances[:, 0, :, None] * continuation.edges(stage.transitions[0])).sum(axis=1)
-    now = (worth[: len(pots)] - 1 / stage.rules.seats) * pots[:, None] - later
-    likely = abs(chances).max(axis=(0, 1)) > _NEGLIGIBLE
-    endings, chances = stage.counter.endings.take(likely), chances[..., likely]
-    for orbit in track(continuation.space.orbits, "Valuing later hands"):
-        transitions = [stage.transition(seating, endings, pots) for seating in orbit]
-        gaps = [
-            now
-            + (chances[:, 0, :, None] * continuation.edges(transition)).sum(axis=1)
-            - continuation.values_of(seating).edges
-            for seating, transition in zip(orbit, transitions, strict=True)
-        ]
-        each = np.array([chances] * len(orbit))
-        continuation.refit(orbit, transitions, each, np.array(gaps))
-        continuation.close(orbit, transitions, each, np.array([doubts[0]] * len(orbit)))
-    stage.reprice()
+    def _solve_shared(self, stage: StageGame) -> None:
+        """A rough play gives rough edges at every score, and the play is solved against those."""
+        rough = Search(stage, self.settings).guess(12)
+        self._value_every_score(stage, stage.counts(rough, 0))
+        search, self.misread = Search(stage, self.settings), 0 * self.misread
+        self._value_every_score(stage, search.run(efforts.quick_effort(stage, self.profile.order)))
+        self._keep(search)
+        self.profile.exact &= len(self.space.orbits) == 1
 
+    def _value_every_score(self, stage: StageGame, counts: list[Count]) -> None:
+        """A hand's cash and its chances are the same at every score; only what follows differs."""
+        later, pots = self.continuation, stage.pots
+        chances = stage.ending_chances(counts[0].play, min(len(counts) - 1, 1))[0]
+        worth, doubts = self._worth(stage, counts)
+        now = (worth[: len(pots)] - 1 / stage.rules.seats) * pots[:, None]
+        now -= (chances @ later.edges(stage.transitions[0]))[:, 0]
+        likely = abs(chances).max(axis=(0, 1)) > _NEGLIGIBLE
+        endings, chances = stage.counter.endings.take(likely), chances[..., likely]
+        for orbit in track(self.space.orbits, "Valuing later hands"):
+            transitions = [later.after(seating, endings, pots) for seating in orbit]
+            edges = np.array([now + (chances @ later.edges(each))[:, 0] for each in transitions])
+            gaps = edges - [later.values_of(seating).edges for seating in orbit]
+            each = np.array([chances] * len(orbit))
+            later.refit(orbit, transitions, each, gaps)
+            self._close(orbit, transitions, each, np.array([doubts[0]] * len(orbit)))
+        stage.reprice()
 
-def _worth(profile: Profile, stage: StageGame, counts: list[Count]) -> tuple[Floats, Floats]:
-    """[state, role] in pots; and about how far it is off, as [seating, pot] in dollars."""
-    worth, misfit = (
-        counts[-1].worth.copy(),
-        stage.misfit(thorough=profile.exact and profile.whole and len(stage.pots) == 1),
-    )
-    doubts = count_doubt([count.worth for count in counts], counts[-1].whole, _NEXT_ORDER).max(
-        axis=1
-    )
-    if misfit and len(counts) > 1 - stage.counter.REMOVES_CARDS:
-        for state, go_in in enumerate(stage.table(counts[0].play)):
-            mean, error = Deals(stage, state, go_in).mean_remainders(misfit, _DEALS_A_STATE)
-            worth[state] += mean
-            # Each hand of a game has its own sample, so their errors add as squares.
-            doubts[state] += error.max() / np.sqrt(1 + 2 * stage.rules.legs)
-    profile.exact &= not misfit
-    return worth, np.reshape(doubts * stage.state_pots, (len(stage.seatings), -1))
+    def _worth(self, stage: StageGame, counts: list[Count]) -> tuple[Floats, Floats]:
+        """[state, role] in pots; and about how far it is off, as [seating, pot] in dollars."""
+        profile, worths = self.profile, [count.worth for count in counts]
+        worth, doubts = worths[-1].copy(), count_doubt(worths, counts[-1].whole, _NEXT_ORDER).max(1)
+        may_be_exact = profile.exact and profile.whole and len(stage.pots) == 1
+        misfit = stage.misfit(thorough=may_be_exact and stage.counter.FITS_PRICES)
+        profile.exact &= counts[-1].whole and not misfit
+        if misfit and len(counts) > profile.order:
+            deals = deals_for(misfit, _DEALS_A_STATE)
+            for state, go_in in enumerate(stage.table(counts[0].play)):
+                mean, error = mean_remainders(stage.at(state), go_in, deals, seed=state)
+                worth[state] += mean
+                # Each hand of a game has its own sample, so their errors add as squares.
+                doubts[state] += error.max() / np.sqrt(1 + 2 * stage.rules.legs)
+        return worth, np.reshape(doubts * stage.state_pots, (len(stage.seatings), -1))
 
+    def _close(
+        self,
+        orbit: tuple[Seating, ...],
+        transitions: list[Transition],
+        chances: Floats,
+        doubts: Floats,
+    ) -> None:
+        self.continuation.close(orbit, transitions, chances, doubts)
+        pots = self.space.grid.pots[:, None]
+        for transition, by_ending in zip(transitions, chances[:, :, 0], strict=True):
+            errors = by_ending * self.continuation.misreading(transition) / pots
+            errors *= pots >= self.space.rules.first_pot
+            np.add.at(self.misread, transition.span, abs(errors))
 
-def _keep(profile: Profile, stage: StageGame, play: Play, gain: float) -> None:
-    tables = np.split(stage.table(play), len(stage.seatings))
-    profile.plays |= dict(zip(stage.seatings, tables, strict=True))
-    profile.gain = max(profile.gain, gain)
-    profile.exact &= profile.whole and len(stage.pots) == 1
+    def _keep(self, search: Search) -> None:
+        profile, stage = self.profile, search.stage
+        tables = np.split(stage.table(search.best[0].play), len(stage.seatings))
+        profile.plays |= dict(zip(stage.seatings, tables, strict=True))
+        profile.gain = max(profile.gain, search.error)
+        profile.exact &= profile.whole and len(stage.pots) == 1
 
 
 def too_large(space: StateSpace) -> InputError:
     rules = space.rules
-    cures = [
-        "fewer seats",
-        *["fewer legs"] * (rules.legs > 1),
-        *["no cap"] * (rules.cap is not None),
-    ]
+    cures = ["fewer seats", *["fewer legs"] * (rules.legs > 1), *["no cap"] * bool(rules.cap)]
     return InputError(
         f"this table has {space.size:,} scores and pots, which is too many to solve at its size: "
         f"try {' or '.join(cures)}; it can still be played with simple bots"
     )
 
 
-def _endless(stage: StageGame, carried: float) -> InputError:
-    if stage.rules.cap is not None:
-        return EndlessError(
-            "at this table a game all but never ends, so it has no finite value to give: "
-            "tighten the ranges, or use 'guts match'"
+def _endless(stage: StageGame, locked: bool) -> EndlessError:
+    rules, carried = stage.rules, stage.continuation.carried
+    where = (
+        f"at legs {','.join(map(str, stage.seatings[0].legs))}" if rules.legs else "at this table"
+    )
+    if rules.cap is None:
+        what, cure = f"the pot is expected to grow {carried:.3f} times a hand", "set a cap"
+    elif rules.cap_winnings:
+        what, cure = "a large pot is paid in as fast as it is won", "set cap_winnings = false"
+    else:
+        what, cure = (
+            "the pot is all but never won",
+            "try " + ("other rules", "tighter players")[locked],
         )
-    legs = ",".join(map(str, stage.seatings[0].legs))
-    where = f"at legs {legs}" if stage.rules.legs else "at this table"
     return EndlessError(
-        f"{where} the pot is expected to grow {carried:.3f} times a hand, so a game has no finite "
-        "value: set a cap, or use 'guts match'"
+        f"{where} {what}, so a game has no finite value: {cure}, or use 'guts match'"
     )
 
 
-def _packed(profile: Profile) -> dict[str, Any]:
-    known = profile.continuation.known
-    return {
-        "known": np.array(list(known)),
-        **{
-            name: np.array([getattr(each, name) for each in known.values()])
-            for name in SeatingValues._fields
-        },
-        "played": np.array(list(profile.plays)),
-        "plays": np.array(list(profile.plays.values())),
-        "figures": [profile.order, profile.whole, profile.gain, bool(profile.exact)],
-    }
+def kept_profile(key: object, space: StateSpace, make: Callable[[], Profile]) -> Profile:
+    """The profile that `make` gives for `space`, by way of the user's cache."""
 
+    def packed() -> dict[str, Any]:
+        profile = make()
+        later = profile.continuation
+        values = {n: [getattr(v, n) for v in later.known.values()] for n in SeatingValues._fields}
+        plays = {"played": list(profile.plays), "plays": list(profile.plays.values())}
+        arrays = values | plays | {"known": list(later.known)}
+        return {name: np.array(each) for name, each in arrays.items()} | {
+            "figures": [profile.order, profile.whole, profile.gain, bool(profile.exact)],
+            "space": [later.space.more_pots, later.space.few_pots, later.heavy_tail],
+        }
 
-def _unpacked(space: StateSpace, kept: Mapping[str, Any]) -> Profile:
-    def seatings(name: str) -> list[Seating]:
-        return [Seating(*map(tuple, each)) for each in kept[name].tolist()]
+    def by_seating(name: str, values: Any) -> dict[Seating, Any]:
+        seatings = (Seating(*map(tuple, each)) for each in kept[name].tolist())
+        return dict(zip(seatings, values, strict=True))
 
-    continuation = Continuation(space)
-    values = map(SeatingValues, *(kept[name] for name in SeatingValues._fields))
-    continuation.known = dict(zip(seatings("known"), values, strict=True))
-    return Profile(
-        continuation, dict(zip(seatings("played"), kept["plays"], strict=True)), *kept["figures"]
-    )
+    kept = cache.remember(key, packed)
+    more_pots, few_pots, heavy_tail = kept["space"]
+    later = Continuation(replace(space, more_pots=tuple(more_pots), few_pots=few_pots))
+    later.known = by_seating("known", map(SeatingValues, *(kept[n] for n in SeatingValues._fields)))
+    later.heavy_tail = heavy_tail
+    return Profile(later, by_seating("played", kept["plays"]), *kept["figures"])

@@ -11,12 +11,12 @@ from games.arrays import Floats
 from games.drop import DropRules
 from games.table import IN
 from solver.algorithms.cfr import USUAL, Cfr, Settings
+from solver.algorithms.logit_path import logit_path
 from solver.algorithms.newton import MOST_TRIED
-from solver.drop import thresholds
+from solver.drop import finish
 from solver.drop.count import SLIP, Count
 from solver.drop.counters.counter import Play
-from solver.drop.effort import Effort
-from solver.drop.logit_path import logit_path
+from solver.drop.effort import Effort, target
 from solver.drop.model import Model
 from solver.drop.stage_game import StageGame
 from solver.system.progress import track
@@ -24,6 +24,9 @@ from solver.system.progress import track
 STEPS_PER_COUNT = 25
 LONGEST_ROUND = 400
 FINISHES = 4  # tries at thresholds after a round, each with the corrections of the last
+MOST_REPLIES = 30
+PATIENCE = 6  # replies in a row that let the pot grow for ever, before that is believed
+STALE = 1 / 50  # of the target: how far the later hands behind a result may lag its play
 ROUGH_REPLIES = 4  # on the near count, which settle the continuation before any fine one
 EDGE_FELT = 0.2  # about how much of an error in the next pot's worth shows as exploitability
 LEFT_OVER = 2e-3  # a frequency this near to never or always is left over from early steps
@@ -34,7 +37,7 @@ TRACED_TO, TRACE_WORK = 1e-8, 3e4
 
 def usual_variant(rules: DropRules) -> str:
     """Predicting settles bluffs and calls sooner, and gains nothing in the other games."""
-    return "discounted" if rules.declare == "together" or rules.second_chance else "predictive"
+    return "discounted" if rules.together or rules.second_chance else "predictive"
 
 
 class Search:
@@ -63,15 +66,35 @@ class Search:
         """The best play that is met, counted to each order up to the fine one."""
         self.effort = effort
         self.model.count_to(effort.step_order)
-        while not any(map(self._judge, self._round())) and not self._out_of_steps:
-            if self.model.refits and self._replies_alone and self.stage.continuation.runs_away:
-                break
+        if self.stage.replies_alone:
+            self._improve_replies()
+        else:
+            while not any(map(self._judge, self._round())) and not self._out_of_steps:
+                pass
         if self._worth_tracing:
             any(map(self._judge, self._by_tracing()))
         if self.model.refits:
             self.stage.continuation.known |= self.best[0].known
             self.stage.reprice()
         return self.best
+
+    def result(self, order: int) -> list[Count]:
+        """The best play, counted to `order`. If its later hands are its own, they are made so."""
+        play = self.best[0].play
+        if self.model.refits:
+            return self._with_own_later_hands(self.best, order)
+        return self.best if len(self.best) > order else self.stage.counts(play, order)
+
+    def _with_own_later_hands(self, counts: list[Count], order: int) -> list[Count]:
+        stage, play, whole = self.stage, counts[0].play, order >= self.stage.exact_order
+        close = STALE * target(stage, whole) / (50 if whole else 1)
+        chances = stage.ending_chances(play, min(order, 1 + whole))
+        for _ in range(FINISHES):
+            worth = self.model.with_remainders(counts[-1]).worth
+            if stage.refit(worth, counts[-1].known, chances).max() <= close and len(counts) > order:
+                break
+            counts = stage.counts(play, order)
+        return counts
 
     def guess(self, steps: int) -> Play:
         """The latest play after a few steps on the model alone."""
@@ -86,10 +109,6 @@ class Search:
 
     def _round(self) -> Iterator[Play]:
         """Take some steps, and offer the plays that they suggest."""
-        if self._replies_alone:
-            self.cfr.run(lambda role, strategies: 0 * strategies[role], STEPS_PER_COUNT)
-            yield self._best_reply()
-            return
         first = self.effort.first_round
         if (self.cfr.steps // first).bit_count() == 1 and self.settings.variant is None:
             self.cfr.restart_average()
@@ -110,15 +129,24 @@ class Search:
             self.cfr.run(_Steps(self), 1)
             due = TRACE_SPACING * self.trace[-1][0] if self.trace else 0
             if self.cfr.steps >= min(due, self.effort.steps):
-                count = self.stage.counts(self.play(self.cfr.average), self.effort.fine_order)[-1]
-                self.trace.append((self.cfr.steps, float(count.gains.max())))
+                self.trace.append((self.cfr.steps, self._exploitability(self.cfr.average)))
+
+    def _exploitability(self, strategies: Sequence[Floats]) -> float:
+        """With the search left as it was."""
+        stage, order = self.stage, self.effort.fine_order
+        counts, known = stage.counts(self.play(strategies), order), dict(stage.continuation.known)
+        if self.model.refits:
+            counts = self._with_own_later_hands(counts, order)
+            stage.continuation.known = known
+            stage.reprice()
+        return float(counts[-1].gains.max())
 
     def _correct(self, play: Play) -> None:
         self.model.correct(self.stage.counts(play, self.effort.near_order)[-1])
 
     def _judge(self, play: Play) -> bool:
         """Count the play finely, and keep it if it is the best yet. Says if that is good enough."""
-        stage, effort, self._latest = self.stage, self.effort, play
+        stage, effort = self.stage, self.effort
         counts = stage.counts(play, effort.fine_order)
         fine = self.model.learn(counts[effort.near_order], counts[-1])
         errors = EDGE_FELT * self.model.correct(counts[effort.near_order])
@@ -150,22 +178,26 @@ class Search:
 
     # Against locked players.
 
-    @property
-    def _replies_alone(self) -> bool:
-        """Whether no state has two players to solve, so that a best reply is the answer."""
-        return bool((self.stage.solving @ self.stage.roles.sizes).max() <= 1)
+    def _improve_replies(self) -> None:
+        """Policy iteration. Each reply improves on the last, from a game that stops at once.
 
-    def _best_reply(self) -> Play:
-        if self.error < np.inf:
-            return self._reply_to(self._latest)
-        play = self.play(self.cfr.current)
-        for _ in range(ROUGH_REPLIES if self.model.refits else 1):
-            self._correct(play)
-            play = self._reply_to(play)
-        return play
+        From any other start it could settle on a play that ends the game at a loss, while one that
+        keeps it going would gain without limit.
+        """
+        stage, play, runaways = self.stage, self.play(self.cfr.current), 0
+        self.model.correct(stage.counts(play, self.effort.near_order)[-1], refit=False)
+        for replies in range(MOST_REPLIES, 0, -1):
+            play, runaways = self._reply_to(play), (runaways + 1) * stage.continuation.runs_away
+            early = self.model.refits and replies > MOST_REPLIES - ROUGH_REPLIES
+            if replies > 1 and (early or 0 < runaways < PATIENCE):
+                self._correct(play)
+                continue
+            self.error = np.inf
+            if self._judge(play) or runaways >= PATIENCE:
+                return
 
     def _reply_to(self, play: Play) -> Play:
-        for _ in range(1 + self.stage.rules.second_chance):
+        for _ in range(2 if self.stage.rules.second_chance else 1):
             gains = enumerate(self.model.gains(play))
             play = [self.unless_locked(role, (gain > 0).astype(float)) for role, gain in gains]
         return play
@@ -201,8 +233,8 @@ class Search:
         def gains(chosen: Floats) -> Floats:
             return np.array(self.model.gains(whole(chosen)))[free, :, 0]
 
-        chances = self.stage.counter.held.hands.chances
-        return whole(thresholds.as_thresholds(gains, np.array(play)[free, :, 0], chances))
+        rough, enough = np.array(play)[free, :, 0], self.effort.goal / 20
+        return whole(finish.as_thresholds(gains, rough, self.stage.chances, enough))
 
     def _by_tracing(self) -> Iterator[Play]:
         """For a race that CFR circles, as it can with three seats or more."""
@@ -210,12 +242,12 @@ class Search:
         def gains(plays: Floats) -> Floats:
             return np.array(self.model.gains(list(plays[:, :, None])))[:, :, 0]
 
-        chances = self.stage.counter.held.hands.chances
+        chances = self.stage.chances
         self.model.count_to(min(self.stage.order_for(TRACE_WORK), self.effort.fine_order))
         self._judge(self.best[0].play)
         for play in logit_path(gains, len(self.solved), len(chances)):
             go_in = np.where(abs(play - play.round()) < 1e-6, play.round(), play)
-            if thresholds.regrets(go_in, gains(go_in), chances) <= TRACED_TO:
+            if finish.regrets(go_in, gains(go_in), chances) <= TRACED_TO:
                 break
         yield (traced := list(go_in[:, :, None]))
         yield self._as_thresholds(traced)
@@ -236,7 +268,7 @@ class _Steps:
             self.values = self.search.model.values(self.seated)
         else:
             latest = self.search.unless_locked(role - 1, strategies[role - 1][IN])
-            for seat in np.flatnonzero(np.equal(self.stage.roles.of, role - 1)):
+            for seat in self.stage.roles.members(role - 1):
                 self.seated[seat] = self.stage.slipping(latest)
         return next(self.values)
 

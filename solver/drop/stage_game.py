@@ -1,10 +1,10 @@
-"""Some states of a game that are solved side by side, with what their hands pay.
+"""One hand of the game in some of its states, side by side, with what each of its endings pays.
 
 A state is a seating and a pot; arrays run over seatings, and over pots within a seating. Money is
 in units of each state's own pot. A play here is a list by role of [state, spot, hand].
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,30 +18,30 @@ from games.errors import InputError
 from games.table import IN, OUT
 from solver.drop.continuation import Continuation, SeatingValues, Transition
 from solver.drop.count import SLIP, Count
+from solver.drop.counters import signed_decks
 from solver.drop.counters.choice import counter_for
-from solver.drop.counters.counter import Care, Play, Roles, Sums, Sweep
-from solver.drop.counters.holdings import holdings
+from solver.drop.counters.counter import ROUNDING, Care, Counter, Play, Roles, Sums, Sweep
+from solver.drop.counters.grades import GradedDecks, Grades, grades
 from solver.drop.counters.lines import own_spots
-from solver.drop.counters.showdowns import Showdowns, probes
-from solver.drop.counters.signed_decks import (
-    SignedDecks,
-    deck_count,
-    exact_order,
-    flipped_decks,
-    order_weights,
-)
+from solver.drop.counters.showdowns import TRIALS, Showdowns, trials
+from solver.drop.counters.signed_decks import SignedDecks
 from solver.drop.states import Seating
-from solver.system.progress import track
+from solver.system import cores
 
 # (pot, legs by seat) -> [spot, hand]: how often a player goes in, at every seat's spots
 Policy = Callable[[float, tuple[int, ...]], Floats]
 
-ROUNDING = 1e-9
-_CHECKS = 400  # trial showdowns; a counter whose prices are fitted gets many more
+STEP_WORK = 3e5  # past this, a search steps on fewer grades
+FEWEST_GRADES = 24  # for each way to win
 
 
 class StageGame:
-    """`locks` gives the play of any kind of player that is not to be solved."""
+    """`locks` gives the play of any kind of player that is not to be solved.
+
+    If seats are `apart`, no two are taken to play alike.
+    """
+
+    step_work = STEP_WORK
 
     def __init__(
         self,
@@ -50,137 +50,79 @@ class StageGame:
         pots: Floats,
         locks: Mapping[int, Policy] | None = None,
         apart: bool = False,
+        counter: Counter | None = None,
     ) -> None:
-        self.continuation, self.rules, self.seatings = (
-            continuation,
-            continuation.rules,
-            tuple(seatings),
-        )
-        self.pots, self.state_pots = pots, np.tile(pots, len(seatings))
-        self.apart = apart  # whether no two seats are taken to play alike
-        self.roles = (
-            Roles(tuple(range(self.rules.seats)))
-            if apart
-            else continuation.space.roles(seatings[0])
-        )
+        self.continuation, self.rules, space = continuation, continuation.rules, continuation.space
+        self.seatings, self.pots, self.apart = tuple(seatings), pots, apart
+        self.state_pots = np.tile(pots, len(seatings))
+        self.roles = Roles(tuple(range(self.rules.seats))) if apart else space.roles(seatings[0])
         self.own = [own_spots(self.rules)[seat] for seat in self.roles.seats]
-        self.counter = counter_for(self.rules, self.roles, continuation.space.has_scores)
-        self.transitions = [
-            self.transition(seating, self.counter.endings, pots) for seating in seatings
-        ]
-        self.shapes = [
-            (len(self.state_pots), len(own.numbers), len(hands(self.rules))) for own in self.own
-        ]
+        self.counter = counter or counter_for(self.rules, self.roles, space.has_scores)
+        self.transitions = self.transitions_of(self.counter.endings)
+        self.chances = hands(self.rules).chances  # [hand]
+        self.shapes = [(len(self.state_pots), len(o.numbers), len(self.chances)) for o in self.own]
         self.locked = self._locked(locks or {})  # a play, with NaN for what is to be solved
         self.reprice()
 
-    def transition(self, seating: Seating, showdowns: Showdowns, pots: Floats) -> Transition:
-        return self.continuation.transition(
-            seating, showdowns.settle(self.rules, pots, np.array(seating.legs))
-        )
+    def at(self, state: int) -> "StageGame":
+        """That state alone, to pay its hands."""
+        if len(self.state_pots) == 1:
+            return self
+        seating, pot = self.seatings[state // len(self.pots)], self.state_pots[[state]]
+        return StageGame(self.continuation, [seating], pot, None, self.apart, self.counter)
 
-    def transition_from(self, state: int, showdowns: Showdowns) -> Transition:
-        pot = self.state_pots[state : state + 1]
-        return self.transition(self.seatings[state // len(self.pots)], showdowns, pot)
+    # What hands pay.
+
+    def transitions_of(self, showdowns: Showdowns) -> list[Transition]:
+        """By seating."""
+        return [self.continuation.after(each, showdowns, self.pots) for each in self.seatings]
+
+    @cached_property
+    def after_trials(self) -> list[Transition]:
+        return self.transitions_of(trials(self.rules))
+
+    def in_pots(self, money: Callable[[Transition], Floats], by: Sequence[Transition]) -> Floats:
+        """[state, ...]: some `money` [pot, ...] that follows from each seating's transition."""
+        return np.asarray((np.concatenate([money(each) for each in by]).T / self.state_pots).T)
 
     def reprice(self) -> None:
         """Take up any change in the continuation."""
-        unit = self.state_pots[:, None, None]
-        cash = np.concatenate([transition.settled.cash for transition in self.transitions])
-        later = np.concatenate(
-            [self.continuation.worth(transition) for transition in self.transitions]
-        )
-        self.prices = self.counter.prices(cash / unit, later / unit)
+        seats, payees = self.roles.seats, self.counter.payees
+        payoffs = self.in_pots(lambda t: self.continuation.paid(t, seats, payees), self.transitions)
+        self.prices = self.counter.prices(payoffs)
 
-    def pay(self, state: int, seat: int, showdowns: Showdowns) -> Floats:
-        """[showdown]: what the seat really gets, to the end of the game."""
-        transition = self.transition_from(state, showdowns)
-        paid = (
-            transition.settled.cash[0, :, seat]
-            + self.continuation.worth(transition, [seat])[0, :, 0]
-        )
-        return np.asarray(paid / self.state_pots[state])
+    def pay(self, seat: int, showdowns: Showdowns) -> Floats:
+        """[state, showdown]: what the seat really gets, to the end of the game."""
+        after = self.transitions_of(showdowns)
+        return self.in_pots(lambda each: self.continuation.paid(each, [seat])[..., 0], after)
 
-    def remainder(self, state: int, seat: int, showdowns: Showdowns) -> Floats:
-        """[showdown]: what the counter leaves out of `pay`."""
-        reckoned = self.counter.reckons(self.prices, state, self.roles.of[seat], showdowns)
-        return self.pay(state, seat, showdowns) - reckoned
+    def remainder(self, seat: int, showdowns: Showdowns) -> Floats:
+        """[state, showdown]: what the counter leaves out of `pay`."""
+        reckoned = self.counter.reckons(self.prices, self.roles.of[seat], showdowns)
+        return self.pay(seat, showdowns) - reckoned
 
-    def misfit(self, thorough: bool = True) -> float:
+    def misfit(self, thorough: bool = False) -> float:
         """The usual size of the remainder on trial showdowns; zero if the counter has it all."""
-        some = trials(self.rules, _CHECKS * (1 if self.counter.tops or not thorough else 20))
-        last = len(self.state_pots) - 1
-        misses = [
-            self.remainder(state, seat, some)
-            for state in {0, last // 2, last}
-            for seat in {self.roles.seats[0], self.roles.seats[-1]}
-        ]
-        found = float(np.sqrt(np.mean(np.square(misses), axis=1).max()))
-        trusted = self.counter.understands(self.rules) and not self.counter.held.rounded
-        return 0.0 if trusted and found < ROUNDING else max(found, ROUNDING)
+        some = trials(self.rules, 20 * TRIALS) if thorough else trials(self.rules)
+        after, seats = (
+            self.transitions_of(some) if thorough else self.after_trials,
+            self.roles.seats,
+        )
+        paid = self.in_pots(lambda each: self.continuation.paid(each, seats), after)
+        roles = {0, len(seats) - 1}
+        misses = [paid[..., role] - self.counter.reckons(self.prices, role, some) for role in roles]
+        found = float(np.sqrt(np.square(misses).mean(axis=-1).max()))
+        return found * (found > ROUNDING)
 
     @cached_property
     def stakes(self) -> Floats:
         """[state]: the share of the pot that is played for."""
         return np.asarray(prize(self.rules, self.state_pots) / self.state_pots)
 
-    @cached_property
-    def solving(self) -> Bools:
-        """[state, role]: whether any of its play is to be solved."""
-        return np.transpose([np.isnan(locked).any(axis=(1, 2)) for locked in self.locked])
-
-    @property
-    def exact_order(self) -> int:
-        """The order of card removal that leaves nothing out."""
-        return 0 if self.counter.REMOVES_CARDS else exact_order(self.rules)
-
-    def order_for(self, work: float) -> int:
-        """The highest order of card removal that takes no more than `work`."""
-        held = self.counter.held
-        orders = range(min(self.exact_order, self.exact_order if held.whole else 1) + 1)
-        return max((order for order in orders if self.work(order) <= work), default=0)
-
-    def work(self, order: int) -> float:
-        """About how many numbers a count goes through, making its decks included."""
-        held = self.counter.held
-        each = len(self.state_pots) * self.counter.work + held.listed.size / 50
-        return deck_count(self.rules, held, order) * each
-
-    def decks(self, flipped: int) -> SignedDecks:
-        return flipped_decks(self.rules, self.counter.held, flipped)
-
-    def model(self, order: int, prices: Any = None) -> Sweep:
-        """A quick count, for every step of a search; at other `prices`, if given."""
-        decks = [self.decks(j) for j in range(order + 1)]
-        weights = [w * each.weights for w, each in zip(self._weights(order), decks, strict=True)]
-        joined = SignedDecks(np.concatenate(weights), np.concatenate([d.chances for d in decks]))
-        return self.counter.sweep(
-            self.prices if prices is None else prices, joined, "fine" if order else "rough"
-        )
-
-    def counts(self, play: Play, order: int) -> list[Count]:
-        """The play's values with card removal counted to each order from 0 to `order`."""
-        seated, by_flipped = self.seated(play), []
-        for flipped in range(order + 1):
-            parts = (_flat(sweep.sums(seated)) for sweep in self._sweeps(flipped, order))
-            by_flipped.append(sum(parts, np.zeros(1)))
-        found = [
-            self._unflat(self._weights(each) @ np.array(by_flipped[: each + 1]))
-            for each in range(order + 1)
-        ]
-        known = {each: self.continuation.values_of(each) for each in self.seatings}
-        return [
-            Count(self.own, self.locked, play, sums, found[0], each >= self.exact_order, known)
-            for each, sums in enumerate(found)
-        ]
-
-    def ending_chances(self, play: Play, order: int = 0) -> Floats:
-        """[seating, pot, role or 1, ending]."""
-        seated, chances = self.seated(play), np.zeros(1)
-        for flipped, weight in enumerate(self._weights(order)):
-            for sweep in self._sweeps(flipped, order):
-                chances = chances + weight * sweep.ending_chances(seated)
-        return chances.reshape(len(self.seatings), len(self.pots), *chances.shape[1:])
+    def edges(self) -> Floats:
+        """[state, role], where the stage's pots are the continuation's."""
+        edges = np.concatenate([self.continuation.values_of(each).edges for each in self.seatings])
+        return np.asarray(edges[:, self.roles.seats] / self.state_pots[:, None])
 
     def refit(self, worth: Floats, known: dict[Seating, SeatingValues], chances: Floats) -> Floats:
         """Refit the continuation to hands that were worth [state, role] when it held `known`.
@@ -190,20 +132,119 @@ class StageGame:
         self.continuation.known |= known
         old = self.edges()
         gaps = (worth - 1 / self.rules.seats - old) * self.state_pots[:, None]
-        self.continuation.refit(
-            self.seatings, self.transitions, chances, gaps.reshape(*chances.shape[:2], -1)
-        )
+        gaps = gaps.reshape(*chances.shape[:2], -1)
+        self.continuation.refit(self.seatings, self.transitions, chances, gaps, self.replies_alone)
         self.reprice()
         return abs(self.edges() - old)
+
+    # Counting.
+
+    @property
+    def exact_order(self) -> int:
+        """The order of card removal that leaves nothing out."""
+        return 0 if self.counter.REMOVES_CARDS else signed_decks.exact_order(self.rules)
+
+    def order_for(self, work: float) -> int:
+        """The highest order of card removal that takes no more than `work`."""
+        order, most = 0, self.exact_order if self.counter.held.whole else min(self.exact_order, 1)
+        while order < most and self.work(order + 1) <= work:
+            order += 1
+        return order
+
+    def work(self, order: int) -> float:
+        """About how many numbers a count goes through, making its decks included."""
+        held, graded = self.counter.held, self._grades_at(order)
+        each = len(self.state_pots) * self.counter.work(graded) + held.listed.size / 50
+        return signed_decks.deck_count(self.rules, held, order) * each
+
+    @cached_property
+    def quick_grades(self) -> Grades:
+        """Few enough for a quick step. They also serve for card removal, unless it is exact."""
+        fine = self.counter.grades
+        most = len(fine) * self.step_work / (len(self.state_pots) * self.counter.work(fine))
+        if most > len(fine) / 1.5 or self.counter.REMOVES_CARDS:
+            return fine
+        return grades(
+            self.rules, max(2 ** int(np.log2(most + 1)), FEWEST_GRADES * len(fine.levels))
+        )
+
+    def model(self, order: int, prices: Any = None) -> Sweep:
+        """A quick count, for every step of a search; at other `prices`, if given."""
+        decks = [self._decks(flipped) for flipped in range(order + 1)]
+        weights = [w * each.weights for w, each in zip(self._weights(order), decks, strict=True)]
+        joined = SignedDecks(np.concatenate(weights), np.concatenate([d.chances for d in decks]))
+        return self.counter.sweep(
+            self.prices if prices is None else prices,
+            GradedDecks(self._grades_at(order), joined),
+            "fine" if order else "rough",
+        )
+
+    def counts(self, play: Play, order: int) -> list[Count]:
+        """The play's values with card removal counted to each order from 0 to `order`."""
+        seated, fine, graded = self.seated(play), self.counter.grades, self._grades_at(order)
+
+        def totals(sweep: Sweep) -> Floats:
+            """[out or in or reach, state, spot of any role, hand]."""
+            return np.concatenate([[*values, reach] for values, reach in sweep.sums(seated)], 2)
+
+        by_flipped = np.array([self._sum(totals, each, order, graded) for each in range(order + 1)])
+        detail = 0 if graded is fine else self._sum(totals, 0, order, fine) - by_flipped[0]
+        role_ends, found = np.cumsum([spots for _, spots, _ in self.shapes])[:-1], []
+        for each in range(order + 1):
+            total = detail + np.tensordot(self._weights(each), by_flipped[: each + 1], 1)
+            found.append([Sums(part[:2], part[2]) for part in np.split(total, role_ends, 2)])
+        known = {each: self.continuation.values_of(each) for each in self.seatings}
+        whole = np.inf if fine.rounded else self.exact_order
+        return [
+            Count(self.own, self.locked, play, sums, found[0], each >= whole, known)
+            for each, sums in enumerate(found)
+        ]
+
+    def ending_chances(self, play: Play, order: int = 0) -> Floats:
+        """[seating, pot, role or 1, ending]."""
+        seated, fine, graded = self.seated(play), self.counter.grades, self._grades_at(order)
+
+        def chances(flipped: int, graded: Grades) -> Floats:
+            return self._sum(lambda sweep: sweep.ending_chances(seated), flipped, order, graded)
+
+        by_flipped = [chances(flipped, graded) for flipped in range(order + 1)]
+        detail = 0 if graded is fine else chances(0, fine) - by_flipped[0]
+        found = detail + np.tensordot(self._weights(order), by_flipped, 1)
+        return np.reshape(found, (len(self.seatings), len(self.pots), *found.shape[1:]))
+
+    def _sum(
+        self, count: Callable[[Sweep], Floats], flipped: int, order: int, graded: Grades
+    ) -> Floats:
+        """Over the decks with so many cards `flipped`, for a count to `order`."""
+        care: Care = "exact" if order >= self.exact_order else "fine"
+        each_deck = len(self.state_pots) * self.counter.work(graded)
+        parts = self._decks(flipped).split(max(self.counter.WORK_AT_ONCE // each_deck, 1))
+
+        def count_part(part: SignedDecks) -> Floats:
+            return count(self.counter.sweep(self.prices, GradedDecks(graded, part), care))
+
+        counted: Iterator[Floats] = cores.each(count_part, parts, "Counting deals", threads=True)
+        return sum(counted, np.zeros(1))
+
+    def _grades_at(self, order: int) -> Grades:
+        return self.counter.grades if order >= self.exact_order else self.quick_grades
+
+    def _decks(self, flipped: int) -> SignedDecks:
+        return signed_decks.flipped_decks(self.rules, self.counter.held, flipped)
+
+    def _weights(self, order: int) -> Floats:
+        return signed_decks.order_weights(self.rules, order) if order else np.ones(1)
+
+    # Plays.
 
     def seated(self, play: Play) -> Play:
         return self.roles.seated([self.slipping(go_in) for go_in in play])
 
     def slipping(self, go_in: Floats) -> Floats:
-        if self.rules.declare == "together":
+        if self.rules.together:
             return go_in
-        slips = _slips(self.rules)
-        return np.asarray(slips[IN] + go_in * (1 - slips[IN] - slips[OUT]))
+        never, spread = _slips(self.rules)
+        return np.asarray(never + go_in * spread)
 
     def table(self, play: Play) -> Floats:
         """[..., spot, hand] over all the table's spots, from the same by role."""
@@ -213,31 +254,15 @@ class StageGame:
     def by_role(self, table: Floats) -> Play:
         return [table.take(own.numbers, axis=-2) for own in self.own]
 
-    def edges(self) -> Floats:
-        """[state, role], where the stage's pots are the continuation's."""
-        edges = np.concatenate(
-            [self.continuation.values_of(seating).edges for seating in self.seatings]
-        )
-        return np.asarray(edges[:, self.roles.seats] / self.state_pots[:, None])
+    @cached_property
+    def solving(self) -> Bools:
+        """[state, role]: whether any of its play is to be solved."""
+        return np.transpose([np.isnan(locked).any(axis=(1, 2)) for locked in self.locked])
 
-    def _weights(self, order: int) -> Floats:
-        return order_weights(self.rules, order) if order else np.ones(1)
-
-    def _sweeps(self, flipped: int, order: int) -> Iterable[Sweep]:
-        care: Care = "exact" if order >= self.exact_order else "fine"
-        at_once = max(self.counter.WORK_AT_ONCE // (len(self.state_pots) * self.counter.work), 1)
-        parts = self.decks(flipped).split(at_once)
-        return (
-            self.counter.sweep(self.prices, part, care) for part in track(parts, "Counting deals")
-        )
-
-    def _unflat(self, flat: Floats) -> list[Sums]:
-        ends = np.cumsum([3 * np.prod(shape) for shape in self.shapes])[:-1]
-        parts = (
-            part.reshape(3, *shape)
-            for part, shape in zip(np.split(flat, ends), self.shapes, strict=True)
-        )
-        return [Sums(part[:2], part[2]) for part in parts]
+    @property
+    def replies_alone(self) -> bool:
+        """Whether no state has two players to solve, so that a best reply is the answer."""
+        return bool((self.solving @ self.roles.sizes).max() <= 1)
 
     def _locked(self, locks: Mapping[int, Policy]) -> Play:
         locked = [np.full(shape, np.nan) for shape in self.shapes]
@@ -247,41 +272,23 @@ class StageGame:
             for role, seat in enumerate(self.roles.seats):
                 if kinds[seat] in tables:
                     locked[role][state] = tables[kinds[seat]][self.own[role].numbers]
-        if self.rules.passes:
-            take_unwanted_pots(locked[-1][:, 0])
+        if self.rules.passes:  # with nobody in, the dealer must go in, or cards would be passed
+            if (locked[-1][:, 0] < 1).any():
+                raise InputError(
+                    "these players would sometimes pass cards, and passed cards are not solved: "
+                    "turn the weenie rule on, or set passing = false"
+                )
+            locked[-1][:, 0] = 1
         return locked
 
 
-def take_unwanted_pots(dealer: Floats) -> None:
-    """With nobody in, the dealer must go in, or else cards would be passed."""
-    if (dealer < 1).any():
-        raise InputError(
-            "these players would sometimes pass cards, and passed cards are not solved: "
-            "turn the weenie rule on, or set passing = false"
-        )
-    dealer[...] = 1
-
-
-def _flat(sums: Iterable[Sums]) -> Floats:
-    return np.concatenate([part.ravel() for each in sums for part in each])
-
-
 @lru_cache(maxsize=64)
-def _slips(rules: DropRules) -> Floats:
-    """[action, hand]: it is mostly weak hands that fold by mistake, and strong ones that go in."""
+def _slips(rules: DropRules) -> tuple[Floats, Floats]:
+    """By hand: how often it goes in when it never should, and how much more when it always should.
+
+    It is mostly weak hands that fold by mistake, and strong ones that go in.
+    """
     chances = hands(rules).chances
     strength = chances.cumsum() - chances / 2
-    return np.asarray(SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3))
-
-
-@lru_cache(maxsize=8)
-def trials(rules: DropRules, count: int = _CHECKS) -> Showdowns:
-    """Showdowns of every size, but mostly small, in any seats."""
-    rng = np.random.default_rng(0)
-    counts = np.arange(count) % (rules.seats + 1)
-    counts[::3] = rng.integers(min(rules.seats, 3) + 1, size=len(counts[::3]))
-    some = probes(rules, holdings(rules), counts, seed=1000)
-    seats = rng.permuted(np.tile(np.arange(rules.seats), (len(some.went_in), 1)), axis=1)
-    each = np.arange(len(seats))[:, None]
-    some.cards[:, :-1] = some.cards[each, seats]
-    return Showdowns(some.went_in[each, seats], some.cards)
+    slips = SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3)
+    return slips[IN], 1 - slips[IN] - slips[OUT]

@@ -9,19 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Ints
 from games.drop import DropRules
-from games.money import MAX_DOLLARS, MIN_DOLLARS
+from games.drop.stakes import keeps_money, pots_play_alike, seats_paid_alike
 from solver.algorithms.pot_grid import PotGrid
 from solver.drop.counters.counter import Roles
-from solver.drop.counters.holdings import holdings
-from solver.drop.counters.showdowns import probes
 
 FEW_SCORES = 81  # past this, legs that pay nothing are remembered without who has them
-_IN_CAPS = (1, 1.5, 2, 3, 4, 6, 10, 25, 100)
-_IN_FIRST_POTS = (1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 16, 64)
-_SWELLING, _SWELLS_TO = (1, 2, 3, 4, 6, 8, 9, 12, 16, 18, 24), 2.5  # in first pots; in caps
 _MOST_UNDER_CAP = 5
+# The usual pots to solve, and the fewest that will do.
+_IN_CAPS = (1, 1.5, 2, 3, 4, 6, 10, 25, 100), (1, 2, 5, 25)
+_IN_FIRST_POTS = (1 / 16, 1 / 4, 1 / 2, 1, 2, 4, 16, 64), (1 / 2, 1, 2, 8)
 
 
 class Seating(NamedTuple):
@@ -39,11 +37,13 @@ class StateSpace:
     kinds: tuple[int, ...]  # by player
     turns: bool
     more_pots: tuple[float, ...] = ()  # to solve, beside the usual ones
+    few_pots: bool = False
 
-    @property
+    @cached_property
     def even(self) -> bool:
         """Whether all are placed alike, so that any pot is worth an even share to each."""
-        return not self.turns and len(set(self.kinds)) == 1 and not self.rules.legs_hold_pot
+        alike = not self.turns and len(set(self.kinds)) == 1
+        return alike and not self.rules.legs_hold_pot and keeps_money(self.rules)
 
     @property
     def has_scores(self) -> bool:
@@ -58,7 +58,7 @@ class StateSpace:
     def grid(self) -> PotGrid:
         if pots_play_alike(self.rules) and not self.more_pots:
             return PotGrid.of([1])
-        return PotGrid.of([*_grid(self.rules), *self.more_pots])
+        return PotGrid.of([*_usual_pots(self.rules, self.few_pots), *self.more_pots])
 
     @property
     def size(self) -> int:
@@ -82,13 +82,18 @@ class StateSpace:
             seating._replace(legs=tuple(sorted(seating.legs))) if self.forgets_owners else seating
         )
 
-    def after(self, seating: Seating, legs: Sequence[int]) -> tuple[Seating, Ints]:
+    def after(self, seating: Seating, legs: tuple[int, ...]) -> tuple[Seating, Ints]:
         """The next hand's seating, and each seat's place in it."""
-        moved = np.roll(range(len(legs)), -self.turns).tolist()  # [new seat]: its old one
-        following, places = self.seating(
-            [seating.kinds[seat] for seat in moved], [legs[seat] for seat in moved]
-        )
-        return self.remembered(following), places[np.argsort(moved)]
+        if (seating, legs) not in self._after:
+            step = int(self.turns)  # each player moves so many seats towards the first
+            moved = (each[step:] + each[:step] for each in (seating.kinds, legs))
+            following, places = self.seating(*moved)
+            self._after[seating, legs] = self.remembered(following), np.roll(places, step)
+        return self._after[seating, legs]
+
+    @cached_property
+    def _after(self) -> dict[tuple[Seating, tuple[int, ...]], tuple[Seating, Ints]]:
+        return {}
 
     def roles(self, seating: Seating) -> Roles:
         if self.turns:
@@ -130,40 +135,27 @@ class StateSpace:
         return [sum(run, ()) for run in runs]
 
 
-def good_play(rules: DropRules, apart: bool = False) -> StateSpace:
-    """The space of a game in which all play well. `apart` lets seats differ even together."""
-    return StateSpace(rules, (0,) * rules.seats, apart or rules.declare == "in-turn")
-
-
 @lru_cache(maxsize=256)
-def pots_play_alike(rules: DropRules) -> bool:
-    """Whether all money is in proportion to the pot, by what `settle` does at the extremes."""
-    if rules.cap is not None:
-        return False
-    some = probes(rules, holdings(rules), np.arange(40) % (rules.seats + 1), seed=0)
-    pots = np.array([MIN_DOLLARS, MAX_DOLLARS])
-    settled = some.settle(rules, pots, np.zeros(rules.seats, int))
-    return not settled.anted.any() and np.allclose(*(settled.cash / pots[:, None, None]))
+def good_play(rules: DropRules, apart: bool = False) -> StateSpace:
+    """That of a game in which all play well. `apart` lets seats differ even if placed alike."""
+    return StateSpace(rules, (0,) * rules.seats, apart or seats_differ(rules))
 
 
-def _grid(rules: DropRules) -> Floats:
+def seats_differ(rules: DropRules) -> bool:
+    return not (rules.together and seats_paid_alike(rules))
+
+
+def _usual_pots(rules: DropRules, few: bool) -> list[float]:
     """Play mostly leaves small multiples of the first pot or of the cap."""
     first, cap = rules.first_pot, rules.cap
     if cap is None:
-        return np.array([first * times for times in _IN_FIRST_POTS])
-    doublings = np.arange(rules.legs_hold_pot - 1, np.log2(0.7 * cap / first))
-    if len(doublings) > _MOST_UNDER_CAP:
+        return [first * times for times in _IN_FIRST_POTS[few]]
+    lowest = 0 if rules.legs_hold_pot or few else -1  # a held pot never shrinks
+    doublings = np.arange(lowest, np.log2(0.7 * cap / first))
+    if len(doublings) > (most := _MOST_UNDER_CAP - 3 * few):
         doublings = np.append(
-            doublings[: 2 - rules.legs_hold_pot],
-            np.geomspace(1, doublings[-1], _MOST_UNDER_CAP - 2).round(),
+            np.arange(lowest, 1), np.geomspace(1, doublings[-1], most + lowest - 1)
         )
-    if rules.legs_hold_pot and rules.weenie:  # a leader lets the pot swell, so its worth bends
-        small = [times for times in _SWELLING if times * first < _SWELLS_TO * cap]
-        doublings = np.log2([*small, *2.0 ** doublings[doublings > np.log2(_SWELLING[-1])]])
-    above = [times * first for times in (4, 16) if times * first > 2 * cap * _IN_CAPS[-1]]
-    pots = np.sort([*(first * 2.0**doublings), *(cap * np.array(_IN_CAPS)), first, *above])
-    if rules.legs_hold_pot and rules.showdown == "high-low" and rules.hand_size == 1:
-        # Many cards are all but indifferent here, so the play feels a small error in later hands.
-        low = pots[pots <= _SWELLS_TO * cap]
-        return np.append(pots, (low[1:] + low[:-1]) / 2)
-    return pots
+    in_caps = [cap * times for times in _IN_CAPS[few]]
+    above = [first * times for times in (4, 16) if first * times > 2 * in_caps[-1]]
+    return [first, *first * 2.0 ** doublings.round(), *in_caps, *above]

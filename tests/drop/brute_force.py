@@ -7,8 +7,9 @@ from itertools import combinations, product
 import numpy as np
 
 from games.declaring import declaring
+from games.drop.deal import deal_rows
 from games.drop.order import went_in
-from games.drop.ranking import hands
+from games.drop.ranking import hands, rankings
 from solver.drop.counters.showdowns import Showdowns
 
 
@@ -31,18 +32,18 @@ def action_values(rules, go_in, pay):
     `pay(seat, showdowns)` gives a seat's payoffs.
     """
     tree, seats, dealt = declaring(rules), rules.seats, hands(rules)
-    parts = (rules.cards, rules.draw) * seats + (rules.hand_size,) * (rules.dummy != "none")
-    cards = every_deal(len(rules.deck), parts).reshape(
-        -1, rules.cards_needed // rules.hand_size, rules.hand_size
-    )
-    cards = np.concatenate([cards[:, :seats], cards[:, -1:]], axis=1)
-    held = dealt.of_many(cards[:, :seats, : rules.cards])
+    parts = [rules.cards] * seats + [rules.public_cards] + [rules.draw] * seats + [rules.dummy_size]
+    cards, dummy = deal_rows(rules, every_deal(len(rules.deck), tuple(parts)))
+    held = dealt.of_many(cards[..., : rules.cards + rules.public_cards])
+    levels = np.zeros((len(rules.ways), len(cards), seats + 1), int)
+    for level, way in zip(levels, rankings(rules), strict=True):
+        level[:, :-1], level[:, -1] = way.of(cards), way.of_dummy(dummy) if rules.dummy_size else 0
     values, reach = np.zeros((2, *go_in.shape)), np.zeros((2, *go_in.shape))
     for line in tree.lines or product((0, 1), repeat=seats):
         turns = range(len(line))
         spots = [tree.number(t % seats, line[:t] if tree.lines else ()) for t in turns]
         often = [abs(1 - line[t] - go_in[spots[t], held[:, t % seats]]) for t in turns]
-        showdowns = Showdowns(np.tile(went_in(rules, line), (len(cards), 1)), cards)
+        showdowns = Showdowns(np.tile(went_in(rules, line), (len(cards), 1)), levels)
         paid = [pay(seat, showdowns) for seat in range(seats)]
         for turn in turns:
             seat = turn % seats

@@ -1,7 +1,7 @@
 """One contract for every counter: it agrees with brute force, or says that it does not."""
 
 import random
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import pytest
@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games import InputError, load_rules
-from games.drop import DropRules, settlement
+from games.drop import DropRules
+from games.drop.ranking import hands
+from games.drop.rules import Payments
 from solver import solve
 from solver.drop import stage_game as staging
 from solver.drop.continuation import Continuation, SeatingValues
@@ -17,10 +19,10 @@ from solver.drop.counters.one_card import OneCard
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.pairwise import Pairwise
 from solver.drop.exploitability import seat_worth
-from solver.drop.samples import Deals
+from solver.drop.position import threshold_stage
+from solver.drop.sampler import Sampler
 from solver.drop.stage_game import StageGame
 from solver.drop.states import good_play
-from solver.drop.symmetric import symmetric_game
 from tests.drop.brute_force import action_values
 
 POT = 1.2
@@ -93,14 +95,15 @@ def staged(rules, seed):
 def listed(stage, play, pay=None):
     """Brute force, by role."""
     table = stage.table([stage.slipping(go_in) for go_in in play])[0]
-    values, reach = action_values(stage.rules, table, pay or partial(stage.pay, 0))
+    values, reach = action_values(stage.rules, table, pay or (lambda *hand: stage.pay(*hand)[0]))
     return stage.by_role(values), stage.by_role(reach)
 
 
 def takes(counter, rules):
-    if counter is OneWay and (rules.showdown == "high-low" or good_play(rules).has_scores):
+    space = good_play(rules)
+    if counter is OneWay and space.has_scores:
         return False
-    return counter.understands(rules)
+    return counter is Pairwise or counter.fitted(rules, space.roles(space.orbits[-1][0]))
 
 
 CASES = [(seed, "any") for seed in range(40)] + [(seed, "single cards") for seed in range(8)]
@@ -116,7 +119,7 @@ def test_a_counter_is_right_about_all_that_it_reckons(counter, seed, style, monk
     count, exact = stage.counts(play, stage.exact_order)[-1], not stage.misfit()
 
     def reckoned(seat, showdowns):
-        return stage.counter.reckons(stage.prices, 0, stage.roles.of[seat], showdowns)
+        return stage.counter.reckons(stage.prices, stage.roles.of[seat], showdowns)[0]
 
     values, reach = listed(stage, play, None if exact else reckoned)
     assert exact or counter is Pairwise
@@ -126,21 +129,21 @@ def test_a_counter_is_right_about_all_that_it_reckons(counter, seed, style, monk
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_count_by_lumps_agrees_with_brute_force(seed):
-    rules = next(r for more in range(99) if symmetric_game(r := mix(100 * seed + more, "house")))
-    stage, play = staged(rules, seed)
+def test_the_exact_count_of_two_cards_agrees_with_brute_force(seed):
+    mixes = (mix(100 * seed + more, "house") for more in range(99))
+    exact = next(filter(None, (threshold_stage(rules, [POT]) for rules in mixes)))
+    stage, play = staged(exact.rules, seed)
     (values,), (reach,) = listed(stage, play)
-    table = symmetric_game(rules)
-    counted = table.two_cards.values(play[0][0, 0], table.prices(table.stage(stage.pots))[0])
-    assert counted == pytest.approx((values / reach)[:, 0], abs=1e-11)
+    assert exact.counts(play, 0)[0].values[0][:, 0] == pytest.approx(values / reach, abs=1e-11)
 
 
 @pytest.mark.parametrize("seed", range(16))
 def test_real_deals_agree_with_brute_force(seed):
     stage, play = staged(mix(seed), seed)
-    sampler = Deals(stage, 0, stage.table(play)[0]).payoffs(stage.misfit())
-    sampler.tries_all = sampler.tries_all or (seed % 2 == 0 and not stage.misfit())
-    found, (values, _) = sampler.everywhere(stage.roles.seats, 30_000), listed(stage, play)
+    sampler, every = Sampler(stage, stage.table(play)[0]), np.arange(len(stage.chances))
+    sampler.tries_all = seed % 4 > 0
+    found, _ = sampler.everywhere(dict.fromkeys(stage.roles.seats, every), 30_000)
+    values, _ = listed(stage, play)
     for own, sums, go_in, wanted in zip(stage.own, found, play, values, strict=True):
         bins = own.completed(sums.values, go_in)
         errors = bins.std(axis=1) / np.sqrt(bins.shape[1] - 1)
@@ -152,37 +155,63 @@ def test_real_deals_agree_with_brute_force(seed):
 def test_the_chances_of_the_endings_give_the_pot_that_is_left(seed):
     stage, play = staged(mix(seed).replace(legs=0, legs_hold_pot=False, losers="all"), seed)
     chances = stage.ending_chances(play, stage.exact_order)[0, 0, 0]
-    left, _ = listed(stage, play, lambda _, some: stage.transition_from(0, some).settled.pot[0])
+    left, _ = listed(stage, play, lambda _, some: stage.transitions_of(some)[0].settled.pot[0])
     wanted = ((1 - play[0][0, 0]) * left[0][0, 0] + play[0][0, 0] * left[0][1, 0]).sum()
     assert chances @ stage.transitions[0].settled.pot[0] == pytest.approx(wanted, abs=1e-7)
 
 
-def kings_pay_more(rules, pot, went_in, cards, result):
-    king = rules.deck.ranks.index("K")
-    return (result.cash < 0) * (cards // rules.suits == king).any(axis=-1) * pot[..., None] / 2
+class LosingKingsPayMore(DropRules):
+    def extra_payments(self, settled):
+        kings = settled.levels[0] == hands(self).parse("KK")
+        return Payments(to_pot=settled.matched * kings / 2)
 
 
-def crowds_tip_the_pot(rules, pot, went_in, cards, result):
-    return result.cash.clip(0) * (went_in.sum(axis=-1, keepdims=True) == 3) / 2
+class CrowdsTipThePot(DropRules):
+    def extra_payments(self, settled):
+        return Payments(
+            to_pot=settled.took * (settled.went_in.sum(axis=-1, keepdims=True) == 3) / 2
+        )
 
 
-def winners_take_a_dollar(rules, pot, went_in, cards, result):
-    return result.cash.clip(0) * (1 - 1 / pot[..., None]).clip(0)
+class WinnersTakeADollar(DropRules):
+    def extra_payments(self, settled):
+        return Payments(to_pot=settled.took * (1 - 1 / settled.pot_before[..., None]).clip(0))
+
+
+class Raked(DropRules):
+    def extra_payments(self, settled):
+        return Payments(to_house=settled.took / 10)
+
+
+class DealerPaysDouble(DropRules):
+    def extra_payments(self, settled):
+        return Payments(to_pot=settled.matched * (np.arange(self.seats) == self.seats - 1))
+
+
+class FoldedAcesPay(DropRules):
+    def extra_payments(self, settled):
+        aces = (settled.levels[0] == hands(self).parse("AK")) & ~settled.went_in
+        return Payments(to_pot=aces * settled.pot_before[..., None] / 5)
+
+
+MADE_UP = [
+    LosingKingsPayMore,
+    CrowdsTipThePot,
+    WinnersTakeADollar,
+    Raked,
+    DealerPaysDouble,
+    FoldedAcesPay,
+]
+
+
+def made_up(rule, **changes):
+    return rule(**load_rules(seats=3, dummy="none", **changes).model_dump())
 
 
 @pytest.mark.parametrize("changes", [{}, {"declare": "in-turn", "cap": None}])
-@pytest.mark.parametrize("rule", [kings_pay_more, crowds_tip_the_pot, winners_take_a_dollar])
-def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes, monkeypatch):
-    usual = settlement.settle
-
-    def settle(rules, pot, went_in, cards, dummy, legs):
-        result = usual(rules, pot, went_in, cards, dummy, legs)
-        back = rule(rules, pot, went_in, cards, result)
-        left = result.pot + back.sum(axis=-1)
-        return result._replace(cash=result.cash - back, pot=left, over=left == 0)
-
-    monkeypatch.setattr(settlement, "settle", settle)
-    rules = load_rules(seats=3, ranks=3, suits=3, dummy="none", name=rule.__name__, **changes)
+@pytest.mark.parametrize("rule", MADE_UP)
+def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes):
+    rules = made_up(rule, ranks=3, suits=3, **changes)
     solution = solve(rules, 2)
 
     def pay(seat, showdowns):
@@ -191,7 +220,9 @@ def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes, monk
         later = [pot and seat_worth(rules, pot)[seat - 1] for pot in pots]
         return paid.cash[0, :, seat] + np.take(later, which)
 
-    go_in = np.array([spot.go_in for spot in solution.spots] * (1 if changes else 3))
+    go_in = np.array(
+        [spot.go_in for spot in solution.spots] * (3 if len(solution.spots) == 1 else 1)
+    )
     values, reach = action_values(rules, go_in, pay)
     exact = solution.method == "exact"
     for number, spot in enumerate(solution.spots):
@@ -199,13 +230,23 @@ def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes, monk
         wanted = values[:, number, held] / reach[number, held]
         found = np.array([spot.value_out, spot.value_in])[:, held]
         assert found == pytest.approx(wanted, abs=(1e-5 if exact else 0.01) * solution.pot)
-    assert not (exact and rule is kings_pay_more)
+    assert not (exact and rule is FoldedAcesPay)
 
 
-def test_a_rule_that_no_counter_lists_is_never_called_exact():
-    class NewRules(DropRules):
-        straddle: bool = False
+@pytest.mark.parametrize(
+    "rules",
+    [
+        made_up(Raked),
+        made_up(CrowdsTipThePot),
+        load_rules("man-or-mouse"),
+        load_rules(qualifier="pair", qualifier_for="lone", losers_pay="winner"),
+    ],
+)
+def test_a_new_rule_that_only_the_top_hands_feel_gets_a_quick_counter(rules):
+    assert isinstance(staged(rules, 0)[0].counter, OneWay)
 
-    usual = load_rules(seats=2, ranks=4).model_dump()
-    assert solve(NewRules(**usual)).method == "exact"
-    assert solve(NewRules(**usual, straddle=True)).method == "sampled"
+
+def test_a_rake_comes_out_of_what_the_seats_are_worth():
+    solution = solve(made_up(Raked, cap=None, ranks=5), 1)
+    assert solution.method == "exact"
+    assert sum(solution.seat_values) < 0.9  # matches are raked too, when they are won

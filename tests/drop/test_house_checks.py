@@ -16,7 +16,7 @@ from games.cards import RANKS
 from games.drop.ranking import hands
 from solver import make_playbook, solve
 from solver.drop.exploitability import action_values
-from solver.drop.symmetric import symmetric_game
+from solver.drop.position import threshold_stage
 from solver.exploit import exploitability as our_exploitability
 from tests import referee
 
@@ -35,8 +35,7 @@ POT = 5.40
 
 def fast_values(rules, pot, go_in):
     """[action, hand], as shares of the pot."""
-    table = symmetric_game(rules)
-    return table.two_cards.values(go_in, table.prices(table.stage(np.array([pot])))[0])
+    return threshold_stage(rules, [pot]).counts([go_in[None, None]], 0)[0].values[0][:, 0, 0]
 
 
 def name(cards):

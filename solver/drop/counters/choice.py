@@ -1,4 +1,4 @@
-"""Which counter takes which table."""
+"""Which counter takes which table. None knows a rule by name: each is tried on the settlement."""
 
 from functools import lru_cache
 
@@ -7,15 +7,20 @@ from solver.drop.counters.counter import Counter, Roles
 from solver.drop.counters.one_card import OneCard
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.pairwise import Pairwise
-
-_MOST_SPLITS = 300  # of the roles into better and worse cards, for the count of single cards
+from solver.drop.counters.two_cards import TwoCards
 
 
 @lru_cache(maxsize=64)
 def counter_for(rules: DropRules, roles: Roles, winners_matter: bool) -> Counter:
-    """The quickest that understands the rules; else the most general, which is then checked."""
-    if OneCard.understands(rules) and (roles.sizes + 1).prod() <= _MOST_SPLITS:
-        return OneCard(rules, roles)
-    if OneWay.understands(rules) and rules.showdown != "high-low" and not winners_matter:
-        return OneWay(rules, roles)
-    return Pairwise(rules, roles)
+    """The quickest that pays as the rules do; else the most general, whose misfit is sampled."""
+    return (
+        OneCard.fitted(rules, roles)
+        or (None if winners_matter else OneWay.fitted(rules, roles))
+        or Pairwise(rules, roles)
+    )
+
+
+@lru_cache(maxsize=64)
+def threshold_counter(rules: DropRules) -> TwoCards | None:
+    """The exact one for a table where all play near one threshold, if these rules have one."""
+    return TwoCards.fitted(rules, Roles((0,) * rules.seats))

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from games.arrays import Bools, Floats, Ints
 from games.declaring import declaring
 from games.drop import DropRules
+from games.drop.deal import deal_rows
+from games.drop.ranking import hands, rankings
 from games.table import IN
-from solver.drop.counters.holdings import Holdings
+from solver.drop.counters.holdings import holdings
 from solver.drop.counters.showdowns import Showdowns
 
 _NARROW = 0.6  # a range with less of the hands than this is dealt from; a wider one is filtered
@@ -18,24 +20,24 @@ _CARD_BITS = 9
 
 
 class Dealt(NamedTuple):
-    cards: Ints  # [seat and then the dummy, card, deal]; with no dummy, seat 0's cards again
+    cards: Ints  # [place in the deck, deal]
     hand: Ints  # [seat, deal]
+    levels: Ints  # [way, seat and then the dummy, deal]
     luck: Floats  # [declaration, deal]: decides a mixed hand
 
-    def showdowns(self, went_in: Bools, which: Ints | slice = slice(None)) -> Showdowns:
-        return Showdowns(went_in[:, which].T, np.moveaxis(self.cards[..., which], -1, 0))
+    def showdowns(self, went_in: Bools) -> Showdowns:
+        return Showdowns(went_in.T, self.levels.swapaxes(1, 2))
 
 
 class Dealer:
     """For one play, `go_in[spot, hand]` over all the table's spots."""
 
-    def __init__(
-        self, rules: DropRules, held: Holdings, go_in: Floats, rng: np.random.Generator
-    ) -> None:
-        self.rules, self.held, self.go_in, self.rng = rules, held, go_in, rng
-        self.tree = declaring(rules)
-        self.in_turn = rules.declare == "in-turn"
+    def __init__(self, rules: DropRules, go_in: Floats, rng: np.random.Generator) -> None:
+        self.rules, self.held, self.go_in, self.rng = rules, holdings(rules), go_in, rng
+        self.tree, self.in_turn = declaring(rules), not rules.together
         self.turns = max(map(len, self.tree.lines), default=rules.seats)
+        # Where each seat's row of cards lies in the deck, [seat, card], and the dummy's.
+        self.rows, self.dummy = deal_rows(rules, np.arange(rules.cards_needed))
 
     def deal(self, shuffles: int) -> Dealt:
         """Each shuffle is dealt from every cut, so every card comes equally often to each seat."""
@@ -44,13 +46,14 @@ class Dealer:
         # From scattered places: off the top, one cut would deal much the same hands as the next.
         places = self.rng.choice(size, (self.rules.cards_needed, 1), replace=False)
         cuts = decks[(places + np.arange(size)) % size].swapaxes(1, 2)
-        return self.read(cuts.reshape(-1, self.rules.hand_size, shuffles * size))
+        return self.read(cuts.reshape(-1, shuffles * size))
 
     def deal_to(self, spot: int, tries: int) -> Dealt:
         """Those of some deals in which the other seats declare as they have at `spot`."""
         rules, ranges = self.rules, self._ranges(spot)
         share = {seat: self.held.hands.chances @ often for seat, often in ranges.items()}
         narrow = sorted((seat for seat in ranges if share[seat] < _NARROW), key=share.__getitem__)
+        narrow = narrow[:1] if rules.public_cards else narrow  # whose rows share no card
         known: NDArray[Any] = np.zeros((0, tries), np.int16)
         for seat in narrow:
             odds = self.held.chances * ranges[seat][self.held.hand]
@@ -58,19 +61,29 @@ class Dealer:
             holdings = self.rng.permutation(np.repeat(np.arange(len(odds)), counts))
             more = self.held.examples(self.rng, holdings).T
             known = np.vstack([known, more])[:, ~(known[:, None] == more).any(axis=(0, 1))]
-        players = rules.cards_needed // rules.hand_size
-        cards = self._shuffled(known)[: rules.cards_needed].reshape(players, rules.hand_size, -1)
-        cards = cards[np.argsort([*narrow, *(s for s in range(players) if s not in narrow)])]
+        first = self.rows[narrow].ravel()
+        places = [*first, *np.setdiff1d(np.arange(rules.cards_needed), first)]
+        cards = self._shuffled(known)[np.argsort(places)]
         for seat in ranges.keys() - narrow:
-            often = ranges[seat][self.held.hands.of_many(cards[seat, : rules.cards].T)]
-            cards = cards[..., self.rng.random(len(often)) < often]
+            often = ranges[seat][self._hands(cards[self.rows[seat]].T)]
+            cards = cards[:, self.rng.random(len(often)) < often]
         return self.read(cards)
 
     def read(self, cards: Ints) -> Dealt:
-        if self.rules.dummy == "none":
-            cards = np.concatenate([cards[: self.rules.seats], cards[:1]])
-        hand = self.held.hands.of_many(cards[:-1, : self.rules.cards].swapaxes(1, 2))
-        return Dealt(cards, hand, self.rng.random((self.turns, cards.shape[-1])))
+        rows, ways = cards[self.rows].swapaxes(1, 2), rankings(self.rules)
+        levels: NDArray[Any] = np.zeros((len(ways), self.rules.seats + 1, cards.shape[1]), np.int16)
+        for level, way in zip(levels, ways, strict=True):
+            level[:-1] = way.of(rows)
+            if self.rules.dummy_size:
+                level[-1] = way.of_dummy(cards[self.dummy].T)
+        return Dealt(
+            cards, self._hands(rows), levels, self.rng.random((self.turns, cards.shape[1]))
+        )
+
+    def showdowns(self, deals: int) -> Showdowns:
+        """At least so many, as they are played."""
+        dealt = self.deal(-(-deals // len(self.rules.deck)))
+        return dealt.showdowns(self.walk(dealt)[1])
 
     def walk(self, dealt: Dealt, spot: int = 0) -> tuple[list[Ints], Bools]:
         """Play on from `spot`: where each deal is before each declaration, and who ends up in."""
@@ -104,6 +117,9 @@ class Dealer:
             action = self._declares(dealt, later, here) if between else actions[asked]
             here = self._follow(here, action, later)
         return last, self.tree.went_in.T.take(~here, axis=1)
+
+    def _hands(self, rows: Ints) -> Ints:
+        return hands(self.rules).of_many(rows[..., : self.rules.cards + self.rules.public_cards])
 
     def _declares(self, dealt: Dealt, turn: int, spots: Ints) -> Bools:
         entries = spots * self.go_in.shape[1] + dealt.hand[turn % self.rules.seats]

@@ -56,11 +56,14 @@ class OwnSpots:
 
     def worth(self, values: Floats, go_in: Floats | None) -> Floats:
         """[...]: the seat's total from `Sums.values`, playing `go_in` or else its best."""
+        return np.asarray(self.worth_by_hand(values, go_in).sum(axis=-1))
+
+    def worth_by_hand(self, values: Floats, go_in: Floats | None) -> Floats:
         first = slice(self.again.start)
         out, going_in = self.completed(values, go_in)[..., first, :]
         if go_in is None:
-            return np.asarray(np.maximum(out, going_in).sum(axis=(-2, -1)))
-        return np.asarray((out + go_in[..., first, :] * (going_in - out)).sum(axis=(-2, -1)))
+            return np.asarray(np.maximum(out, going_in).sum(axis=-2))
+        return np.asarray((out + go_in[..., first, :] * (going_in - out)).sum(axis=-2))
 
 
 @lru_cache(maxsize=64)
@@ -88,7 +91,7 @@ def lines(rules: DropRules, roles: Roles) -> Lines:
     own = own_spots(rules)
     counts = np.array([len(spots.numbers) for spots in own])
     starts = np.append(0, np.cumsum(2 * counts))
-    if rules.declare == "together":
+    if rules.together:
         went_in, ways = _by_roles(roles)
         return Lines(went_in, starts[:-1] + went_in, ways, starts)
     tree, last = declaring(rules), np.zeros((len(declaring(rules).lines), rules.seats), int)
@@ -102,7 +105,7 @@ def lines(rules: DropRules, roles: Roles) -> Lines:
 
 
 def _by_roles(roles: Roles) -> tuple[Bools, Floats]:
-    """Each leader in or out, with the first so many of the rest of its role."""
+    """Each role's first seat in or out, with the first so many of the rest of its role."""
     if roles.lines > MAX_LINES:
         raise InputError(
             "under these rules, so many players who differ cannot be solved: use fewer seats, or "
@@ -113,7 +116,7 @@ def _by_roles(roles: Roles) -> tuple[Bools, Floats]:
     went_in, ways = [], []
     for chosen in product(*choices):
         by_seat = zip((chosen[role] for role in roles.of), place, strict=True)
-        went_in.append([at <= rest if at else leader for (leader, rest), at in by_seat])
+        went_in.append([at <= rest if at else first for (first, rest), at in by_seat])
         ways.append(
             prod(comb(n - 1, rest) for n, (_, rest) in zip(roles.sizes, chosen, strict=True))
         )

@@ -16,45 +16,46 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop import DropRules
-from solver.drop.counters.counter import COMMON_RULES, Care, Counter, Play, Roles, Sums, Sweep
-from solver.drop.counters.holdings import holdings
+from solver.drop.counters.counter import Care, Counter, Play, Roles, Sums, Sweep
+from solver.drop.counters.grades import GradedDecks, Grades
 from solver.drop.counters.showdowns import Showdowns
-from solver.drop.counters.signed_decks import SignedDecks
 from solver.drop.counters.tops import BEATEN, FOLDED, TOP, Tops
 
 _MANY_GRADES = 40  # with so many, large ties are rare enough to be priced from small ones
 
 
 class OneWay(Counter):
-    tops: Tops
-
-    UNDERSTANDS = COMMON_RULES | (
-        {"jokers", "draw", "order", "lowest_straight", "best_hand", "wild", "low_wild"}
-        | {"two_wilds_lose", "dummy", "pair_multiple", "aces_multiple"}
-    )
+    SEES_SEATS = False
 
     def __init__(self, rules: DropRules, roles: Roles) -> None:
-        self.rules, self.roles, self.held = rules, roles, holdings(rules)
+        super().__init__(rules, roles)
         self.tops = Tops(rules, self.held.most_tied)
         self.endings = self.tops.endings
-        lines = 2**rules.seats
-        if rules.declare == "together":
-            lines = rules.seats * len(roles.seats) * (1 + rules.seats - roles.sizes.max()) // 2
-        self.work = int(lines * (self.tops.shape[3] * self.held.levels.size + len(self.held.hand)))
 
-    def prices(self, cash: Floats, later: Floats) -> Floats:
-        return self.tops.payoffs(cash, later)
+    @classmethod
+    def takes(cls, rules: DropRules, roles: Roles) -> bool:
+        return len(rules.ways) == 1 and not rules.second_chance
 
-    def sweep(self, prices: Floats, decks: SignedDecks, care: Care) -> Sweep:
-        grades, points = self.held.levels.size, self.tops.shape[3]
-        if care != "exact" and grades > _MANY_GRADES:
-            fine = self.held.most_tied - 1 - (grades > 8 * _MANY_GRADES)
+    def work(self, grades: Grades) -> int:
+        seats, sizes = self.rules.seats, self.roles.sizes
+        together = seats * len(sizes) * (1 + seats - sizes.max()) // 2
+        lines = together if self.rules.together else 2**seats
+        return int(lines * (self.tops.shape[3] * len(grades) + len(self.held.hand)))
+
+    def prices(self, payoffs: Floats) -> Floats:
+        """[state, role, *ending]."""
+        return payoffs.swapaxes(1, 2).reshape(len(payoffs), -1, *self.tops.shape)
+
+    def sweep(self, prices: Floats, decks: GradedDecks, care: Care) -> Sweep:
+        count, points = len(decks.grades), self.tops.shape[3]
+        if care != "exact" and count > _MANY_GRADES:
+            fine = self.held.most_tied - 1 - (count > 8 * _MANY_GRADES)
             points = min(points, 2 if care == "rough" else max(fine, 2))
         return _TopSweep(self, prices, decks, points)
 
-    def reckons(self, prices: Floats, state: int, role: int, showdowns: Showdowns) -> Floats:
-        seat = self.roles.seats[role]
-        return np.asarray(prices[state, seat].ravel()[self.tops.of(showdowns, seat)])
+    def reckons(self, prices: Floats, role: int, showdowns: Showdowns) -> Floats:
+        endings = self.tops.of(showdowns, self.roles.seats[role])
+        return prices[:, role].reshape(len(prices), -1).take(endings, axis=1)
 
 
 class _Player(NamedTuple):
@@ -72,14 +73,11 @@ class _Prices(NamedTuple):
 
 
 class _TopSweep(Sweep):
-    def __init__(self, counter: OneWay, payoffs: Floats, decks: SignedDecks, points: int) -> None:
-        self.rules, self.roles, self.held = counter.rules, counter.roles, counter.held
-        self.tops, self.payoffs, self.decks = counter.tops, payoffs, decks
-        self.in_turn = self.rules.declare == "in-turn"
+    def __init__(self, counter: OneWay, payoffs: Floats, decks: GradedDecks, points: int) -> None:
+        self.rules, self.roles, self.tops = counter.rules, counter.roles, counter.tops
+        self.payoffs, self.decks, self.in_turn = payoffs, decks, not counter.rules.together
         self.points, self.to_ties = _points(points)
-        self.cost_of = self.tops.cost_of[self.held.levels[0]]
-        self.dealt = decks.weights[:, None] * decks.chances
-        self.total = decks.chances.sum(axis=1)
+        self.tier = self.tops.tier[decks.grades.levels[0]]  # [grade]
         self.dummy = self._dummy()
 
     def sums(self, play: Play) -> Iterator[Sums]:
@@ -95,11 +93,11 @@ class _TopSweep(Sweep):
         table[:, :, 0] = weenies
         dummy = self.decks.weights[:, None, None, None] * self.dummy
         by_grade = self.to_ties @ np.einsum("pdkxg,dkeg->pkexg", table, dummy)
-        by_cost = by_grade @ np.eye(self.tops.shape[-1])[self.cost_of]
+        by_tier = by_grade @ np.eye(self.tops.shape[-1])[self.tier]
         # As a player on top sees it, or a beaten one if the dummy is there alone.
         chances = np.zeros((len(table), *self.tops.shape))
-        chances[:, TOP, :, :, : len(self.points) - 1] = by_cost[:, :, :, 1:]
-        chances[:, BEATEN, :, 1, 0] = by_cost[:, :, 1, 0]
+        chances[:, TOP, :, :, : len(self.points) - 1] = by_tier[:, :, :, 1:]
+        chances[:, BEATEN, :, 1, 0] = by_tier[:, :, 1, 0]
         return chances.reshape(len(table), 1, -1)
 
     def _in_turn(self, play: Play) -> Iterator[Sums]:
@@ -139,66 +137,57 @@ class _TopSweep(Sweep):
     def _sums(self, role: int, earlier: Floats, later: Floats, weenies: Floats) -> Sums:
         prices, (after_out, after_in) = self._prices[role], _branches(later)
         others = earlier[:, :, :, None]
+        # Each sums over the later players in and the points; folding, over the top grade too.
         going_in = np.einsum("pdsjxg,rpdsjxg->rpdsg", others * after_in, prices.going_in)
         folding = np.einsum("pdsjxg,pdsjxg->pds", others * after_out, prices.folding)
         nobody_in = np.einsum("pdxg,rpdxg->rpdg", weenies, prices.nobody_in)
-        value_out = folding.swapaxes(1, 2) @ self.dealt
-        value_out[:, :1] += self._by_holding(nobody_in[:, :, :, None])
-        last = self.in_turn and role == self.rules.seats - 1 and self.rules.dummy == "none"
-        reach = (earlier[..., -1, -1] * self.total[:, None] ** (not last)).swapaxes(1, 2)
-        sums = self.held.by_hand(
-            np.array([value_out, self._by_holding(going_in), reach @ self.dealt])
-        )
-        return Sums(sums[:2], sums[2])
-
-    def _by_holding(self, paid: Floats) -> Floats:
-        """[state, spot, holding]: on top at its own grade, or beaten at any grade above."""
-        so_far = paid[BEATEN].cumsum(axis=-1)
-        by_grade = paid[TOP] + so_far[..., -1:] - so_far
-        return np.asarray(np.einsum("pdsh,dh->psh", by_grade.take(self.held.grade, -1), self.dealt))
+        all_seen = self.in_turn and role == self.rules.seats - 1 and not self.rules.dummy_size
+        reach = earlier[..., -1, -1] * (1 if all_seen else self.decks.total[:, None])
+        # One pass turns the rows of each kind into hands.
+        shown = _by_own_grade(np.concatenate([nobody_in[:, :, :, None], going_in], axis=3))
+        shown = self.decks.by_hand(shown)
+        hidden = self.decks.by_hand(np.concatenate([folding, reach], axis=2)[..., None])
+        value_out, reach = hidden[:, : folding.shape[2]], hidden[:, folding.shape[2] :]
+        value_out[:, 0] += shown[:, 0]
+        return Sums(np.array([value_out, shown[:, 1:]]), reach)
 
     def _player(self, go_in: Floats) -> _Player:
         # One more row, for the hands that fold while nobody is in.
-        rows = np.concatenate([go_in, 1 - go_in[:, :1]], axis=1).take(self.held.hand, -1)
-        below, at = self._grades(rows[:, None] * self.decks.chances[:, None])
-        polynomials = self.points[:, None] * at[..., None, :]
-        polynomials += below[..., None, :]
-        folds = self.decks.chances @ (1 - rows[:, :-1]).swapaxes(1, 2)
+        at = self.decks.shown(np.concatenate([go_in, 1 - go_in[:, :1]], axis=1))
+        up_to = at.cumsum(axis=-1)
+        polynomials = (self.points[:, None] - 1) * at[..., None, :]
+        polynomials += up_to[..., None, :]
+        folds = self.decks.chance(1 - go_in)
         return _Player(polynomials[:, :, :-1], folds, polynomials[:, :, -1])
-
-    def _grades(self, chances: Floats) -> tuple[Floats, Floats]:
-        """From [..., holding] to [..., grade]: the chance of a lower grade, and of that grade."""
-        at = self.held.by_grade(chances)
-        return at.cumsum(axis=-1) - at, at
 
     def _dummy(self) -> Floats:
         """[deck, players in, on top, grade]: it is absent or below the grade; or it is at it."""
-        absent = np.zeros((1, self.rules.seats + 1, 2, len(self.cost_of)))
+        absent = np.zeros((1, self.rules.seats + 1, 2, len(self.tier)))
         absent[:, :, 0] = 1
-        if self.rules.dummy == "none":
+        if not self.rules.dummy_size:
             return absent
-        present = np.stack(self._grades(self.decks.chances), axis=1)[:, None]
-        unseen = absent * self.total[:, None, None, None]
+        at = self.decks.dummy
+        present = np.stack([at.cumsum(axis=-1) - at, at], axis=1)[:, None]
+        unseen = absent * self.decks.total[:, None, None, None]
         return np.where(self.tops.plays[:, None, None], present, unseen)
 
     @cached_property
     def _prices(self) -> list[_Prices]:
-        return [self._seat_prices(seat) for seat in self.roles.seats]
+        return [self._role_prices(role) for role in range(len(self.roles.seats))]
 
-    def _seat_prices(self, seat: int) -> _Prices:
-        payoffs = self.payoffs[:, seat, ..., : len(self.points), :].copy()
+    def _role_prices(self, role: int) -> _Prices:
+        payoffs = self.payoffs[:, role, ..., : len(self.points), :].copy()
         payoffs[:, [BEATEN, FOLDED], :, 0, 0] = 0  # someone has to be on top
         payoffs[:, FOLDED, 0] = 0  # with nobody in, the weenie's prices apply
         # [own part, state, 1, players in, dummy on top, point, grade], and then by deck
         by_point = (self.to_ties.T @ payoffs).swapaxes(0, 1)[:, :, None]
-        by_point = by_point.take(self.cost_of, axis=-1) if by_point.shape[-1] > 1 else by_point
+        by_point = by_point.take(self.tier, axis=-1) if by_point.shape[-1] > 1 else by_point
         prices = by_point[:, :, :, :, 0] * self.dummy[:, :, :1]
-        if self.rules.dummy != "none":
+        if self.rules.dummy_size:
             prices += by_point[:, :, :, :, 1] * self.dummy[:, :, 1:]
-        before = seat if self.in_turn else 0
-        others_in = np.bitwise_count(np.arange(2**before))[:, None] + np.arange(
-            self.rules.seats - before
-        )
+        before = role if self.in_turn else 0  # the seats whose declarations are seen
+        earlier_in = np.bitwise_count(np.arange(2**before))
+        others_in = earlier_in[:, None] + np.arange(self.rules.seats - before)
         if not before:  # nothing to look up, so nothing to copy
             by_count = prices[:, :, :, None]
             return _Prices(
@@ -211,6 +200,12 @@ class _TopSweep(Sweep):
             folding=prices[FOLDED].take(others_in, axis=2),
             nobody_in=prices[:FOLDED, :, :, 0],
         )
+
+
+def _by_own_grade(paid: Floats) -> Floats:
+    """From [TOP or BEATEN, ..., top grade]: a hand tops its own grade, or loses to one above."""
+    so_far = paid[BEATEN].cumsum(axis=-1)
+    return np.asarray(paid[TOP] + so_far[..., -1:] - so_far)
 
 
 @cache

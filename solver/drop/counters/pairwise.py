@@ -10,19 +10,15 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
 from solver.drop.counters.counter import Care, Counter, Play, Roles, Sums, Sweep
-from solver.drop.counters.features import Features, fit_features, results, shown
-from solver.drop.counters.holdings import Holdings, holdings
+from solver.drop.counters.features import Features, Tests, fit_features, results, shown
+from solver.drop.counters.grades import GradedDecks, Grades
 from solver.drop.counters.lines import lines, own_spots
-from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.showdowns import Showdowns, probes
-from solver.drop.counters.signed_decks import SignedDecks
 
-MOST_GRADES = 800
 _TINY = 1e-200
 _PROBES = 1500
 _ENDINGS_A_HAND = 10  # that is shown
@@ -31,7 +27,7 @@ _ENDINGS_A_HAND = 10  # that is shown
 class _Fit(NamedTuple):
     """For showdowns with so many in: some endings, and how their payoffs give prices."""
 
-    cards: Ints  # [ending, shown hands first, card]
+    levels: Ints  # [way, ending, hand]: those that are shown come first
     to_prices: Floats  # [shared + holder * feature, ending]
 
 
@@ -65,50 +61,45 @@ class _SeatLines(NamedTuple):
 
 
 class Pairwise(Counter):
-    UNDERSTANDS = OneWay.UNDERSTANDS | {"second_chance", "losers", "both_multiple"}
-    WORK_AT_ONCE = 1_200_000  # a sweep is many small steps
+    FITS_PRICES = True
+    MOST_GRADES = 800
+    WORK_AT_ONCE = 600_000  # a sweep is many small steps
 
     def __init__(self, rules: DropRules, roles: Roles) -> None:
-        self.rules, self.roles, self.held = rules, roles, holdings(rules, MOST_GRADES)
-        self.lines, self.features = lines(rules, roles), fit_features(rules, self.held)
+        super().__init__(rules, roles)
+        self.lines, self.features = lines(rules, roles), fit_features(rules)
         self.groups: list[_Group] = []
         counts, start = self.lines.went_in.sum(axis=1), 0
         for count in np.unique(counts).tolist():
-            which, fit = (
-                np.flatnonzero(counts == count),
-                _fit(rules, self.features, self.held, count),
-            )
+            which, fit = np.flatnonzero(counts == count), _fit(self.features, count)
             seats = np.argsort(~self.lines.went_in[which], axis=1, kind="stable")
-            end = start + len(which) * len(fit.cards)
+            end = start + len(which) * fit.levels.shape[1]
             self.groups.append(_Group(count, which, seats, slice(start, end), fit))
             start = end
-        self.endings = Showdowns(
-            *map(np.concatenate, zip(*map(self._endings, self.groups), strict=True))
-        )
-        levels = self.held.levels
-        # [rival's grade, test * holder's grade]
-        passed = self.features.tests.passed(levels[:, :, None], levels[:, None])
-        self.passed = passed.swapaxes(0, 1).reshape(levels.shape[1], -1)
-        self.work = len(roles.seats) * int(counts.sum()) * self.passed.shape[1] // 3
+        went_in, levels = zip(*map(self._endings, self.groups), strict=True)
+        self.endings = Showdowns(np.concatenate(went_in), np.concatenate(levels, axis=1))
 
-    def prices(self, cash: Floats, later: Floats) -> list[Floats]:
+    def work(self, grades: Grades) -> int:
+        shown_hands = len(self.roles.seats) * int(self.lines.went_in.sum())
+        return shown_hands * len(self.features.weights[0][0]) * len(grades) // 3
+
+    def prices(self, payoffs: Floats) -> list[Floats]:
         """By group, [role, line, state, shared + holder * feature]."""
-        payoffs = (cash + later)[..., self.roles.seats].transpose(2, 0, 1)
-        return [
-            np.swapaxes(by_line @ group.fit.to_prices.T, 1, 2)
-            for group in self.groups
-            for by_line in [
-                payoffs[..., group.endings].reshape(*payoffs.shape[:2], len(group.lines), -1)
-            ]
-        ]
+        by_role, found = payoffs.transpose(2, 0, 1), []
+        for group in self.groups:
+            by_line = by_role[..., group.endings].reshape(*by_role.shape[:2], len(group.lines), -1)
+            found.append(np.swapaxes(by_line @ group.fit.to_prices.T, 1, 2))
+        return found
 
-    def sweep(self, prices: list[Floats], decks: SignedDecks, care: Care) -> Sweep:
-        passed = self.passed.astype(np.float32) if care == "rough" else self.passed
-        return _LineSweep(self, prices, decks, passed)
+    def sweep(self, prices: list[Floats], decks: GradedDecks, care: Care) -> Sweep:
+        return _LineSweep(self, prices, decks, np.float32 if care == "rough" else np.float64)
 
-    def reckons(self, prices: list[Floats], state: int, role: int, showdowns: Showdowns) -> Floats:
+    def reckons(self, prices: list[Floats], role: int, showdowns: Showdowns) -> Floats:
         went_in, levels = self._as_lines(showdowns)
-        paid, digits = np.zeros(len(went_in)), 2 ** np.arange(self.rules.seats)
+        paid, digits = (
+            np.zeros((prices[0].shape[2], len(went_in))),
+            2 ** np.arange(self.rules.seats),
+        )
         for group, price in zip(self.groups, prices, strict=True):
             if len(which := np.flatnonzero(went_in.sum(axis=1) == group.players_in)):
                 known = self.lines.went_in[group.lines] @ digits
@@ -116,7 +107,7 @@ class Pairwise(Counter):
                 line = order[known.searchsorted(went_in[which] @ digits, sorter=order)]
                 slots = np.column_stack([group.seats[line], np.full(len(line), self.rules.seats)])
                 found = self.features.of(levels[:, which[:, None], slots], group.players_in)
-                paid[which] = (found * price[role, line, state]).sum(axis=1)
+                paid[:, which] = np.einsum("sf,spf->ps", found, price[role, line])
         return paid
 
     @cached_property
@@ -124,26 +115,19 @@ class Pairwise(Counter):
         """By role."""
         return [self._seat_lines(seat) for seat in self.roles.seats]
 
-    @cached_property
-    def against_dummy(self) -> tuple[Ints, Floats]:
-        """The standings that occur, and [dummy's grade, standing * holder's grade] as 0 or 1."""
-        levels = self.held.levels
-        standing = self.features.tests.standing(levels[:, :, None], levels[:, None])
-        known = np.unique(standing)
-        return known, (standing[:, None] == known[:, None]).reshape(len(standing), -1).astype(float)
-
-    def _endings(self, group: _Group) -> Showdowns:
+    def _endings(self, group: _Group) -> tuple[Bools, Ints]:
+        """The group's endings on each of its lines: who is in, and the levels."""
         slots = np.argsort(group.seats, axis=1)
         slots = np.column_stack([slots, np.full(len(slots), self.rules.seats)])
-        cards = group.fit.cards[:, slots].swapaxes(0, 1)
-        went_in = self.lines.went_in[group.lines].repeat(len(group.fit.cards), axis=0)
-        return Showdowns(went_in, cards.reshape(-1, *cards.shape[2:]))
+        levels = group.fit.levels[:, :, slots].swapaxes(1, 2)  # [way, line, ending, hand]
+        went_in = self.lines.went_in[group.lines].repeat(levels.shape[2], axis=0)
+        return went_in, levels.reshape(len(levels), len(went_in), -1)
 
     def _as_lines(self, showdowns: Showdowns) -> tuple[Bools, Ints]:
         """Who is in, and the levels, with those who are in moved to the front of their roles."""
-        went_in, levels = showdowns.went_in.copy(), showdowns.levels(self.rules)
-        for role in np.flatnonzero(self.roles.sizes > 2):
-            rest = np.flatnonzero(np.equal(self.roles.of, role))[1:]
+        went_in, levels = showdowns.went_in.copy(), showdowns.levels.copy()
+        for role in np.flatnonzero(self.roles.sizes > 2).tolist():
+            rest = np.array(self.roles.members(role)[1:])
             moved = rest[np.argsort(~went_in[:, rest], axis=1)]
             each = np.arange(len(went_in))[:, None]
             went_in[:, rest], levels[:, :, rest] = went_in[each, moved], levels[:, each, moved]
@@ -162,10 +146,8 @@ class Pairwise(Counter):
 
     def _rivals(self, seat: int) -> Iterator[_Rivals]:
         for place, group in enumerate(self.groups):
-            count, own_slot = (
-                shown(self.rules, group.players_in),
-                (group.seats == seat).argmax(axis=1),
-            )
+            count = shown(self.rules, group.players_in)
+            own_slot = (group.seats == seat).argmax(axis=1)
             for shows in np.unique(own_slot < count).tolist():
                 places = np.flatnonzero((own_slot < count) == shows)
                 line, others = group.lines[places], np.arange(self.rules.seats - 1)
@@ -183,12 +165,13 @@ class Pairwise(Counter):
 
 
 @lru_cache(maxsize=128)
-def _fit(rules: DropRules, features: Features, held: Holdings, count: int) -> _Fit:
+def _fit(features: Features, count: int) -> _Fit:
     """Least squares on the commonest endings, and on enough rare ones to pin every price down."""
     from scipy.linalg import qr
 
-    some = probes(rules, held, np.full(_PROBES, count), seed=100 + count)
-    design = features.of(some.levels(rules), count)
+    rules = features.tests.rules
+    some = probes(rules, np.full(_PROBES, count), seed=100 + count)
+    design = features.of(some.levels, count)
     signature = np.column_stack([design, results(rules, some).reshape(len(design), -1)])
     mixed = signature @ np.random.default_rng(0).random(signature.shape[1])
     _, first, often = np.unique(mixed.round(8), return_index=True, return_counts=True)
@@ -197,30 +180,40 @@ def _fit(rules: DropRules, features: Features, held: Holdings, count: int) -> _F
     kept = np.union1d(common, spanning)
     weight = np.sqrt(often[kept])
     to_prices = np.linalg.pinv(design[first[kept]] * weight[:, None], rcond=1e-8) * weight
-    return _Fit(some.cards[first[kept]], to_prices)
+    return _Fit(some.levels[:, first[kept]], to_prices)
+
+
+@lru_cache(maxsize=8)
+def _comparisons(tests: Tests, grades: Grades, precision: type) -> tuple[Floats, Ints, Floats]:
+    """[rival's grade, test * holder's grade]: how far it passes. Then the standings that occur,
+    and [dummy's grade, standing * holder's grade] as 0 or 1."""
+    rival, holder = grades.levels[:, :, None], grades.levels[:, None]
+    passed = tests.passed(rival, holder).swapaxes(0, 1).reshape(len(grades), -1)
+    standing = tests.standing(rival, holder)
+    known = np.unique(standing)
+    against = (standing[:, None] == known[:, None]).reshape(len(grades), -1)
+    return passed.astype(precision), known, against.astype(float)
 
 
 class _LineSweep(Sweep):
     def __init__(
-        self, counter: Pairwise, prices: list[Floats], decks: SignedDecks, passed: NDArray[Any]
+        self, counter: Pairwise, prices: list[Floats], decks: GradedDecks, precision: type
     ) -> None:
-        self.passed = passed  # its precision is that of the largest products
-        self.counter, self.held, self.prices, self.decks = counter, counter.held, prices, decks
-        self.dealt = decks.weights[:, None] * decks.chances
-        self.grades = self.held.levels.shape[1]
-        has_dummy = counter.rules.dummy != "none"
-        self.unseen = decks.chances.sum(axis=1) ** has_dummy  # [deck]: the dummy's total chance
-        known, against = counter.against_dummy
-        dummy = self.held.by_grade(decks.chances if has_dummy else self.held.chances[None])
+        self.counter, self.prices, self.decks, self.precision = counter, prices, decks, precision
+        self.grades, features = len(decks.grades), counter.features
+        self.passed, known, against = _comparisons(features.tests, decks.grades, precision)
+        has_dummy = bool(counter.rules.dummy_size)
+        self.unseen = decks.total**has_dummy  # [deck]: the dummy's total chance
+        dummy = decks.dummy if has_dummy else decks.grades.chances[None]
         standings = (dummy @ against).reshape(len(dummy), -1, self.grades)
-        scoop = counter.features.scoop  # then by [deck, test, grade]
-        self.scoop = None if scoop is None else scoop[:, None] * dummy[:, None]
+        # [deck, test, grade]
+        self.scoop = None if features.scoop is None else features.scoop[:, None] * dummy[:, None]
         # With none, one and more in: [deck, feature, test * grade], over the dummy's hands
-        self.features = [
-            (weights[known].T.reshape(-1, len(known)) @ standings).reshape(
-                len(dummy), -1, counter.passed.shape[1]
-            )
-            for weights in counter.features.weights
+        self.features: list[Floats] = [
+            (weights[known].T.reshape(-1, len(known)) @ standings)
+            .reshape(len(dummy), -1, self.passed.shape[1])
+            .astype(precision)
+            for weights in features.weights
         ]
 
     def sums(self, play: Play) -> Iterator[Sums]:
@@ -236,8 +229,10 @@ class _LineSweep(Sweep):
             count = shown(counter.rules, group.players_in)
             by_slot = counter.lines.rows[group.lines[:, None], group.seats].T
             weight = rows.mass[by_slot[count:]].prod(axis=0) * self.decks.weights
-            weight *= counter.lines.ways[group.lines, None, None]
-            means = [rows.mass[by_slot[:count]].prod(axis=0)[..., None] * self.unseen[:, None]]
+            weight *= counter.lines.ways[group.lines, None, None] * rows.scale[
+                by_slot[:count]
+            ].prod(0)
+            means = [rows.share[by_slot[:count]].prod(axis=0)[..., None] * self.unseen[:, None]]
             if self.scoop is not None:
                 passing = rows.passes[by_slot[:count]].prod(axis=0)
                 means.append((passing * self.scoop).sum(axis=(-2, -1))[..., None])
@@ -256,28 +251,29 @@ class _LineSweep(Sweep):
         for view in seen.parts:
             hidden = rows.mass[view.hidden_rows].prod(axis=1)
             chances.append(hidden * rows.mass[view.shown_rows].prod(axis=0) * self.unseen)
+            scale = hidden * rows.scale[view.shown_rows].prod(axis=0)  # of all that follows
             price = self.prices[view.group][role, view.places]
             priced = self._priced(view, price)
-            passing, holding = _others(view, priced, rows, hidden)
+            passing, holding = _others(view, priced, rows)
             if self.scoop is not None:
                 holding = holding + passing * (price[..., 1, None, None, None] * self.scoop)
             paid.append(chances[-1] * price[..., :1])
             if not view.shows:
-                paid[-1] += holding.sum(axis=(-2, -1))
+                paid[-1] += scale * holding.sum(axis=(-2, -1))
             else:
-                as_holder.append((passing * priced[-1]).sum(-2))
-                as_rival.append(np.broadcast_to(holding, (*hidden.shape, *rows.passes.shape[-2:])))
+                as_holder.append(scale[..., None] * (passing * priced[-1]).sum(-2))
+                shape = *hidden.shape, *rows.passes.shape[-2:]
+                as_rival.append(np.broadcast_to(scale[..., None, None] * holding, shape))
         reach, by_test = _by_row(seen.to_rows, chances), _by_row(seen.shown_to_rows, as_rival)
         own = _by_row(seen.shown_to_rows, as_holder) + _by_row(seen.to_rows, paid)[..., None]
         compared = _compared(len(own))
-        scale = abs(reach[compared, ..., None]) + _TINY  # keeps rare spots within single precision
-        by_test = (by_test[compared] / scale[..., None]).astype(self.passed.dtype)
+        scale = abs(reach[compared, ..., None]) + _TINY
+        by_test = (by_test[compared] / scale[..., None]).astype(self.precision)
         passed = by_test.reshape(-1, self.passed.shape[1]) @ self.passed.T
         own[compared] += passed.reshape(-1, *own.shape[1:]) * scale
-        values = np.einsum("rpdh,dh->prh", own.take(self.held.grade, -1), self.dealt)
-        spots = len(own) // 2
-        values = self.held.by_hand(values).reshape(len(values), 2, spots, -1).swapaxes(0, 1)
-        return Sums(values, self.held.by_hand(reach[spots:].swapaxes(0, 1) @ self.dealt))
+        spots, by_hand = len(own) // 2, self.decks.by_hand(np.moveaxis(own, 0, 2))
+        values = by_hand.reshape(len(by_hand), 2, spots, -1).swapaxes(0, 1)
+        return Sums(values, self.decks.by_hand(np.moveaxis(reach[spots:, ..., None], 0, 2)))
 
     def _priced(self, view: _Rivals, price: Floats) -> Floats:
         """[shown hand, ...]: what each is worth to the seat, by its tests and grade."""
@@ -286,47 +282,54 @@ class _LineSweep(Sweep):
             *price.shape[:2], -1, features.shape[1]
         )
         own = by_slot[np.arange(len(price)), :, view.slots]  # [shown hand, line, state, feature]
+        own = own.astype(self.precision)
         worth = own.reshape(-1, own.shape[-1]) @ features.swapaxes(0, 1).reshape(own.shape[-1], -1)
         return np.reshape(worth, (*own.shape[:3], len(features), -1, self.grades))
 
 
 class _Rows:
-    """For each row of every seat's plan: its chance in all, by grade, and of passing each test."""
+    """For each row of every seat's plan: its chance in all, by grade, and of passing each test.
+
+    All but `mass` are in units of the row's `scale`, which keeps rare spots within single
+    precision.
+    """
 
     def __init__(self, sweep: _LineSweep, play: Play) -> None:
         self.sweep, self.counter = sweep, sweep.counter
         shape = self.counter.lines.starts[-1], len(play[0]), len(sweep.decks.weights)
-        self.mass, self.shows = np.empty(shape), np.empty((*shape, 1, sweep.grades))
-        self.passes = np.empty((*shape, self.counter.passed.shape[1] // sweep.grades, sweep.grades))
+        self.mass, self.scale, self.share = np.empty((3, *shape))
+        tests = sweep.passed.shape[1] // sweep.grades
+        self.shows = np.empty((*shape, 1, sweep.grades), sweep.precision)
+        self.passes = np.empty((*shape, tests, sweep.grades), sweep.precision)
         for role in range(len(self.counter.roles.seats)):
             self.update(play, role)
 
     def update(self, play: Play, role: int) -> None:
-        counter, leader = self.counter, self.counter.roles.seats[role]
-        plan = own_spots(counter.rules)[leader].plan(play[leader]).take(counter.held.hand, -1)
-        shows = counter.held.by_grade(plan.swapaxes(0, 1)[:, :, None] * self.sweep.decks.chances)
-        compared = _compared(len(shows))
-        passed = self.sweep.passed
-        passes = shows[compared].reshape(-1, shows.shape[-1]).astype(passed.dtype) @ passed
-        for first in counter.lines.starts[np.flatnonzero(np.equal(counter.roles.of, role))]:
+        counter, seat = self.counter, self.counter.roles.seats[role]
+        plan = own_spots(counter.rules)[seat].plan(play[seat])
+        shows = np.moveaxis(self.sweep.decks.shown(plan), 2, 0)
+        mass, scale = shows.sum(axis=-1), abs(shows).sum(axis=-1) + _TINY
+        shows, compared = (shows / scale[..., None]).astype(self.shows.dtype), _compared(len(shows))
+        passes = shows[compared].reshape(-1, shows.shape[-1]) @ self.sweep.passed
+        for first in counter.lines.starts[counter.roles.members(role)]:
             rows = slice(first, first + len(shows))
-            self.mass[rows], self.shows[rows, :, :, 0] = shows.sum(axis=-1), shows
+            self.mass[rows], self.scale[rows], self.share[rows] = mass, scale, mass / scale
+            self.shows[rows, :, :, 0] = shows
             self.passes[first + compared] = passes.reshape(-1, *self.passes.shape[1:])
 
 
-def _others(view: _Rivals, priced: Floats, rows: _Rows, hidden: Floats) -> tuple[Floats, Floats]:
+def _others(view: _Rivals, priced: Floats, rows: _Rows) -> tuple[Floats, Floats]:
     """The chance that all the rivals pass; and the price of their features, as each holds."""
-    passing = hidden[..., None, None]
-    holding = np.zeros_like(passing)
-    by_rival = zip(priced, rows.shows[view.shown_rows], rows.passes[view.shown_rows], strict=False)
-    for place, (price, shows, passes) in enumerate(by_rival):
-        holds = price * shows
+    if not len(view.shown_rows):
+        return np.ones(1, priced.dtype), np.zeros(1, priced.dtype)
+    shows, passes = rows.shows[view.shown_rows], rows.passes[view.shown_rows]
+    passing, holding = passes[0], priced[0] * shows[0]
+    for rival in range(1, len(shows)):
+        holds = priced[rival] * shows[rival]
         holds *= passing
-        if place:
-            holding *= passes
-            holds += holding
-        passes *= passing
-        passing, holding = passes, holds
+        holding *= passes[rival]
+        holding += holds
+        passing *= passes[rival]
     return passing, holding
 
 

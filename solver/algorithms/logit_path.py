@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from games.arrays import Floats
-from solver.drop.thresholds import Gains
+from solver.algorithms.newton import Gain
 
 _MOST_STEPS = 2000
 _CORRECTIONS = 8
@@ -19,7 +19,7 @@ _NUDGE = 1e-7
 _ON_PATH = 1e-4
 
 
-def logit_path(gains: Gains, roles: int, cards: int) -> Iterator[Floats]:
+def logit_path(gains: Gain, roles: int, cards: int) -> Iterator[Floats]:
     """Plays [role, 1, card] along the path, for one state. `gains` takes many plays as its states.
 
     A point holds the arcsinh of each card's log odds, and then the log of the sharpness.
@@ -46,7 +46,7 @@ def logit_path(gains: Gains, roles: int, cards: int) -> Iterator[Floats]:
             return
 
 
-def _onto_path(gains: Gains, point: Floats, inverse: Floats, stride: float) -> Floats | None:
+def _onto_path(gains: Gain, point: Floats, inverse: Floats, stride: float) -> Floats | None:
     """Newton's method with fixed slopes; None unless it closes in quickly on a point nearby."""
     allowed = stride / 3 + _ON_PATH
     for _ in range(_CORRECTIONS):
@@ -61,7 +61,7 @@ def _onto_path(gains: Gains, point: Floats, inverse: Floats, stride: float) -> F
     return None
 
 
-def _slopes(gains: Gains, point: Floats) -> Floats:
+def _slopes(gains: Gain, point: Floats) -> Floats:
     """[card, part of the point]: how fast the intended gain pulls away from the real one."""
     play, stretch = _play(point), np.cosh(point[:-1])
     found = gains(np.vstack([play, play + _NUDGE * np.eye(len(play))]))

@@ -1,0 +1,105 @@
+"""All that a counter needs of the cards: how hands turn into grades at the showdown, and back."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.drop import DropRules
+from games.drop.stakes import tiers
+from solver.drop.counters.holdings import Holdings, holdings
+from solver.drop.counters.signed_decks import SignedDecks
+
+
+@dataclass(frozen=True, eq=False)
+class Grades:
+    """A grade is a level for each way to win. They run from the weakest first level up."""
+
+    held: Holdings
+    levels: Ints  # [way, grade]
+    of: Ints  # [holding]: its grade
+    rounded: bool  # whether hands that differ share a grade
+
+    def __len__(self) -> int:
+        return len(self.levels[0])
+
+    @cached_property
+    def chances(self) -> Floats:
+        return np.asarray(np.bincount(self.of, self.held.chances), float)
+
+    @cached_property
+    def runs(self) -> tuple[Ints, Ints]:
+        """The holdings in order of grade, and where each grade starts among them."""
+        order = np.argsort(self.of, kind="stable")
+        return order, np.flatnonzero(np.diff(self.of[order], prepend=-1))
+
+
+def grades(rules: DropRules, most: float = np.inf) -> Grades:
+    """If there are over `most`, neighbouring levels of one tier are merged."""
+    held = holdings(rules)
+    if held.levels.shape[1] <= most:
+        return _every_grade(held)
+    return _merged(held, tiers(rules).tobytes(), int(most))
+
+
+@lru_cache(maxsize=8)
+def _every_grade(held: Holdings) -> Grades:
+    return Grades(held, held.levels, held.grade, held.rounded)
+
+
+@lru_cache(maxsize=16)
+def _merged(held: Holdings, tier_bytes: bytes, most: int) -> Grades:
+    fine, bands = _every_grade(held), most
+    tier = np.frombuffer(tier_bytes, int)
+    while True:
+        levels = [
+            _in_bands(level, fine.chances, bands, 0 if way else tier[: level.max() + 1])
+            for way, level in enumerate(fine.levels)
+        ]
+        merged, grade = np.unique(levels, axis=1, return_inverse=True)
+        if merged.shape[1] <= most or bands == 1:
+            return Grades(held, merged, grade.ravel()[fine.of], rounded=True)
+        bands = bands * 7 // 8
+
+
+def _in_bands(level: Ints, chances: Floats, bands: int, tier: Ints | int) -> Ints:
+    """Each level moved up to the top of its band. Good hands get narrow bands."""
+    above = (1 - np.bincount(level, chances).cumsum()).clip(0)
+    band = (bands * (1 - np.sqrt(above))).astype(int) + tier
+    return np.asarray((band.searchsorted(band, side="right") - 1)[level])
+
+
+class GradedDecks:
+    """Some signed decks, as two linear maps between hands and grades."""
+
+    def __init__(self, grades: Grades, decks: SignedDecks) -> None:
+        self.grades, self.held, self.weights = grades, grades.held, decks.weights
+        order, self._starts = grades.runs
+        self._hand, self._chances = self.held.hand[order], decks.chances[:, order]
+        self._weighted = decks.weights[:, None] * decks.chances
+        self.dummy = self._by_grade(self._chances)  # [deck, grade]: the chances of its hand
+        self.total = decks.chances.sum(axis=1)  # [deck]: the chance of any hand at all
+
+    def shown(self, often: Floats) -> Floats:
+        """[state, deck, row, grade]: the chances of hands taken so `often` [state, row, hand]."""
+        return self._by_grade(often.take(self._hand, -1)[:, None] * self._chances[:, None])
+
+    def chance(self, often: Floats) -> Floats:
+        """[state, deck, row]: the same, over all grades."""
+        return self._chances @ often.take(self._hand, -1).swapaxes(1, 2)
+
+    def by_hand(self, worth: Floats) -> Floats:
+        """[state, row, hand]: each hand's chance times its `worth` [state, deck, row, grade].
+
+        A worth that is the same for every grade may have a last axis of one.
+        """
+        if worth.shape[-1] == 1:
+            return self.held.by_hand(worth[..., 0].swapaxes(1, 2) @ self._weighted)
+        by_holding = np.einsum("pdrh,dh->prh", worth.take(self.grades.of, -1), self._weighted)
+        return self.held.by_hand(by_holding)
+
+    def _by_grade(self, by_holding: Floats) -> Floats:
+        if len(self._starts) == len(self._hand):
+            return by_holding
+        return np.add.reduceat(by_holding, self._starts, axis=-1)
