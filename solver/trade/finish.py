@@ -5,11 +5,13 @@ mix: CFR finds who, and Newton's method how often.
 """
 
 from collections.abc import Callable, Iterator
+from typing import cast
 
 import numpy as np
 
 from games.arrays import Bools, Floats
 from solver.algorithms import newton
+from solver.system.progress import track
 from solver.trade.search import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
 _MORE_STEPS = 4
@@ -50,11 +52,12 @@ def _least(
     passes: int,
 ) -> Appraisal:
     """The first attempt whose `fault` is at most 1, or the least in about so many passes."""
-    plays = attempts(last := search.passes + passes)
-    best = next(plays)
-    while fault(best) > 1 and search.passes < last:
-        best = min(best, next(plays), key=fault)
-    return best
+    best, last = None, search.passes + passes
+    for play in track(attempts(last), "Solving a hand"):
+        best = min(best or play, play, key=fault)
+        if fault(best) <= 1 or search.passes >= last:
+            break
+    return cast(Appraisal, best)
 
 
 def _mixes(search: KeepSearch, start: Floats, last: int) -> Iterator[Appraisal]:

@@ -24,17 +24,6 @@ _UNSETTLED = (
 )
 
 
-class SolvedHand:
-    def __init__(self, values: cache.Values) -> None:
-        self.play = Appraisal(values["keep"], values["held"], values["wins"])
-        self.win_chances: Floats = values["win_chances"]  # [seat]
-        self.endings: Floats = values["endings"]  # [lowest seats]: chances
-        figures = values["accuracy"]
-        self.accuracy = Accuracy(**figures | {"interval": tuple(figures["interval"] or ()) or None})
-        self.notes: tuple[str, ...] = tuple(values["notes"])
-        self.details: dict[str, Any] = values["details"]
-
-
 class HandSolver(ABC):
     """Solves the hands in which all of the rules' seats are still in."""
 
@@ -62,9 +51,10 @@ class HandSolver(ABC):
     def _most_passes(self) -> int:
         """For the finish of one hand."""
 
-    def solve(self, lives: Lives, settings: Settings) -> SolvedHand:
+    def solve(self, lives: Lives, settings: Settings) -> cache.Values:
+        """The fields of the play's `Appraisal`, and the rest of what `_solve` lists."""
         key = ("one hand", self.rules, lives, settings)
-        return SolvedHand(cache.remember(key, lambda: self._solve(lives, settings), CODE))
+        return cache.remember(key, lambda: self._solve(lives, settings), CODE)
 
     def solve_quickly(self, lives: Lives) -> Appraisal:
         """The same search, taken only as far as `SHOWN_TIE`, and not measured."""

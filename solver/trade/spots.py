@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -22,8 +23,7 @@ def locate(
     `before` has "keep", "trade" or "blocked" for each earlier player who is still in the game.
     After a trade, `situation` is the card that this player had to hand over.
     """
-    rules = solution.rules
-    assert isinstance(rules, TradeRules)
+    rules = cast(TradeRules, solution.rules)
     check_advice(rules, cards, before, situation)
     hand, given = hands(rules).parse(cards), solutions.situation(_given(rules, situation))
     if len(before) >= (left := np.count_nonzero(solution.score)):
