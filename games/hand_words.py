@@ -29,7 +29,7 @@ def card_words(deck: Deck, card: int, with_suit: bool) -> str:
         return f"card {rank}"
     if with_suit:
         return f"the {RANK_WORDS[rank]} of {SUIT_WORDS[deck.names[card][-1]]}"
-    return _with_article(RANK_WORDS[rank])
+    return with_article(RANK_WORDS[rank])
 
 
 def made_words(made: Made, weaker: Made | None, way: Way) -> str:
@@ -45,13 +45,13 @@ def made_words(made: Made, weaker: Made | None, way: Way) -> str:
     if made.kind == HandType.NO_PAIR:
         return f"{spelled(max(needed, ranks[:2], key=len))} {way}"
     if made.kind not in _SETS:
-        return _with_article(f"{spelled(needed or ranks[0])}-high {type_words(made.kind)}")
+        return with_article(f"{spelled(needed or ranks[0])}-high {type_words(made.kind)}")
     words, kickers = _SETS[made.kind].format(*map(plural, made.ranks)), needed[len(made.ranks) :]
     if not kickers:
         return words
     if made.kind == HandType.FULL_HOUSE:
         return f"{words} of {plural(kickers)}"
-    return f"{words} with {spelled(kickers) if kickers[1:] else _with_article(spelled(kickers))}"
+    return f"{words} with {spelled(kickers) if kickers[1:] else with_article(spelled(kickers))}"
 
 
 def spelled(ranks: str) -> str:
@@ -67,5 +67,5 @@ def plural(rank: str) -> str:
     return RANK_WORDS[rank] + ("es" if rank == "6" else "s")
 
 
-def _with_article(words: str) -> str:
+def with_article(words: str) -> str:
     return f"{'an' if words[0] in 'ae' else 'a'} {words}"

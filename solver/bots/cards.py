@@ -10,6 +10,7 @@ from games.table import View
 from solver.bots.bot import BatchBot
 from solver.charts.cards.card import Card
 from solver.charts.cards.drop import DropCard
+from solver.results.keeps import Keeps
 
 if TYPE_CHECKING:
     from solver.rounds import Policy
@@ -22,6 +23,9 @@ class CardBot(BatchBot):
 
     def chances(self, view: View) -> Floats:
         return self.card.chances(view)
+
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        return cast(DropCard, self.card).keeps(pot)
 
     def rounds_policy(self) -> "Policy | None":
         return getattr(self.card, "policy", None)

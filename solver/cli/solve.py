@@ -8,12 +8,14 @@ from typing import Annotated
 from typer import Option, echo
 
 from games import InputError
+from games.drop import DropRules
 from solver.algorithms.cfr import VARIANTS
 from solver.charts.convergence import CONVERGENCE_FORMATS, render_convergence
 from solver.charts.render import FIGURES, render_solution
 from solver.charts.spots import listing
 from solver.charts.turned import beside
 from solver.charts.words import rules_line, state_line
+from solver.cli.advice.exchange import KEEP_FORMATS, exchange_turn, render_keeps
 from solver.cli.options import Output, RuleFlags, format_option
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import Question, SpotFlags
@@ -58,8 +60,11 @@ def command(
         raise InputError(f"{flags.game} is solved already: leave out the flags for CFR")
     if form == "range":
         listing(asked.rules).ranges([])  # refuses a game that has none, before the solve
+    turn = exchange_turn(asked.rules, place) if isinstance(asked.rules, DropRules) else None
+    if turn and form not in KEEP_FORMATS:
+        raise InputError(f"keeps have no format {form!r}: give one of {', '.join(KEEP_FORMATS)}")
     solution = asked.solution(trace=bool(plot_form), **asdict(cfr))
-    spot = place.find(solution) if place.chosen else None
+    spot = place.find(solution) if place.chosen and not turn else None
     if place.turned and form != "html":
         solution, shown = beside(solution, spot or solution.spots[0], place.turned)
         spot = spot and shown
@@ -67,7 +72,10 @@ def command(
         echo(f"{rules_line(asked.rules)}. {state_line(solution)}.", err=True)
     if plot_form:
         emit(render_convergence(solution, plot_form), convergence)
-    emit(render_solution(solution, form, spot), output)
+    emit(
+        render_keeps(solution, turn, form) if turn else render_solution(solution, form, spot),
+        output,
+    )
     require_converged(solution.accuracy)
 
 

@@ -30,6 +30,9 @@ class SpotFlags:
     before: Annotated[
         str | None, Option(metavar="out,in", help="Every declaration so far, from seat 0 on.")
     ] = None
+    took: Annotated[
+        str | None, Option(metavar="N,N", help="Cards taken by those who exchanged before you.")
+    ] = None
     seat: Annotated[
         int | None, Option(metavar="N", help="Your seat; 0 is on the dealer's left.")
     ] = None
@@ -123,6 +126,8 @@ class Question:
             raise InputError(f"--seat must be 0 to {seats - 1} at this table, not {seat}")
         if self.place.turned is not None:
             check_turned(self.rules, self.place.turned)
+        if self.place.took is not None and not self.rules.model_dump().get("exchange"):
+            raise InputError(f"{self.rules.name} has no exchange of cards: leave out --took")
         self.adviser.check(self.rules, self.place)
 
     def solution(self, **how: Any) -> Solution:

@@ -77,12 +77,18 @@ def _solved(position: Position, pots: tuple[float, ...], measured: bool) -> list
     key = "solve", position.rules, pots, position.score, astuple(position.settings), measured
     kept = [(*name.split(), value) for name, value in cache.remember(key, compute).items()]
     return [
-        Solved.unpacked({name: value for its, name, value in kept if int(its) == place})
+        Solved.unpacked(
+            position.rules, {name: value for its, name, value in kept if int(its) == place}
+        )
         for place in range(len(pots))
     ]
 
 
 def _solve(position: Position, pots: tuple[float, ...], measured: bool) -> list[Solved]:
+    if position.rules.exchange:
+        from solver.drop.exchange.solving import solve_hand
+
+        return [solve_hand(position)]
     settings, stage = position.settings, position.stage(pots=pots)
     if stage.work(0) > MAX_WORK / 4:
         raise too_large(position.space)
@@ -140,7 +146,7 @@ def _sure(position: Position) -> Solved:
     """With the values of every common spot made sure of."""
     found = solved(position)
     unsure = (found.reach.sum(axis=1) >= COMMON) & (found.margin.max(axis=1) > WIDEST_MARGIN)
-    if not unsure.any():
+    if found.keeps or not unsure.any():
         return found
 
     def compute() -> dict[str, Floats]:
@@ -167,7 +173,7 @@ def _sharpened(position: Position, found: Solved, wanted: Bools | None, spot: Sp
     seat = roles.seats[roles.of[places[spot.seat or 0]]]
     number = declaring(position.rules).number(seat, [word == "in" for word in spot.before])
     unsure = (found.margin[number] > WIDEST_MARGIN) & (True if wanted is None else wanted)
-    if not unsure.any():
+    if found.keeps or not unsure.any():
         return spot
 
     def compute() -> dict[str, Floats]:

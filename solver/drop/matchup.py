@@ -17,6 +17,7 @@ from solver.drop.profiles import kept_profile, make_profile
 from solver.drop.solved import ARRAYS, Solved
 from solver.drop.stage_game import Policy, StageGame
 from solver.drop.states import Seating, StateSpace, seats_differ
+from solver.results.keeps import own_seats
 from solver.results.solution import Solution, worst
 
 _MORE_CAPS = (2.5, 5, 8, 15)
@@ -88,6 +89,7 @@ class Matchup:
             ),
             accuracy=worst([each.accuracy for each in found]),
             next_pot=float(np.mean([each.next_pot for each in found])),
+            keeps=own_seats([each.keeps for each in found]),
             **arrays,
         )
         alike = len(dict(seatings)) == 1 and len(set(score)) <= 1 and not self.space.turns
@@ -96,9 +98,16 @@ class Matchup:
 
     def _solved(self, seating: Seating, pot: float) -> Solved:
         if (seating, pot) not in self._solved_at:
-            stage = StageGame(self.profile.continuation, [seating], np.array([pot]), self.locks)
-            self._solved_at[seating, pot] = solved_quickly(stage, self.profile)
+            self._solved_at[seating, pot] = self._solve(seating, pot)
         return self._solved_at[seating, pot]
+
+    def _solve(self, seating: Seating, pot: float) -> Solved:
+        if self.rules.exchange:
+            from solver.drop.exchange.solving import solve_quickly
+
+            return solve_quickly(self.profile, seating, pot, self.locks)
+        stage = StageGame(self.profile.continuation, [seating], np.array([pot]), self.locks)
+        return solved_quickly(stage, self.profile)
 
     def _seating(self, seat: int, score: tuple[int, ...]) -> tuple[Seating, Ints]:
         """With player 0 in `seat`."""

@@ -59,7 +59,11 @@ class DropPlaybook(Playbook):
             if not pots_play_alike(rules):
                 score = asked.score if rules.legs_hold_pot else seating.legs * bool(rules.legs)
                 asked = Position(rules, float(profile.continuation.pots[place]), score)
-            return _quickly(asked) if profile.modelled else _as_planned(asked, profile)
+            return (
+                _quickly(asked)
+                if profile.modelled or rules.exchange
+                else _as_planned(asked, profile)
+            )
         asked = position_at(rules, pot)
         if asked.space.even and threshold_counter(rules):
             return asked.solution(solved(asked))
@@ -85,6 +89,10 @@ def _planned(profile: Profile, seating: Seating, place: int) -> Solved:
 
 @lru_cache(maxsize=1024)
 def _quickly(position: Position) -> Solution:
+    if position.rules.exchange:
+        from solver.drop.exchange.solving import solve_later_hand
+
+        return position.solution(solve_later_hand(position))
     return position.solution(solved_quickly(position.stage(), position.profile()))
 
 

@@ -58,14 +58,19 @@ class Position:
             return None
         return good_profile(space, self.settings.seed)
 
-    def stage(self, solved: Solved | None = None, pots: Sequence[float] = ()) -> StageGame:
-        """This hand, at other `pots` if given. If later hands are alike, `solved` values them."""
-        seating, profile = self.seating[0], self.profile()
-        continuation = profile.continuation if profile else Continuation(self.space)
-        if solved and not profile and not self.space.even:
+    def continuation(self, solved: Solved | None = None) -> Continuation:
+        """If later hands are this one again, `solved` values them."""
+        if profile := self.profile():
+            return profile.continuation
+        later = Continuation(self.space)
+        if solved and not self.space.even:
             edges = solved.shares[None] - 1 / self.rules.seats
-            continuation.known[seating] = SeatingValues(edges, np.zeros(1), np.zeros(1))
-        return StageGame(continuation, [seating], np.array(pots or [self.pot]))
+            later.known[self.seating[0]] = SeatingValues(edges, np.zeros(1), np.zeros(1))
+        return later
+
+    def stage(self, solved: Solved | None = None, pots: Sequence[float] = ()) -> StageGame:
+        """This hand, at other `pots` if given."""
+        return StageGame(self.continuation(solved), [self.seating[0]], np.array(pots or [self.pot]))
 
     def solution(self, solved: Solved) -> Solution:
         """In the asker's own seats and dollars."""
@@ -78,6 +83,8 @@ class Position:
             after = stage.continuation.after(seating._replace(legs=self.score), some, stage.pots)
             solved = replace(solved, next_pot=float(after.pot.mean() / self.pot))
         alike = len(self.space.roles(seating).seats) == 1
+        if rules.exchange and rules.together:  # seats may declare alike, and exchange in turn
+            alike = bool((solved.go_in == solved.go_in[0]).all()) and len(set(self.score)) <= 1
         return solved.solution(rules, self.pot, self.score, places, alike)
 
 
@@ -107,6 +114,10 @@ def read_score(rules: DropRules, score: Sequence[int]) -> tuple[int, ...]:
 
 def check_solvable(rules: DropRules) -> None:
     check_passing(rules)
+    if rules.exchange:
+        from solver.drop.exchange.solving import check_exchange
+
+        check_exchange(rules)
     if not rules.together and rules.seats > MAX_SEATS_IN_TURN:
         raise InputError(
             f"a game declared in turn is solved for up to {MAX_SEATS_IN_TURN} seats, not "

@@ -19,7 +19,7 @@ from solver.drop.continuation import ENDLESS, Continuation, SeatingValues, Trans
 from solver.drop.count import Count, count_doubt
 from solver.drop.intervals import deals_for, mean_remainders
 from solver.drop.search import Search
-from solver.drop.stage_game import STEP_WORK, Policy, StageGame
+from solver.drop.stage_game import STEP_WORK, PaidStates, Policy, StageGame
 from solver.drop.states import Seating, StateSpace, good_play
 from solver.system import cache
 from solver.system.progress import track
@@ -103,7 +103,7 @@ def good_profile(space: StateSpace, seed: int | None = None) -> Profile:
     """That of a table where all play well. Slow ones are kept in the user's cache."""
     rules = space.rules
     may_be_modelled = rules.legs_hold_pot and not rules.together and rules.seats <= MODELLED_SEATS
-    if may_be_modelled and _Planner(space, {}).work > MODELLED_WORK:
+    if may_be_modelled and not rules.exchange and _Planner(space, {}).work > MODELLED_WORK:
         model = good_profile(good_play(rules.replace(declare="together", second_chance=False)))
         return Profile(_AsIfTogether(space, model.continuation), gain=model.gain, exact=False)
     key = "later hands", rules, space.turns, seed
@@ -121,6 +121,10 @@ def make_profile(
 
     If the game is `stopped`, each hand is played as if what it leaves were then shared evenly.
     """
+    if space.rules.exchange:
+        from solver.drop.exchange.solving import later_hands
+
+        return later_hands(space, locks, seed, stopped)
     planner = _Planner(space, locks, seed, rough)
     if planner.work > USUAL_WORK and len(space.grid) > 1:
         planner = _Planner(replace(space, few_pots=True), locks, seed, rough)
@@ -220,7 +224,7 @@ class _Planner:
         self._close(stage.seatings, stage.transitions, chances, doubts)
         self._keep(search)
         if self.continuation.must_end and self.continuation.carried >= ENDLESS:
-            raise _endless(stage, bool(self.locks))
+            raise endless(stage, bool(self.locks))
 
     def _solve_shared(self, stage: StageGame) -> None:
         """A rough play gives rough edges at every score, and the play is solved against those."""
@@ -296,7 +300,7 @@ def too_large(space: StateSpace) -> InputError:
     )
 
 
-def _endless(stage: StageGame, locked: bool) -> EndlessError:
+def endless(stage: PaidStates, locked: bool) -> EndlessError:
     rules, carried = stage.rules, stage.continuation.carried
     where = (
         f"at legs {','.join(map(str, stage.seatings[0].legs))}" if rules.legs else "at this table"

@@ -9,6 +9,7 @@ from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.money import dollars
+from solver.results.keeps import Keeps
 from solver.results.solution import Accuracy, Solution, Spot, out_and_in
 
 ARRAYS = "go_in", "values", "reach", "margin"
@@ -29,18 +30,23 @@ class Solved:
     pot_left: float  # expected, before any new antes
     final_pot: float | None = None  # expected, where the last leg takes it
     details: Mapping[str, Any] = field(default_factory=dict)
+    keeps: Keeps | None = None
 
     def copy(self) -> "Solved":
         return replace(self, **{name: getattr(self, name).copy() for name in ARRAYS})
 
     def packed(self) -> dict[str, Any]:
-        return vars(self) | {"accuracy": asdict(self.accuracy)}
+        keeps = self.keeps.arrays() if self.keeps else {}
+        plain = vars(self) | {"accuracy": asdict(self.accuracy), "keeps": list(keeps)}
+        return plain | {f"keeps.{name}": array for name, array in keeps.items()}
 
     @classmethod
-    def unpacked(cls, kept: Mapping[str, Any]) -> "Solved":
+    def unpacked(cls, rules: DropRules, kept: dict[str, Any]) -> "Solved":
         interval = kept["accuracy"]["interval"]
         accuracy = Accuracy(**kept["accuracy"] | {"interval": interval and tuple(interval)})
-        return cls(**{**kept, "accuracy": accuracy})
+        arrays = {name: kept.pop(f"keeps.{name}") for name in kept["keeps"]}
+        keeps = Keeps.of_arrays(rules, arrays) if arrays else None
+        return cls(**{**kept, "accuracy": accuracy, "keeps": keeps})
 
     def solution(
         self, rules: DropRules, pot: float, score: tuple[int, ...], places: Ints, alike: bool
@@ -58,6 +64,7 @@ class Solved:
             pot_growth=self.next_pot,
             notes=tuple(self._notes(rules, pot)),
             details={"pot_left": self.pot_left, **final, **self.details},
+            keeps=self.keeps,
         )
 
     def spot(self, number: int, pot: float, **place: Any) -> Spot:

@@ -4,7 +4,9 @@ A state is a seating and a pot; arrays run over seatings, and over pots within a
 in units of each state's own pot. A play here is a list by role of [state, spot, hand].
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -26,6 +28,7 @@ from solver.drop.counters.lines import own_spots
 from solver.drop.counters.showdowns import TRIALS, Showdowns, trials
 from solver.drop.counters.signed_decks import SignedDecks
 from solver.drop.states import Seating
+from solver.results.keeps import Keeps
 from solver.system import cores
 
 # (pot, legs by seat) -> [spot, hand]: how often a player goes in, at every seat's spots
@@ -35,7 +38,70 @@ STEP_WORK = 3e5  # past this, a search steps on fewer grades
 FEWEST_GRADES = 24  # for each way to win
 
 
-class StageGame:
+@dataclass(frozen=True)
+class KeepingPolicy:
+    """One with keeps of its own for an exchange. Any other keeps plainly."""
+
+    go_in: Policy
+    keeps: Callable[[float, tuple[int, ...]], Keeps | None]
+
+    def __call__(self, pot: float, legs: tuple[int, ...]) -> Floats:
+        return self.go_in(pot, legs)
+
+
+class PaidStates(ABC):
+    """Some states, and where each of a hand's `endings` leads from them."""
+
+    def __init__(
+        self,
+        continuation: Continuation,
+        seatings: Sequence[Seating],
+        pots: Floats,
+        roles: Roles,
+        endings: Showdowns,
+    ) -> None:
+        self.continuation, self.rules, self.roles = continuation, continuation.rules, roles
+        self.seatings, self.pots = tuple(seatings), pots
+        self.state_pots = np.tile(pots, len(seatings))
+        self.transitions = self.transitions_of(endings)
+
+    @abstractmethod
+    def reprice(self) -> None:
+        """Take up any change in the continuation."""
+
+    @property
+    @abstractmethod
+    def replies_alone(self) -> bool:
+        """Whether no state has two players to solve, so that a best reply is the answer."""
+
+    def transitions_of(self, showdowns: Showdowns) -> list[Transition]:
+        """By seating."""
+        return [self.continuation.after(each, showdowns, self.pots) for each in self.seatings]
+
+    def in_pots(self, money: Callable[[Transition], Floats], by: Sequence[Transition]) -> Floats:
+        """[state, ...]: some `money` [pot, ...] that follows from each seating's transition."""
+        return np.asarray((np.concatenate([money(each) for each in by]).T / self.state_pots).T)
+
+    def edges(self) -> Floats:
+        """[state, role], where the stage's pots are the continuation's."""
+        edges = np.concatenate([self.continuation.values_of(each).edges for each in self.seatings])
+        return np.asarray(edges[:, self.roles.seats] / self.state_pots[:, None])
+
+    def refit(self, worth: Floats, known: dict[Seating, SeatingValues], chances: Floats) -> Floats:
+        """Refit the continuation to hands that were worth [state, role] when it held `known`.
+
+        Gives how far the edges moved from those.
+        """
+        self.continuation.known |= known
+        old = self.edges()
+        gaps = (worth - 1 / self.rules.seats - old) * self.state_pots[:, None]
+        gaps = gaps.reshape(*chances.shape[:2], -1)
+        self.continuation.refit(self.seatings, self.transitions, chances, gaps, self.replies_alone)
+        self.reprice()
+        return abs(self.edges() - old)
+
+
+class StageGame(PaidStates):
     """`locks` gives the play of any kind of player that is not to be solved.
 
     If seats are `apart`, no two are taken to play alike.
@@ -52,13 +118,13 @@ class StageGame:
         apart: bool = False,
         counter: Counter | None = None,
     ) -> None:
-        self.continuation, self.rules, space = continuation, continuation.rules, continuation.space
-        self.seatings, self.pots, self.apart = tuple(seatings), pots, apart
-        self.state_pots = np.tile(pots, len(seatings))
-        self.roles = Roles(tuple(range(self.rules.seats))) if apart else space.roles(seatings[0])
-        self.own = [own_spots(self.rules)[seat] for seat in self.roles.seats]
-        self.counter = counter or counter_for(self.rules, self.roles, space.has_scores)
-        self.transitions = self.transitions_of(self.counter.endings)
+        rules, space, self.apart = continuation.rules, continuation.space, apart
+        if rules.exchange:
+            raise InputError("this is not counted where cards are exchanged: try 'guts match'")
+        roles = Roles(tuple(range(rules.seats))) if apart else space.roles(seatings[0])
+        self.own = [own_spots(rules)[seat] for seat in roles.seats]
+        self.counter = counter or counter_for(rules, roles, space.has_scores)
+        super().__init__(continuation, seatings, pots, roles, self.counter.endings)
         self.chances = hands(self.rules).chances  # [hand]
         self.shapes = [(len(self.state_pots), len(o.numbers), len(self.chances)) for o in self.own]
         self.locked = self._locked(locks or {})  # a play, with NaN for what is to be solved
@@ -73,20 +139,11 @@ class StageGame:
 
     # What hands pay.
 
-    def transitions_of(self, showdowns: Showdowns) -> list[Transition]:
-        """By seating."""
-        return [self.continuation.after(each, showdowns, self.pots) for each in self.seatings]
-
     @cached_property
     def after_trials(self) -> list[Transition]:
         return self.transitions_of(trials(self.rules))
 
-    def in_pots(self, money: Callable[[Transition], Floats], by: Sequence[Transition]) -> Floats:
-        """[state, ...]: some `money` [pot, ...] that follows from each seating's transition."""
-        return np.asarray((np.concatenate([money(each) for each in by]).T / self.state_pots).T)
-
     def reprice(self) -> None:
-        """Take up any change in the continuation."""
         seats, payees = self.roles.seats, self.counter.payees
         payoffs = self.in_pots(lambda t: self.continuation.paid(t, seats, payees), self.transitions)
         self.prices = self.counter.prices(payoffs)
@@ -118,24 +175,6 @@ class StageGame:
     def stakes(self) -> Floats:
         """[state]: the share of the pot that is played for."""
         return np.asarray(prize(self.rules, self.state_pots) / self.state_pots)
-
-    def edges(self) -> Floats:
-        """[state, role], where the stage's pots are the continuation's."""
-        edges = np.concatenate([self.continuation.values_of(each).edges for each in self.seatings])
-        return np.asarray(edges[:, self.roles.seats] / self.state_pots[:, None])
-
-    def refit(self, worth: Floats, known: dict[Seating, SeatingValues], chances: Floats) -> Floats:
-        """Refit the continuation to hands that were worth [state, role] when it held `known`.
-
-        Gives how far the edges moved from those.
-        """
-        self.continuation.known |= known
-        old = self.edges()
-        gaps = (worth - 1 / self.rules.seats - old) * self.state_pots[:, None]
-        gaps = gaps.reshape(*chances.shape[:2], -1)
-        self.continuation.refit(self.seatings, self.transitions, chances, gaps, self.replies_alone)
-        self.reprice()
-        return abs(self.edges() - old)
 
     # Counting.
 
@@ -261,7 +300,6 @@ class StageGame:
 
     @property
     def replies_alone(self) -> bool:
-        """Whether no state has two players to solve, so that a best reply is the answer."""
         return bool((self.solving @ self.roles.sizes).max() <= 1)
 
     def _locked(self, locks: Mapping[int, Policy]) -> Play:

@@ -142,7 +142,8 @@ def good_play(rules: DropRules, apart: bool = False) -> StateSpace:
 
 
 def seats_differ(rules: DropRules) -> bool:
-    return not (rules.together and seats_paid_alike(rules))
+    """An exchange goes in turn, even where declaring does not."""
+    return bool(rules.exchange) or not (rules.together and seats_paid_alike(rules))
 
 
 def _usual_pots(rules: DropRules, few: bool) -> list[float]:

@@ -10,6 +10,7 @@ import numpy as np
 from games.arrays import Bools
 from games.cards import counted
 from games.drop import DropRules
+from games.drop.deal import THROW
 from games.drop.ranking import Ranking, rankings
 from games.drop.settled import Settlement
 from games.drop.stakes import in_proportion_up_to
@@ -18,12 +19,15 @@ from games.hand_words import plural
 from games.money import dollars, stake
 from games.rules import Rules
 from games.table import DUMMY, IN, OUT, Event, Kind, View
+from solver.charts.keeps import keep_list
 from solver.charts.turned import beside, hands_beside
+from solver.drop.exchange.choices import throw_values
 from solver.practice.choices import Choices, Throws
-from solver.practice.hints import Lesson, Teacher
+from solver.practice.hints import SURE, Lesson, Teacher
 from solver.practice.narration import Narrator
 
 POTS_IN_CAPS = (1.5, 2, 3, 4, 6)  # below the cap, all pots play much alike
+CLOSE_KEEPS = 0.005, 0.25  # of the pot: the least and most that the right keep leads by in a drill
 
 
 class DropNarrator(Narrator):
@@ -140,7 +144,20 @@ class DropTeacher(Teacher):
         return self.taught(view, solved, spot, hand)
 
     def _keep_lesson(self, view: View) -> Lesson | None:
-        return None
+        """It is close if there is one right keep, and another is not far behind it."""
+        keeps = self.playbook.at(view.pot, view.score).keeps
+        assert keeps
+        place, actions = keeps.place_of(view), Throws(self.rules.deck, view).actions
+        values = throw_values(keeps, view.cards, place)[np.subtract([*actions.values()], THROW)]
+        best, *others = keeps.options(view.cards, place)
+        lead = best.value - max((keep.value for keep in others), default=-np.inf)
+        kept = self.rules.deck.show(best.kept) or "nothing"
+        return Lesson(
+            actions=tuple(actions),
+            values=tuple((view.pot * values).round(12).tolist()),
+            rule=f"keep {kept}; as a rule, {keep_list((keeps,)).words().removesuffix('.')}",
+            close=best.often >= SURE and CLOSE_KEEPS[0] < lead < CLOSE_KEEPS[1],
+        )
 
 
 NARRATOR, TEACHER = DropNarrator, DropTeacher

@@ -1,7 +1,8 @@
 """What to keep in an exchange. A *throw* has a bit for each card thrown, in `keep_order`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -46,6 +47,17 @@ def keep_order(rules: DropRules, cards: Ints) -> Ints:
     natural = ~rules.wild_cards(cards, "high")
     length = ((suits[..., None] == suits[..., None, :]) & natural[..., None, :]).sum(axis=-1)
     return np.argsort(ranks * (rules.cards + 1) + length, axis=-1, kind="stable")
+
+
+@lru_cache(maxsize=8)
+def typical_cards(rules: DropRules) -> Ints:
+    """[hand, card]: one way to hold each, with no more cards of a suit than its name promises."""
+    dealt, suits = hands(rules), rules.suits
+    cards = np.sort(dealt.examples)
+    mixed = cards // suits * suits + np.arange(rules.cards) % suits
+    mixed = np.where(cards < len(rules.deck) - rules.jokers, mixed, cards)
+    cards = np.where((dealt.of_many(mixed) == np.arange(len(cards)))[:, None], mixed, cards)
+    return np.take_along_axis(cards, keep_order(rules, cards), axis=-1)
 
 
 class Keep(NamedTuple):
@@ -137,3 +149,13 @@ class Keeps:
     def of_arrays(cls, rules: DropRules, arrays: Mapping[str, Any]) -> "Keeps":
         situations = tuple(Situation(*each) for each in arrays["situations"].tolist())
         return cls(rules, **{**arrays, "situations": situations})
+
+
+def own_seats(by_seat: Sequence[Keeps | None]) -> Keeps | None:
+    """One player's keeps, from those of the tables at which it has each seat."""
+    if not (tables := [keeps for keeps in by_seat if keeps]):
+        return None
+    seats = np.array([[each.seat] for each in tables[0].situations])
+    arrays = ((each.frequency, each.values, each.reach) for each in tables)
+    frequency, values, reach = (np.choose(seats, each) for each in zip(*arrays, strict=True))
+    return replace(tables[0], frequency=frequency, values=values, reach=reach)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple, Self
 
@@ -11,19 +11,22 @@ import numpy as np
 from games.arrays import Floats
 from games.drop import DropRules
 from games.drop.ranking import hands
+from games.hand_words import listed
 from games.money import dollars
 from games.table import IN, Table, View
 from solver.charts.cards.card import Card, Start
 from solver.charts.cards.drop_layouts import Known, drop_layouts, one_spot
-from solver.charts.cards.fitting import Case, simplest_fit
+from solver.charts.cards.fitting import Case, costs, simplest_fit
 from solver.charts.cards.groups import groupings
-from solver.charts.cards.ladders import drop_ladders, order_notes
+from solver.charts.cards.ladders import drop_ladders, low_draw_ladder, order_notes
 from solver.charts.cards.pots import alike_to, card_pots
-from solver.charts.words import spot_name
+from solver.charts.keeps import KeepList, keep_list
+from solver.charts.words import capital, spot_name
 from solver.families import solve
 from solver.high_low.ends import ends
 from solver.ranges import threshold_text
 from solver.results.chart import Record
+from solver.results.keeps import Keeps
 from solver.results.solution import Solution, Spot, worst
 from solver.system.cores import each
 from solver.together import solve_pots
@@ -48,13 +51,13 @@ class DropCard(Card):
 
     def __init__(self, rules: Any, pots: Sequence[float], score: tuple[int, ...]) -> None:
         self.rules, self.in_turn = rules, not rules.together
-        self.pots = card_pots(rules, pots, self._alike_to(), ranges=one_spot(rules))
+        self.pots = card_pots(rules, pots, self._alike_to(), one_spot(rules) and not rules.exchange)
         self.solutions = self._solve(_scores(rules, score))
         self.accuracy = worst([solution.accuracy for solution in self.solutions])
         self.start = min(self.solutions, key=lambda one: (one.pot, one.score))
         self.thing = "card" if rules.cards == 1 and not rules.public_cards else "hand"
         ways = "high / low " * (rules.showdown == "high-low")
-        self.title = f"Weakest {ways}{self.thing} that goes in"
+        self.title = f"Weakest {ways}{self.thing}{' / low draw' * _draws_low(rules)} that goes in"
         self.row_heading, self.column_heading = _headings(rules)
 
         self.cases = cases = list(self._cases())
@@ -67,7 +70,7 @@ class DropCard(Card):
 
     @classmethod
     def usual_tables(cls, rules: DropRules) -> Mapping[str, Iterable[object]]:
-        if rules.hand_size > QUICK_HAND:
+        if rules.hand_size > QUICK_HAND or rules.exchange:
             return {}
         if not one_spot(rules):
             return super().usual_tables(rules)
@@ -82,9 +85,36 @@ class DropCard(Card):
         """By hand: 1 to go in, or 0."""
         return self.fit.play(Known(self.pots.place(pot), tuple(score), seat, tuple(before)))
 
+    def keeps(self, pot: float) -> Keeps | None:
+        return self.keep_lists[self.pots.place(pot)].keeps if self.keep_lists else None
+
+    @cached_property
+    def keep_lists(self) -> list[KeepList]:
+        """For each of its pots, if there is an exchange."""
+        by_pot = [
+            [s.keeps for s in self.solutions if s.keeps and s.pot == pot]
+            for pot in self.pots.amounts
+        ]
+        return [keep_list(tuple(every)) for every in by_pot if every]
+
+    @cached_property
+    def costs(self) -> dict[Any, float]:
+        """Of its thresholds, and of any list of keeps."""
+        found = costs(self.cases, self.play)
+        for solution in self.solutions:
+            if solution.keeps:
+                place = self.pots.place(solution.pot)
+                by_seat = self.keep_lists[place].costs(solution.keeps)
+                for payer in (p for p in found if p[:3] == (solution.pot, place, solution.score)):
+                    found[payer] += float(
+                        by_seat.max() if self.rules.together else by_seat[payer.seat]
+                    )
+        return found
+
     def chances(self, view: View) -> Floats:
-        if IN not in view.legal:  # passing a card: keep the better one
-            return np.array([1.0, 0.0])
+        if IN not in view.legal:
+            keeps = self.keeps(view.pot)
+            return keeps.chances(view) if keeps else np.array([1.0, 0.0])  # pass the worse card
         go_in = self.go_in(view.pot, view.score, view.seat, view.before)
         mine = go_in[hands(self.rules).of(view.known)]
         return np.array([1 - mine, mine])
@@ -100,6 +130,8 @@ class DropCard(Card):
         rules, notes = self.rules, [f"Go in with the {self.thing} shown or any better one."]
         if rules.showdown == "high-low":
             notes = ["Go in with the first or better for high, or the second or better for low."]
+        if _draws_low(rules):
+            notes.append("Go in also with the last or better once you throw your worst card.")
         if all(card._pairs_go_in() for card in cards):
             notes.append("Every pair goes in.")
         if self.pots.ranges:
@@ -115,7 +147,7 @@ class DropCard(Card):
             notes.append(f"This is for {now}; --legs gives the card for another score.")
         elif rules.legs:
             notes.append("Others' legs run from the most down.")
-        return [*notes, *order_notes(rules)]
+        return [*notes, *order_notes(rules), *_keep_notes(cards)]
 
     def cost_note(self, cards: Sequence[Self], where: str = "") -> str:
         same_pots = all(card.pots == self.pots or card.pots.alike for card in cards)
@@ -134,6 +166,7 @@ class DropCard(Card):
     def _cases(self) -> Iterator[Case]:
         """A pot at which two ranges meet has a case in each, and a record in the lower."""
         ladders, chances = drop_ladders(self.rules), hands(self.rules).chances
+        ladders += (low_draw_ladder(self.rules),) if _draws_low(self.rules) else ()
         for solution in self.solutions:
             pot, score, own_place = solution.pot, solution.score, self.pots.place(solution.pot)
             places = [p for p in range(len(self.pots.amounts)) if pot in self.pots.solved_for(p)]
@@ -206,6 +239,22 @@ class DropCard(Card):
 
 
 CARD = DropCard
+
+
+def _draws_low(rules: DropRules) -> bool:
+    return bool(rules.exchange) and "low" in rules.ways
+
+
+def _keep_notes(cards: Sequence[DropCard]) -> Iterator[str]:
+    """Each different list of keeps, and where it is for unless that is everywhere."""
+    places: dict[str, list[str]] = {}
+    for card in cards:
+        for pot, short in zip(card.pots.amounts, card.keep_lists, strict=False):
+            seats = [f"{card.rules.seats} seats"] * bool(cards[1:])
+            where = " and ".join([*seats, *[dollars(pot, short=True)] * (len(card.keep_lists) > 1)])
+            places.setdefault(short.words(), []).append(where)
+    for words, wheres in places.items():
+        yield f"At {listed(wheres, 'or')}, {words}" if len(places) > 1 else capital(words)
 
 
 def _headings(rules: DropRules) -> tuple[str, str]:

@@ -14,6 +14,7 @@ from solver.charts.cards.ladders import in_pokers_words
 from solver.results.threshold import best_threshold
 
 WILDS = ("no wild card", "one wild card", "two or more wild")
+DRAWS = ("no flush draw", "one short of a flush")
 SUITS = ("mixed suits", "all one suit")
 
 
@@ -34,6 +35,8 @@ def groupings(
 
 def _features(rules: DropRules) -> Iterator[tuple[Ints, Sequence[str]]]:
     """With cards to come, hands that hold the same sets may fill very differently."""
+    if hands(rules).flush_draws:
+        yield (np.char.find(hands(rules).names, "x") > 0).astype(int), DRAWS
     if rules.draw and in_pokers_words(rules):
         cards, wild = hand_in(rules, rules.ways[0], hands(rules).examples)
         yield wild.sum(axis=1).clip(0, len(WILDS) - 1), WILDS

@@ -17,7 +17,7 @@ from games.drop.strength import hand_in
 from games.drop.switches import HANDS, WILDS
 from games.hand_words import made_words, type_words
 from games.loading import headline
-from games.ranking import FULL_HAND, POKER_ORDER, holdings_of
+from games.ranking import FULL_HAND, POKER_ORDER, HandType, holdings_of
 from solver.charts.words import capital
 from solver.results.threshold import Ladder
 
@@ -90,6 +90,21 @@ def _by_what_is_made(rules: DropRules, ranking: Ranking) -> Ladder:
         if start
     ]
     return Ladder(names, np.cumsum(starts)[steps] - 1)
+
+
+@lru_cache(maxsize=8)
+def low_draw_ladder(rules: DropRules) -> Ladder:
+    """For an exchange: by the top two cards that are left once the worst is thrown."""
+    cards, wild = hand_in(rules, "low", hands(rules).examples)
+    ranker, kept = rankings(rules)[-1].ranker, ~np.eye(rules.cards, dtype=bool)
+    merit = np.max(
+        [ranker.strength(holdings_of(rules.deck, cards[:, k], wild[:, k])) for k in kept], 0
+    )
+    merits, steps = np.unique(merit, return_inverse=True)
+    mades = map(ranker.unpack, merits.tolist())
+    said = ["-".join(made.ranks[:2]) if made.kind == HandType.NO_PAIR else "any" for made in mades]
+    names = list(dict.fromkeys(said))
+    return Ladder(names, np.array(list(map(names.index, said)))[steps])
 
 
 def order_notes(rules: DropRules) -> Iterator[str]:

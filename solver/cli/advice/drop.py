@@ -14,6 +14,7 @@ from solver.bots.built_in import SolutionBot
 from solver.charts.cards.pots import alike_to
 from solver.charts.turned import beside, hands_beside
 from solver.charts.turns import turns_text
+from solver.cli.advice.exchange import exchange_turn, keep_verdict, likely_keep
 from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, looked_up
 from solver.families import solve
@@ -28,9 +29,12 @@ SAVES_EVERY_POT = False
 def check(rules: DropRules, place: SpotFlags) -> None:
     if odd := [action for action in place.actions if action not in Table.ACTIONS]:
         raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
+    if exchange_turn(rules, place):
+        return
     if rules.declare == "together":
         if place.actions:
-            raise InputError(f"in {rules.name} all declare together: leave out --before")
+            cure = "leave out --before" + ", or list every seat" * bool(rules.exchange)
+            raise InputError(f"in {rules.name} all declare together: {cure}")
         return
     if not rules.second_chance:
         place.check_turn(rules)
@@ -48,6 +52,8 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
     turned = asked.place.turned or turned
     hand = hands(rules).parse(f"{own}/{turned}" if turned else own)
     solution = asked.solution()
+    if turn := exchange_turn(rules, asked.place):
+        return keep_verdict(rules, cards, solution, turn)
     line, turns = "The answer may differ at another pot.", None
     if not asked.reply and alike_to(rules) == inf:
         line = "The answer is the same at any pot."
@@ -59,6 +65,9 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
     odds = _chances(rules, asked, solution, spot, hand)
     keys: dict[str, Any] = {"turns": turns, "chances": odds and odds._asdict()}
     lines = [_chances_line(odds), line] if odds else [line]
+    if solution.keeps:
+        keys["keep"], keep_line = likely_keep(rules, cards, solution, spot.seat)
+        lines.insert(-1, keep_line)
     if turned:
         solution, spot = beside(solution, spot, turned)
         hand = hands_beside(rules, turned)[0].tolist().index(hand)

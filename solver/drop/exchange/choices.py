@@ -4,6 +4,7 @@ A small hand has all its keeps. A large one has a few for each number of cards t
 whose keeps fare alike are solved as one group. Throws count a hand's cards in `keep_order`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -19,7 +20,7 @@ from games.drop.ranking import hands
 from solver.algorithms.pot_grid import rung_near
 from solver.drop.exchange.draws import Draws, adding_up, every_throw
 from solver.drop.exchange.grades import Grades, grades
-from solver.results.keeps import Keeps, keep_order
+from solver.results.keeps import Keeps, keep_order, typical_cards
 
 MOST_UNGROUPED, GROUPS = 2000, 900
 FINE_GRADES = 500
@@ -42,13 +43,9 @@ class Shortlist:
     """Arrays are by slot and by hand."""
 
     def __init__(self, rules: DropRules) -> None:
-        self.rules, self.dealt, self.cards = rules, hands(rules), _typical_cards(rules)
-        below = grades(rules, FINE_GRADES).below
-        # What a grade is worth against weak hands, strong ones and very strong ones.
-        worth = np.array([(below**2).mean(axis=0), *below**16, *below**128]).T
-        means = draws(rules, grades(rules, FINE_GRADES)).means(self.cards, worth)
-        legal = legal_throws(rules, self.cards).T
-        self.taken, self.throws, self.allowed = _slots(means[..., : 1 + len(below)], legal)
+        self.rules, self.dealt, self.cards = rules, hands(rules), typical_cards(rules)
+        means, legal = _winning(rules, self.cards), legal_throws(rules, self.cards).T
+        self.taken, self.throws, self.allowed = _slots(means[..., : 1 + len(rules.ways)], legal)
         self.means = means[self.throws, np.arange(len(self.cards))] * self.allowed[..., None]
         # Whether nothing is left out: no keep, and nothing that tells hands apart.
         self.whole = rules.cards <= 3 and len(self.cards) <= MOST_UNGROUPED and not self.dealt.split
@@ -66,8 +63,9 @@ class Shortlist:
 
     def plain(self, pot: float) -> Keeps:
         """The keep that does best against a fairly good hand, for its fee."""
-        weak, *strong = np.moveaxis(self.means[..., : 1 + len(self.rules.ways)], -1, 0)
-        worth = weak + np.mean(strong, axis=0) - self.rules.card_fee / pot * self.taken[:, None]
+        worth = (
+            _plain_worth(self.rules, self.means) - self.rules.card_fee / pot * self.taken[:, None]
+        )
         best = np.where(self.allowed, worth, -np.inf).argmax(axis=0)
         return Keeps.fixed(self.rules, np.take_along_axis(self.throws, best[None], axis=0))
 
@@ -100,6 +98,27 @@ def plain_keeps(rules: DropRules, pot: float) -> Keeps:
     """Sensible keeps that need no solve. Where keeps cannot be counted, they stand pat."""
     near = rung_near(np.clip(pot / rules.first_pot, 1 / 64, 64), 1, 2) if rules.card_fee else 1
     return _plain_keeps(rules, rules.first_pot * float(near))
+
+
+def throw_values(keeps: Keeps, cards: Sequence[int], place: int) -> Floats:
+    """[action - THROW], for cards that are lowest first. A keep that has no slot is estimated.
+
+    It is valued as the best slot that takes as many cards, less what it plainly gives up.
+    """
+    rules, held, hand = keeps.rules, np.array([cards]), hands(keeps.rules).of(cards)
+    listed = every_throw(rules.cards)[keeps.throws[:, hand]] @ (1 << keep_order(rules, held[0]))
+    values = np.full(2**rules.cards, np.nan)
+    np.fmax.at(values, listed, keeps.values[:, place, keeps.group[hand]])
+    taken = every_throw(rules.cards).sum(axis=1)
+    for throw in np.flatnonzero(legal_throws(rules, held[0]) & np.isnan(values)):
+        plain = _plain_worth(rules, _winning(rules, held))[:, 0]
+        alike = listed[
+            np.argmax(
+                np.where(taken[listed] == taken[throw], np.nan_to_num(values[listed], nan=-9), -99)
+            )
+        ]
+        values[throw] = values[alike] - max(plain[alike] - plain[throw], 0)
+    return values
 
 
 @lru_cache(maxsize=32)
@@ -157,14 +176,16 @@ def averaging(group: Ints, weights: Floats) -> Any:
     return adding_up(group, np.arange(len(group)), shares, (group.max() + 1, len(group)))
 
 
-def _typical_cards(rules: DropRules) -> Ints:
-    """[hand, card]: one way to hold each, with no more cards of a suit than its name promises."""
-    dealt, suits = hands(rules), rules.suits
-    cards = np.sort(dealt.examples)
-    mixed = cards // suits * suits + np.arange(rules.cards) % suits
-    mixed = np.where(cards < len(rules.deck) - rules.jokers, mixed, cards)
-    cards = np.where((dealt.of_many(mixed) == np.arange(len(cards)))[:, None], mixed, cards)
-    return np.take_along_axis(cards, keep_order(rules, cards), axis=-1)
+def _winning(rules: DropRules, cards: Ints) -> Floats:
+    """[throw, hand, rival]: its chance against a weak hand, then strong and very strong ones."""
+    graded = grades(rules, FINE_GRADES)
+    worth = np.array([(graded.below**2).mean(axis=0), *graded.below**16, *graded.below**128])
+    return draws(rules, graded).means(cards, worth.T)
+
+
+def _plain_worth(rules: DropRules, winning: Floats) -> Floats:
+    """In pots. To win rather than lose makes a difference of two."""
+    return np.asarray(winning[..., 0] + winning[..., 1 : 1 + len(rules.ways)].mean(axis=-1))
 
 
 def _slots(means: Floats, legal: Bools) -> tuple[Ints, Ints, Bools]:

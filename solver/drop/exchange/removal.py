@@ -1,0 +1,175 @@
+"""Card removal between players who exchange: signed decks, over all the cards that each uses.
+
+A player's own discards are never drawn again in any of these. To first order, a deck tilts each
+hand by how many cards of one rank it uses. Where suits do not matter there is every order.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from games.arrays import Floats, Ints
+from games.drop import DropRules
+from games.drop.ranking import hands, rankings
+from solver.drop.counters.signed_decks import _by_group, _mean_sign, _order_weights
+from solver.drop.exchange.choices import Choices, averaging, rank_counts, shortlist
+from solver.drop.exchange.draws import adding_up, every_throw
+from solver.drop.exchange.grades import Grades
+
+_SPARSE = 0.1  # a matrix with less of its entries filled is quicker as a sparse one
+_NUMBERS_AT_ONCE = 2_000_000
+_RANK_BITS = 3
+
+
+class Decks(NamedTuple):
+    """A mean over real deals is the weighted sum of the means over these decks' deals."""
+
+    weights: Floats  # [deck]
+    tilts: Floats  # [deck, group]: what its chance is multiplied by
+    becomes: list[Any]  # by slot, [group, deck * grade], with those tilts and the drawn cards'
+
+
+def fresh_decks(choices: Choices) -> Decks:
+    """Each player has a deck of their own."""
+    return Decks(np.ones(1), np.ones((1, len(choices.chances))), [*map(_packed, choices.becomes)])
+
+
+def first_order_decks(
+    rules: DropRules, graded: Grades, choices: Choices, at_once: int
+) -> Iterator[Decks]:
+    """One fresh deck, and one for each rank. The ranks drawn are told from the grade reached."""
+    size, dealt = len(rules.deck), hands(rules)
+    copies = rank_counts(rules, np.arange(size))
+    scale = -2 * np.sqrt(size * (size - 1)) / copies  # as if one of the rank counted -1
+    excess = (choices.ranks - rules.cards * copies / size) * scale / (size - rules.cards)
+    tilts = 1 + np.pad(excess.T, ((1, 0), (0, 0)))
+    by_grade = averaging(graded.of_hand, dealt.chances) @ rank_counts(rules, dealt.examples)
+    by_grade = np.pad((by_grade * scale).T, ((1, 0), (0, 0)))  # [deck, grade]
+    weights = np.append(1 + size / 4, -copies / 4)
+    for some in _runs(len(weights), at_once):
+        becomes = []
+        for taken, chances in zip(choices.taken, choices.becomes, strict=True):
+            drawn = by_grade[some] / (size - rules.cards - taken)
+            tilted = (tilts[some].T - chances @ drawn.T)[..., None] + drawn
+            tilted *= chances[:, None]
+            becomes.append(_packed(tilted.reshape(len(chances), -1)))
+        yield Decks(weights[some], tilts[some], becomes)
+
+
+def exact_order(rules: DropRules) -> int | None:
+    """The order that leaves nothing out; None if there is only the first."""
+    used = _players(rules) * (rules.cards + rules.most_exchanged)
+    plain = not any(way.uses_suits for way in rankings(rules)) and rules.cards <= 3
+    return used // 2 if plain and used <= len(rules.deck) else None
+
+
+def deck_count(rules: DropRules, order: int) -> int:
+    """At most."""
+    return comb(len(rank_counts(rules, np.arange(len(rules.deck)))) + order, order)
+
+
+def signed_decks(rules: DropRules, graded: Grades, order: int, at_once: int) -> Iterator[Decks]:
+    """Some at a time. Each player is dealt the most that can be taken, and sees those taken."""
+    used, size = _used_cards(rules, graded), rules.cards + rules.most_exchanged
+    by_flipped = _order_weights(len(rules.deck), size, _players(rules), order)
+    at_once = min(at_once, 1 + _NUMBERS_AT_ONCE // sum(len(slot.grade) for slot in used.slots))
+    for flipped, weight in enumerate(by_flipped):
+        signs, ways = _by_group(rules.deck, flipped, "ignored")
+        flips = (signs < 0) @ rank_counts(rules, np.arange(len(rules.deck))[:, None])
+        for some in _runs(len(ways), at_once):
+            yield used.decks(flips[some], weight * ways[some] / ways.sum())
+
+
+class _Slot(NamedTuple):
+    """The grades that one slot's keeps can reach: a *cell* for each hand and grade."""
+
+    taken: int
+    starts: Ints  # [hand, and one more]: its first cell
+    grade: Ints  # [cell]
+    chances: Any  # [cell, the ranks used]
+
+
+class _UsedCards:
+    """The ranks that a player can use, dealt and drawn. A tally of ranks is one number."""
+
+    def __init__(self, rules: DropRules, graded: Grades) -> None:
+        listed, self.grades = shortlist(rules), len(graded)
+        self.copies = rank_counts(rules, np.arange(len(rules.deck)))
+        self.shifts = _RANK_BITS * np.arange(len(self.copies))
+        cards = rank_counts(rules, listed.cards[..., None]) @ (1 << self.shifts)  # [hand, card]
+        tallies, self.steps = [cards.sum(axis=1)], []  # both by the cards taken
+        each = np.arange(len(cards))
+        reached = [adding_up(each, each, 1.0, (len(each), len(each)))]
+        for _ in range(rules.most_exchanged):
+            left = self.copies - self._counts(tallies[-1])
+            which, rank = np.nonzero(left)
+            grown, to = np.unique(
+                tallies[-1][which] + (1 << self.shifts[rank]), return_inverse=True
+            )
+            chances = left[which, rank] / left[0].sum()
+            self.steps.append(adding_up(which, to, chances, (len(left), len(grown))))
+            tallies.append(grown)
+            reached.append(reached[-1] @ self.steps[-1])
+        self.fullest, self.slots, order = self._counts(tallies[-1]), [], np.argsort(tallies[0])
+        for taken, throws in zip(listed.taken.tolist(), listed.throws, strict=True):
+            ways = reached[taken].tocoo()
+            thrown = (cards * every_throw(rules.cards)[throws]).sum(axis=1)
+            final = tallies[0].searchsorted(
+                tallies[taken][ways.col] - thrown[ways.row], sorter=order
+            )
+            keys = ways.row * self.grades + graded.of_hand[order[final]]
+            cells, cell = np.unique(keys, return_inverse=True)
+            starts = cells.searchsorted(self.grades * np.arange(len(cards) + 1))
+            chances = adding_up(cell, ways.col, ways.data, (len(cells), ways.shape[1]))
+            self.slots.append(_Slot(taken, starts, cells % self.grades, chances))
+        self.all_ways = np.prod(np.vectorize(comb)(self.copies, self.fullest), axis=1)
+
+    def decks(self, flips: Ints, weights: Floats) -> Decks:
+        """With `flips[deck, rank]` cards negative."""
+        from scipy.sparse import csr_array
+
+        signs = np.ones((len(self.fullest), len(flips)))
+        for copies, used, flipped in zip(self.copies, self.fullest.T, flips.T, strict=True):
+            signs *= _mean_signs(int(copies))[:, flipped][used]
+        mean = self.all_ways @ signs / self.all_ways.sum()
+        by_taken = [signs / np.where(abs(mean) > 1e-12, mean, 1)]
+        for step in reversed(self.steps):
+            by_taken.insert(0, step @ by_taken[0])
+        becomes, decks = [], np.arange(len(flips))
+        for taken, starts, grade, chances in self.slots:
+            columns = (grade[:, None] + self.grades * decks).ravel()
+            entries = (chances @ by_taken[taken]).ravel(), columns, starts * len(decks)
+            becomes.append(csr_array(entries, (len(starts) - 1, self.grades * len(decks))))
+        return Decks(weights, by_taken[0].T, becomes)
+
+    def _counts(self, tallies: Ints) -> Ints:
+        return np.asarray(tallies[:, None] >> self.shifts & 2**_RANK_BITS - 1)
+
+
+@lru_cache(maxsize=4)
+def _used_cards(rules: DropRules, graded: Grades) -> _UsedCards:
+    return _UsedCards(rules, graded)
+
+
+@lru_cache(maxsize=8)
+def _mean_signs(copies: int) -> Floats:
+    """[cards used, cards flipped], of one rank."""
+    counts = range(copies + 1)
+    return np.array([[_mean_sign(copies, f, used) for f in counts] for used in counts], float)
+
+
+def _runs(count: int, at_once: int) -> list[slice]:
+    return [slice(start, start + at_once) for start in range(0, count, at_once)]
+
+
+def _players(rules: DropRules) -> int:
+    return rules.seats + bool(rules.dummy_size)
+
+
+def _packed(matrix: Floats) -> Any:
+    from scipy.sparse import csr_array
+
+    return csr_array(matrix) if np.count_nonzero(matrix) < _SPARSE * matrix.size else matrix

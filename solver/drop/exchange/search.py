@@ -1,0 +1,155 @@
+"""CFR for one hand with an exchange. Each seat is two of its players: one declares, one keeps.
+
+Steps are taken on a quick count. A finer one, now and then, says what that misses on each visit.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from games.arrays import Floats
+from games.table import IN
+from solver.algorithms.cfr import Cfr, Evaluator, Settings, regret
+from solver.drop.count import SLIP
+from solver.drop.counters.counter import Play, Sums
+from solver.drop.exchange import values
+from solver.drop.exchange.sweep import ExchangeCounter, Sweep
+from solver.drop.model import MOST_WEIGHT
+from solver.drop.search import usual_variant
+
+LEFT_OVER = 5e-3  # a frequency this small, of an action no longer taken, is from early steps
+_LEAST_KEPT = 0.2  # a short count is not believed if it leaves a visit less of its chance than this
+_BARRED = -100.0  # pots: what a keep that is not allowed is taken to be worth
+
+
+class HandSearch:
+    """Seats that are `locked` keep their `start`. Those with one number in `alike` declare alike.
+
+    What is `paid` is by [ending, seat].
+    """
+
+    def __init__(
+        self,
+        rough: ExchangeCounter,
+        fine: ExchangeCounter,
+        start: Play,
+        locked: Sequence[bool],
+        alike: Sequence[int],
+        settings: Settings,
+    ) -> None:
+        self.rough, self.fine, self.start = rough, fine, start
+        self.locked, self.alike, self.tidies = locked, alike, settings.finish
+        variant = settings.variant or usual_variant(rough.rules)
+        self.cfr = Cfr([each.shape for each in start], variant, start, self._own_reach)
+        self._corrections = [np.zeros(1) for _ in start]
+        self.rough_sums: list[Sums] = []
+
+    def run(self, paid: Floats, steps: int) -> None:
+        (decks,) = values.decks_for(self.rough, 0)
+        sweep = values.sweep_of(self.rough, decks, self._played(self.cfr.current))
+        prices, found, changed = self.rough.payoffs.prices(paid), dict[int, Sums](), set[int]()
+
+        def evaluate(player: int, strategies: Sequence[Floats]) -> Floats:
+            if self.locked[player // 2]:
+                return np.zeros_like(strategies[player])
+            if player not in found:
+                play = self._played(strategies)
+                while changed:
+                    values.seat_in(sweep, changed.pop(), play)
+                found.update(self._sums_of_alike(player // 2, sweep, prices, play))
+            changed.add(player // 2)
+            return self._per_visit(player, found.pop(player))
+
+        if self.replies_alone:
+            return self._reply(evaluate, steps)
+        if self.tidies and self.rough_sums:  # earlier steps were less well corrected
+            self.cfr.restart_average()
+        self.cfr.run(evaluate, steps)
+
+    @property
+    def replies_alone(self) -> bool:
+        return sum(not locked for locked in self.locked) <= 1
+
+    def correct(self, paid: Floats, order: int) -> None:
+        """Count the average play finely, and set the quick count right there."""
+        play, self.order = self.average, order
+        self.rough_sums = values.count(self.rough, paid, play, 0)
+        self.sums = values.count(self.fine, paid, play, order)
+        self._corrections = [
+            visit_values(rough, fine) - rough.values / rough.reach
+            for rough, fine in zip(self.rough_sums, self.sums, strict=True)
+        ]
+        chances, lost = self.fine.choices.chances, []
+        for player, (often, sums) in enumerate(zip(play, self.sums, strict=True)):
+            by_hand = regret(often, self._legal(player, sums.values)) * self._own_reach(
+                player, often
+            )
+            lost.append((by_hand @ chances).sum() * (not self.locked[player // 2]))
+        self.gain = float(np.reshape(lost, (-1, 2)).sum(axis=1).max())  # by its own keeps alone
+        parts = zip(self.fine.own, play[::2], self.sums[::2], strict=True)
+        self.worth = np.array(  # [seat]
+            [
+                (often * sums.values)[:, : own.again.start].sum(axis=(0, 1)) @ chances
+                for own, often, sums in parts
+            ]
+        )
+
+    @property
+    def average(self) -> Play:
+        """Without the traces of early steps, unless CFR is to be seen as it is."""
+        tidy = []
+        for mean, latest in zip(self.cfr.average, self.cfr.current, strict=True):
+            often = np.where((latest == 0) & (mean < LEFT_OVER) & self.tidies, 0, mean)
+            tidy.append(often / often.sum(axis=0))
+        return self._played(tidy)
+
+    def _reply(self, evaluate: Evaluator, steps: int) -> None:
+        """In place of CFR. Each pass settles one more decision, from the last one back."""
+        cfr, passes = self.cfr, 2 + bool(self.rough.rules.second_chance)
+        for _, player in product(range(passes), range(len(self.start))):
+            worth = evaluate(player, cfr.current)
+            best = np.moveaxis(np.eye(len(worth))[worth.argmax(axis=0)], -1, 0)
+            cfr.current[player] = cfr.average[player] = best
+        cfr.steps += steps
+
+    def _played(self, strategies: Sequence[Floats]) -> Play:
+        return [
+            (self.start if self.locked[n // 2] else strategies)[n] for n in range(len(self.start))
+        ]
+
+    def _sums_of_alike(
+        self, seat: int, sweep: Sweep, prices: list[Floats], play: Play
+    ) -> dict[int, Sums]:
+        """By player, corrected, for the seat and all that declare as it does."""
+        seats, found = np.flatnonzero(np.equal(self.alike, self.alike[seat])).tolist(), {}
+        for each in seats:
+            sums = values.seat_sums(self.rough, each, values.counted(sweep, each, prices), play)
+            for player, (quick, reach) in enumerate(sums, 2 * each):
+                found[player] = Sums(quick + self._corrections[player] * reach, reach)
+        shared = (
+            np.mean(part, axis=0) for part in zip(*(found[2 * s] for s in seats), strict=True)
+        )
+        return found | dict.fromkeys([2 * each for each in seats], Sums(*shared))
+
+    def _per_visit(self, player: int, sums: Sums) -> Floats:
+        """A visit counts for more or less as it is more or less likely than usual, as in CFR."""
+        usual = self.rough_sums[player].reach if self.rough_sums else sums.reach
+        return self._legal(player, sums.values / np.maximum(sums.reach / MOST_WEIGHT, usual))
+
+    def _legal(self, player: int, worth: Floats) -> Floats:
+        return (
+            np.where(self.rough.choices.allowed[:, None], worth, _BARRED) if player % 2 else worth
+        )
+
+    def _own_reach(self, player: int, strategy: Floats) -> Floats:
+        if player % 2:
+            return np.ones(1)
+        return self.rough.own[player // 2].own_reach(strategy[IN]) + SLIP
+
+
+def visit_values(rough: Sums, fine: Sums) -> Floats:
+    """Once there with that hand. Where the real deck can hardly deal it, `rough` fills in."""
+    guess = rough.values / rough.reach
+    more = fine.values - guess * fine.reach
+    return np.asarray(guess + more / np.maximum(fine.reach, _LEAST_KEPT * rough.reach))
