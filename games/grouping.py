@@ -76,13 +76,13 @@ def group_holdings(
         return Groups(_numbering(len(deck), size), holdings, np.ones(len(holdings), int))
     labels = labels or tuple(rank for rank, _ in deck.faces)
     if size == 1:
-        own = np.minimum(cards, len(deck) - deck.jokers) if suits_matter else _kinds(labels)
+        own = np.minimum(cards, len(deck) - deck.jokers) if suits_matter else label_numbers(labels)
         lookup = Lookup((own,))
     else:
         free = np.array([fits_any_suit(label, suitless) for label in labels])
         fits = free | (cards % deck.suits == np.arange(deck.suits)[:, None])
         misses = ~fits * (1 + cards // deck.suits if flush_draws else _NO_FLUSH) * suits_matter
-        lookup = _tallying(_kinds(labels), misses, size)
+        lookup = _tallying(label_numbers(labels), misses, size)
     kinds = lookup(holdings)
     # Tallies that need one card twice are never dealt, and get no group.
     first = np.full(lookup.steps[-1].max() + 1, len(kinds))
@@ -100,7 +100,7 @@ def fits_any_suit(label: str, suitless: str) -> bool:
 
 def with_public(groups: Groups, labels: tuple[str, ...]) -> Groups:
     """Each group beside each label of a public card, which comes last."""
-    kinds = _kinds(labels)
+    kinds = label_numbers(labels)
     unheld = (groups.examples[:, :, None] != np.arange(len(labels))).all(axis=1)  # [group, card]
     left = unheld[:, :, None] & (kinds[:, None] == np.arange(kinds.max() + 1))
     group, kind = np.nonzero(left.any(axis=1))
@@ -129,7 +129,7 @@ def split_groups(groups: Groups, deck_size: int, size: int, key: Callable[[Ints]
     return Groups(lookup.then(part.astype(np.int32)), rows[first].astype(np.int64), counts)
 
 
-def _kinds(labels: tuple[str, ...]) -> Ints:
+def label_numbers(labels: tuple[str, ...]) -> Ints:
     """By card: its label's number."""
     return np.array([list(dict.fromkeys(labels)).index(label) for label in labels])
 

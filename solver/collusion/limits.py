@@ -43,8 +43,8 @@ def checked_rules(rules: Rules) -> DropRules:
         if faulty:
             raise InputError(f"teams are not solved {cause}")
     check_solvable(rules)
-    if holdings(rules).rounded:
-        raise InputError("teams are not solved with so many different hands: set draw = 0")
+    if rules.public_cards or holdings(rules).dummy:
+        raise InputError("teams are not solved with a turned card, or a dummy of its own kind")
     return rules
 
 

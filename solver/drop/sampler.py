@@ -50,7 +50,7 @@ class Sampler:
         own, undealt = self.rules.cards + self.rules.draw, size - self.rules.cards_needed
         # How often a deal has a given row's public card, and leaves its other cards free.
         self.free_share = comb(undealt + own, own) / comb(size - public, own) / size**public
-        self.ways = 1 if self.held.rounded else min(round(2 / self.free_share), _MOST_WAYS)
+        self.ways = min(round(2 / self.free_share), _MOST_WAYS) if self.held.whole else 1
 
     def dealer(self) -> Dealer:
         """Each has luck of its own, in the order in which they are asked for."""
@@ -72,9 +72,10 @@ class Sampler:
     @cached_property
     def tries_all(self) -> bool:
         """Otherwise a seat keeps the hand that it is dealt, as it must if few cards are left."""
-        return (
-            self.free_share * self.ways * len(self.held.hands) >= 3 and self.tops_only is not None
-        )
+        # Each of a hand's holdings is tried, which is a waste if there are many and few are free.
+        holdings = len(self.held.hand) / len(self.held.hands)
+        often_free = self.free_share * self.ways * len(self.held.hands) >= 3 * holdings
+        return often_free and self.tops_only is not None
 
     @property
     def deals_a_sample(self) -> float:

@@ -23,7 +23,7 @@ from solver.drop.count import SLIP, Count
 from solver.drop.counters import signed_decks
 from solver.drop.counters.choice import counter_for
 from solver.drop.counters.counter import ROUNDING, Care, Counter, Play, Roles, Sums, Sweep
-from solver.drop.counters.grades import GradedDecks, Grades, grades
+from solver.drop.counters.grades import Grades, graded_decks, grades
 from solver.drop.counters.lines import own_spots
 from solver.drop.counters.showdowns import TRIALS, Showdowns, trials
 from solver.drop.counters.signed_decks import SignedDecks
@@ -193,7 +193,10 @@ class StageGame(PaidStates):
     def work(self, order: int) -> float:
         """About how many numbers a count goes through, making its decks included."""
         held, graded = self.counter.held, self._grades_at(order)
-        each = len(self.state_pots) * self.counter.work(graded) + held.listed.size / 50
+        each = (
+            len(self.state_pots) * self.counter.work(graded)
+            + held.listed.size / 50 / held.publics**2
+        )
         return signed_decks.deck_count(self.rules, held, order) * each
 
     @cached_property
@@ -210,11 +213,10 @@ class StageGame(PaidStates):
     def model(self, order: int, prices: Any = None) -> Sweep:
         """A quick count, for every step of a search; at other `prices`, if given."""
         decks = [self._decks(flipped) for flipped in range(order + 1)]
-        weights = [w * each.weights for w, each in zip(self._weights(order), decks, strict=True)]
-        joined = SignedDecks(np.concatenate(weights), np.concatenate([d.chances for d in decks]))
+        joined = signed_decks.joined(decks, self._weights(order))
         return self.counter.sweep(
             self.prices if prices is None else prices,
-            GradedDecks(self._grades_at(order), joined),
+            graded_decks(self._grades_at(order), joined),
             "fine" if order else "rough",
         )
 
@@ -260,7 +262,7 @@ class StageGame(PaidStates):
         parts = self._decks(flipped).split(max(self.counter.WORK_AT_ONCE // each_deck, 1))
 
         def count_part(part: SignedDecks) -> Floats:
-            return count(self.counter.sweep(self.prices, GradedDecks(graded, part), care))
+            return count(self.counter.sweep(self.prices, graded_decks(graded, part), care))
 
         counted: Iterator[Floats] = cores.each(count_part, parts, "Counting deals", threads=True)
         return sum(counted, np.zeros(1))

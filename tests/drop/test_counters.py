@@ -51,9 +51,26 @@ NOW_AND_THEN = [
     {"wild": "K"},
     {"order": "straight,pair,flush"},
 ]
+NEWER = {
+    "lowest": {"wild": "lowest", "order": "straight,pair,flush"},
+    "turned": {"wild": "turned", "low_wild": "turned", "order": "pair"},
+    "spades": {"wild": "spades", "order": "straight,pair,flush"},
+    "one card": {"wild": "As", "order": "pair"},
+    "common": {"common": 1, "order": "pair"},
+    "kills": {"wild": "K", "draw": 1, "wild_kills": True, "dummy": "none"},
+    "kills let off": {"wild": "K", "draw": 1, "wild_kills": True, "killed_match": False},
+    "big dummy": {"dummy": "always", "dummy_cards": 3},
+    "wild dummy": {"dummy": "lone", "dummy_wild": "K", "common": 1, "order": "pair"},
+    "qualifier": {"qualifier": "pair"},
+    "lone qualifier": {"qualifier": "pair", "qualifier_for": "lone"},
+    "pay the winner": {"losers_pay": "winner"},
+    "fine": {"weenie": True, "weenie_pays": 0.7},
+    "dealer": {"declare": "in-turn", "second_chance": "dealer"},
+}
 STYLES = {
     "any": {},
     "house": {"declare": "together", "showdown": "high", "cards": 2},
+    **{name: rule | {"cards": 2, "draw": rule.get("draw", 0)} for name, rule in NEWER.items()},
     "single cards": {"declare": "together", "cards": 1, "dummy": "none", "suits_break_ties": True},
 }
 
@@ -107,6 +124,7 @@ def takes(counter, rules):
 
 
 CASES = [(seed, "any") for seed in range(40)] + [(seed, "single cards") for seed in range(8)]
+CASES += [(0, style) for style in NEWER]
 
 
 @pytest.mark.parametrize(

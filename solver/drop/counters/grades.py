@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import prod
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from games.drop.stakes import tiers
 from solver.drop.counters.holdings import Holdings, holdings
 from solver.drop.counters.signed_decks import SignedDecks
 
+_FEW = 3000  # holdings
+
 
 @dataclass(frozen=True, eq=False)
 class Grades:
@@ -18,7 +21,7 @@ class Grades:
 
     held: Holdings
     levels: Ints  # [way, grade]
-    of: Ints  # [holding]: its grade
+    of: Ints  # [grade of the holdings]: this one
     rounded: bool  # whether hands that differ share a grade
 
     def __len__(self) -> int:
@@ -26,13 +29,20 @@ class Grades:
 
     @cached_property
     def chances(self) -> Floats:
-        return np.asarray(np.bincount(self.of, self.held.chances), float)
+        """Of a player's hand; or half that and half the dummy's, if it has a listing of its own."""
+        listings = [each for each in (self.held, self.held.dummy) if each]
+        by_listing = [np.bincount(self.of[e.grade], e.chances, len(self)) for e in listings]
+        return np.asarray(np.mean(by_listing, axis=0))
+
+    @cached_property
+    def by_holding(self) -> Ints:
+        return self.of[self.held.grade]
 
     @cached_property
     def runs(self) -> tuple[Ints, Ints]:
         """The holdings in order of grade, and where each grade starts among them."""
-        order = np.argsort(self.of, kind="stable")
-        return order, np.flatnonzero(np.diff(self.of[order], prepend=-1))
+        order = np.argsort(self.by_holding, kind="stable")
+        return order, np.flatnonzero(np.diff(self.by_holding[order], prepend=-1))
 
 
 def grades(rules: DropRules, most: float = np.inf) -> Grades:
@@ -45,7 +55,7 @@ def grades(rules: DropRules, most: float = np.inf) -> Grades:
 
 @lru_cache(maxsize=8)
 def _every_grade(held: Holdings) -> Grades:
-    return Grades(held, held.levels, held.grade, held.rounded)
+    return Grades(held, held.levels, np.arange(held.levels.shape[1]), rounded=False)
 
 
 @lru_cache(maxsize=16)
@@ -59,7 +69,7 @@ def _merged(held: Holdings, tier_bytes: bytes, most: int) -> Grades:
         ]
         merged, grade = np.unique(levels, axis=1, return_inverse=True)
         if merged.shape[1] <= most or bands == 1:
-            return Grades(held, merged, grade.ravel()[fine.of], rounded=True)
+            return Grades(held, merged, grade.ravel(), rounded=True)
         bands = bands * 7 // 8
 
 
@@ -68,6 +78,13 @@ def _in_bands(level: Ints, chances: Floats, bands: int, tier: Ints | int) -> Int
     above = (1 - np.bincount(level, chances).cumsum()).clip(0)
     band = (bands * (1 - np.sqrt(above))).astype(int) + tier
     return np.asarray((band.searchsorted(band, side="right") - 1)[level])
+
+
+def graded_decks(graded: Grades, decks: SignedDecks) -> "GradedDecks":
+    """Dense arrays are quicker, unless hands have many holdings or a deck has few of them."""
+    held = graded.held
+    sparse = held.public is not None or held.dummy or len(held.hand) > len(held.hands) + _FEW
+    return _SparseDecks(graded, decks) if sparse else GradedDecks(graded, decks)
 
 
 class GradedDecks:
@@ -96,10 +113,46 @@ class GradedDecks:
         """
         if worth.shape[-1] == 1:
             return self.held.by_hand(worth[..., 0].swapaxes(1, 2) @ self._weighted)
-        by_holding = np.einsum("pdrh,dh->prh", worth.take(self.grades.of, -1), self._weighted)
+        by_holding = np.einsum(
+            "pdrh,dh->prh", worth.take(self.grades.by_holding, -1), self._weighted
+        )
         return self.held.by_hand(by_holding)
 
     def _by_grade(self, by_holding: Floats) -> Floats:
         if len(self._starts) == len(self._hand):
             return by_holding
         return np.add.reduceat(by_holding, self._starts, axis=-1)
+
+
+class _SparseDecks(GradedDecks):
+    """The same maps as one sparse matrix, [deck * grade, hand]."""
+
+    def __init__(self, grades: Grades, decks: SignedDecks) -> None:
+        from scipy.sparse import csr_array
+
+        self.grades, self.held, self.weights = grades, grades.held, decks.weights
+        self._shape, hands = (len(decks.weights), len(grades)), len(self.held.hands)
+        deck, holding = np.nonzero(decks.chances)
+        entries = deck * len(grades) + grades.by_holding[holding], self.held.hand[holding]
+        self._map = csr_array((decks.chances[deck, holding], entries), (prod(self._shape), hands))
+        self._of_hands = self.held.by_hand(decks.chances)  # [deck, hand]
+        self.total, self.dummy = self._of_hands.sum(axis=1), self._map.sum(1).reshape(self._shape)
+        if self.held.dummy:
+            its = grades.of[self.held.dummy.grade]
+            self.dummy = np.array([np.bincount(its, each, len(grades)) for each in decks.dummy])
+
+    def shown(self, often: Floats) -> Floats:
+        found = self._map @ often.reshape(-1, often.shape[-1]).T
+        return np.ascontiguousarray(
+            found.reshape(*self._shape, *often.shape[:2]).transpose(2, 0, 3, 1)
+        )
+
+    def chance(self, often: Floats) -> Floats:
+        return self._of_hands @ often.swapaxes(1, 2)
+
+    def by_hand(self, worth: Floats) -> Floats:
+        weighted = worth * self.weights[:, None, None]
+        if worth.shape[-1] == 1:
+            return np.asarray(weighted[..., 0].swapaxes(1, 2) @ self._of_hands)
+        by_grade = weighted.transpose(1, 3, 0, 2).reshape(prod(self._shape), -1)
+        return np.reshape((self._map.T @ by_grade).T, (len(worth), worth.shape[2], -1))

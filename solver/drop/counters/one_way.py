@@ -40,7 +40,9 @@ class OneWay(Counter):
         seats, sizes = self.rules.seats, self.roles.sizes
         together = seats * len(sizes) * (1 + seats - sizes.max()) // 2
         lines = together if self.rules.together else 2**seats
-        return int(lines * (self.tops.shape[3] * len(grades) + len(self.held.hand)))
+        return int(
+            lines * (self.tops.shape[3] * len(grades) + len(self.held.hand) // self.held.publics)
+        )
 
     def prices(self, payoffs: Floats) -> Floats:
         """[state, role, *ending]."""
@@ -78,6 +80,7 @@ class _TopSweep(Sweep):
         self.payoffs, self.decks, self.in_turn = payoffs, decks, not counter.rules.together
         self.points, self.to_ties = _points(points)
         self.tier = self.tops.tier[decks.grades.levels[0]]  # [grade]
+        self.has_dummy = bool(self.rules.dummy_size)
         self.dummy = self._dummy()
 
     def sums(self, play: Play) -> Iterator[Sums]:
@@ -141,8 +144,9 @@ class _TopSweep(Sweep):
         going_in = np.einsum("pdsjxg,rpdsjxg->rpdsg", others * after_in, prices.going_in)
         folding = np.einsum("pdsjxg,pdsjxg->pds", others * after_out, prices.folding)
         nobody_in = np.einsum("pdxg,rpdxg->rpdg", weenies, prices.nobody_in)
-        all_seen = self.in_turn and role == self.rules.seats - 1 and not self.rules.dummy_size
-        reach = earlier[..., -1, -1] * (1 if all_seen else self.decks.total[:, None])
+        is_last = self.in_turn and role == self.rules.seats - 1
+        unseen = self.decks.total ** (not is_last) * self.decks.dummy.sum(1) ** self.has_dummy
+        reach = earlier[..., -1, -1] * unseen[:, None]
         # One pass turns the rows of each kind into hands.
         shown = _by_own_grade(np.concatenate([nobody_in[:, :, :, None], going_in], axis=3))
         shown = self.decks.by_hand(shown)
@@ -164,11 +168,11 @@ class _TopSweep(Sweep):
         """[deck, players in, on top, grade]: it is absent or below the grade; or it is at it."""
         absent = np.zeros((1, self.rules.seats + 1, 2, len(self.tier)))
         absent[:, :, 0] = 1
-        if not self.rules.dummy_size:
+        if not self.has_dummy:
             return absent
         at = self.decks.dummy
         present = np.stack([at.cumsum(axis=-1) - at, at], axis=1)[:, None]
-        unseen = absent * self.decks.total[:, None, None, None]
+        unseen = absent * at.sum(axis=1)[:, None, None, None]
         return np.where(self.tops.plays[:, None, None], present, unseen)
 
     @cached_property
@@ -183,7 +187,7 @@ class _TopSweep(Sweep):
         by_point = (self.to_ties.T @ payoffs).swapaxes(0, 1)[:, :, None]
         by_point = by_point.take(self.tier, axis=-1) if by_point.shape[-1] > 1 else by_point
         prices = by_point[:, :, :, :, 0] * self.dummy[:, :, :1]
-        if self.rules.dummy_size:
+        if self.has_dummy:
             prices += by_point[:, :, :, :, 1] * self.dummy[:, :, 1:]
         before = role if self.in_turn else 0  # the seats whose declarations are seen
         earlier_in = np.bitwise_count(np.arange(2**before))

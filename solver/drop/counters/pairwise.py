@@ -203,7 +203,7 @@ class _LineSweep(Sweep):
         self.grades, features = len(decks.grades), counter.features
         self.passed, known, against = _comparisons(features.tests, decks.grades, precision)
         has_dummy = bool(counter.rules.dummy_size)
-        self.unseen = decks.total**has_dummy  # [deck]: the dummy's total chance
+        self.unseen = decks.dummy.sum(axis=1) ** has_dummy  # [deck]: the dummy's total chance
         dummy = decks.dummy if has_dummy else decks.grades.chances[None]
         standings = (dummy @ against).reshape(len(dummy), -1, self.grades)
         # [deck, test, grade]

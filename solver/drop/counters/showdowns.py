@@ -53,6 +53,7 @@ def probes(rules: DropRules, counts: Ints, seed: int) -> Showdowns:
     grade[:, -1] = draw(chances, shape[:1])
     if tier.any():
         grade[::3] = draw(chances / np.bincount(tier, chances)[tier], grade[::3].shape)
+    grade[2::16] = draw(np.ones(len(chances)), grade[2::16].shape)  # weak hands meet too
     # In every other showdown, most hands copy the dummy's or one of the first two.
     tying = grade[1::2]
     copied = rng.integers(rng.integers(1, 4, (len(tying), 1)), size=tying.shape) - 1

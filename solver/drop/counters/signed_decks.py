@@ -5,24 +5,30 @@ over the choices, a deal's weight depends only on how many cards it holds an odd
 and is a polynomial of degree j in that number. In a real deal, every card is held once. So one
 weight for each j up to `order` makes any polynomial of that degree, and we take the one nearest to
 keeping real deals alone. From half the number of cards dealt, it keeps just those.
+
+Hands are independent only once any public card is known, so each such card has decks of its own.
 """
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
-from math import comb, factorial
+from math import comb, factorial, prod
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from games.arrays import Floats, Ints
+from games.arrays import Bools, Floats, Ints
 from games.cards import Deck
 from games.drop import DropRules
+from games.drop.groups import ranks_its_own_way
 from games.drop.ranking import rankings
-from solver.drop.counters.holdings import Holdings
+from games.grouping import label_numbers
+from games.hands import Hands
+from solver.drop.counters.holdings import Holdings, Listing
 
 # What a game can tell of suits: nothing, which cards share one, or each one by name.
 Suits = Literal["ignored", "alike", "ranked"]
@@ -39,14 +45,25 @@ class SignedDecks:
 
     weights: Floats  # [deck]
     chances: Floats  # [deck, holding]
+    dummy: Floats  # [deck, run]: the same for the dummy's listing, if it has its own
 
     def split(self, decks: int) -> list["SignedDecks"]:
         parts = (slice(start, start + decks) for start in range(0, len(self.weights), decks))
-        return [SignedDecks(self.weights[part], self.chances[part]) for part in parts]
+        return [SignedDecks(*(each[part] for each in vars(self).values())) for part in parts]
+
+
+def joined(decks: Sequence[SignedDecks], weights: Iterable[float]) -> SignedDecks:
+    return SignedDecks(
+        np.concatenate(
+            [weight * each.weights for weight, each in zip(weights, decks, strict=True)]
+        ),
+        np.concatenate([each.chances for each in decks]),
+        np.concatenate([each.dummy for each in decks]),
+    )
 
 
 def exact_order(rules: DropRules) -> int:
-    return rules.cards_needed // 2
+    return (rules.cards_needed - rules.public_cards) // 2
 
 
 def flipped_decks(rules: DropRules, held: Holdings, flipped: int) -> SignedDecks:
@@ -56,54 +73,116 @@ def flipped_decks(rules: DropRules, held: Holdings, flipped: int) -> SignedDecks
 
 def order_weights(rules: DropRules, order: int) -> Floats:
     """[flipped]: what each mean of `flipped_decks` counts for, in a count to `order`."""
-    players = rules.cards_needed // rules.hand_size
-    return _order_weights(len(rules.deck), rules.hand_size, players, order)
+    sizes = (rules.cards + rules.draw,) * rules.seats + (rules.dummy_size,) * bool(rules.dummy_size)
+    return weights_for(len(rules.deck) - rules.public_cards, sizes, order)
 
 
 def deck_count(rules: DropRules, held: Holdings, order: int) -> int:
     """Roughly how many decks a count to `order` takes, without making them."""
     suits, by_flipped = _suits(rules, held), np.ones(1)
-    for size in np.bincount(_groups(rules.deck, suits)):
+    for size in np.bincount(groups := _groups(held.hands, suits)):
         by_flipped = np.convolve(by_flipped, np.ones(size + 1))[: order + 1]
     renamings = min(factorial(rules.suits), (1, 4, 7, 12, 18)[min(order, 4)])
-    return int(by_flipped.sum()) // (renamings if suits == "alike" else 1)
+    publics = (int(groups.max()) + 1) ** rules.public_cards
+    return publics * int(by_flipped.sum()) // (renamings if suits == "alike" else 1)
 
 
 def _suits(rules: DropRules, held: Holdings) -> Suits:
-    if rules.suits_break_ties or not held.whole:  # a sample is not even among the suits
-        return "ranked"
-    return "alike" if any(way.uses_suits for way in rankings(rules)) else "ignored"
+    if not held.whole or not any(way.uses_suits for way in rankings(rules)):
+        return "ignored"
+    by_name = any(way.suits or way.cards for way in map(rules.wilds, rules.ways))
+    return "ranked" if by_name or rules.suits_break_ties or ranks_its_own_way(rules) else "alike"
 
 
 @lru_cache(maxsize=32)
 def _flipped_decks(held: Holdings, flipped: int, suits: Suits) -> SignedDecks:
-    if not flipped:
-        return SignedDecks(np.ones(1), held.chances[None])
-    deck = held.hands.deck
-    signs, ways = _by_suit(deck, flipped) if suits == "alike" else _by_group(deck, flipped, suits)
-    sums, at_once = [], max(_SIGNS_AT_ONCE // len(held.listed), 1)
-    for start in range(0, len(signs), at_once):
-        part = signs[start : start + at_once].astype(np.int8)
-        products = part.take(held.listed[:, 0], axis=1)
-        for cards in held.listed.T[1:]:
+    groups = _groups(held.hands, suits)
+    if held.public is None:
+        return _decks_beside(held, flipped, suits, None)
+    publics = np.unique(groups, return_index=True)[1].tolist()
+    decks = [_decks_beside(held, flipped, suits, public) for public in publics]
+    return joined(decks, np.bincount(groups) / len(groups))
+
+
+def _decks_beside(held: Holdings, flipped: int, suits: Suits, public: int | None) -> SignedDecks:
+    groups = _groups(held.hands, suits)
+    in_deck = np.arange(len(groups)) != public
+    if suits == "alike" and flipped:
+        signs, ways = _by_suit(held.hands.deck, flipped)
+    else:
+        some_signs, ways = signs_by_group(groups[in_deck], flipped)
+        signs = np.ones((len(ways), len(groups)), np.int8)
+        signs[:, in_deck] = some_signs
+
+    def chances(listing: Listing) -> Floats:
+        there = listing.chances
+        if public is not None:
+            there = there * (
+                groups[listing.listed[listing.starts, listing.public]] == groups[public]
+            )
+        if not flipped:
+            return np.asarray(there[None] / there.sum())
+        if held.whole:
+            mean_signs = _mean_signs(listing, signs, public)
+        else:
+            mean_signs = _mean_signs_by_group(listing, signs, groups, in_deck)
+        total = float(_mean_sign(int(in_deck.sum()), flipped, len(listing.own)) or 1)
+        return np.asarray(mean_signs * (there / there.sum() / total))
+
+    dummy = chances(held.dummy) if held.dummy else np.zeros((len(ways), 0))
+    return SignedDecks(ways / ways.sum(), chances(held), dummy)
+
+
+def _mean_signs(listing: Listing, signs: Ints, public: int | None) -> Floats:
+    """[deck, run]: the mean product of the signs of a row's cards, over those with that `public`."""
+    rows, starts, runs = listing.listed, listing.starts, np.arange(len(listing.starts))
+    if public is not None:
+        beside = rows[:, listing.public] == public
+        rows, (runs, starts) = rows[beside], np.unique(listing.runs[beside], return_index=True)
+    means, at_once = (
+        np.zeros((len(signs), len(listing.starts))),
+        max(_SIGNS_AT_ONCE // len(rows), 1),
+    )
+    for first in range(0, len(signs), at_once):
+        part = signs[first : first + at_once].astype(np.int8)
+        products = part.take(rows[:, 0], axis=1)
+        for cards in rows.T[1:]:
             products *= part.take(cards, axis=1)
-        sums.append(np.add.reduceat(products, held.starts, axis=1, dtype=np.int32))
-    total = len(held.listed) * float(_mean_sign(len(deck), flipped, held.listed.shape[1]) or 1)
-    return SignedDecks(ways / ways.sum(), np.concatenate(sums) / total)
+        sums = np.add.reduceat(products, starts, axis=1, dtype=np.int32)
+        means[first : first + at_once, runs] = sums / np.diff(starts, append=len(rows))
+    return means
+
+
+def _mean_signs_by_group(listing: Listing, signs: Ints, groups: Ints, in_deck: Bools) -> Floats:
+    """The same with one card flipped, which any card of its group is as likely to be.
+
+    That needs only a few of the rows, and leaves out which suits the hands take from each other.
+    """
+    share = 1 / np.bincount(groups[in_deck])[flipped := groups[signs.argmin(axis=1)]]
+    return np.asarray(1 - 2 * share[:, None] * _mean_held(listing, groups.tobytes())[flipped])
+
+
+@lru_cache(maxsize=2)
+def _mean_held(listing: Listing, group_bytes: bytes) -> Floats:
+    """[group, run]: how many of a row's own cards are of each group."""
+    groups, runs = np.frombuffer(group_bytes, int), len(listing.starts)
+    entries = (groups[listing.listed[:, place]] * runs + listing.runs for place in listing.own)
+    held = sum(np.bincount(each, minlength=(groups.max() + 1) * runs) for each in entries)
+    return np.asarray(np.reshape(held, (-1, runs)) / listing.counts)
 
 
 @lru_cache(maxsize=256)
-def _order_weights(size: int, hand_size: int, players: int, order: int) -> Floats:
+def weights_for(deck_size: int, hand_sizes: tuple[int, ...], order: int) -> Floats:
     """The polynomial is the kernel, at the real deal, of the polynomials orthogonal under `odds`.
 
     The signs are nearly parallel, so this takes exact fractions.
     """
-    odds = _odd_cards(size, hand_size, players)
+    odds = _odd_cards(deck_size, hand_sizes)
     counts = sorted(odds, reverse=True)  # the real deal comes first
     chance = np.array([odds[count] for count in counts])
     weights, basis = np.zeros(order + 1, object), list[tuple[NDArray[Any], NDArray[Any]]]()
     for flipped in range(min(order + 1, len(counts))):
-        signs = np.array([_mean_sign(size, flipped, count) for count in counts])
+        signs = np.array([_mean_sign(deck_size, flipped, count) for count in counts])
         recipe = np.eye(order + 1, dtype=object)[flipped]
         for other, its_recipe in basis:
             overlap = (chance * other) @ signs / ((chance * other) @ other)
@@ -111,15 +190,16 @@ def _order_weights(size: int, hand_size: int, players: int, order: int) -> Float
         basis.append((signs, recipe))
         weights = weights + recipe * (signs[0] / ((chance * signs) @ signs))
     totals = [
-        (_mean_sign(size, flipped, hand_size) or 1) ** players for flipped in range(order + 1)
+        prod(_mean_sign(deck_size, flipped, size) or 1 for size in hand_sizes)
+        for flipped in range(order + 1)
     ]
     return np.array(weights * totals, float)
 
 
-def _odd_cards(size: int, hand_size: int, players: int) -> dict[int, Fraction]:
+def _odd_cards(size: int, hand_sizes: tuple[int, ...]) -> dict[int, Fraction]:
     """How often independent hands hold each number of cards an odd number of times."""
     ways = Counter({0: 1})
-    for _ in range(players):
+    for hand_size in hand_sizes:
         before, ways = ways, Counter()
         for odd, count in before.items():
             for met in range(hand_size + 1):
@@ -138,21 +218,19 @@ def _mean_sign(size: int, flipped: int, cards: int) -> Fraction:
     return Fraction(sum(ways), comb(size, flipped))
 
 
-def _groups(deck: Deck, suits: Suits) -> Ints:
+def _groups(dealt: Hands, suits: Suits) -> Ints:
     """By card: its group of cards that play alike."""
-    cards = np.arange(len(deck))
-    return np.minimum(cards // deck.suits, len(deck.ranks)) if suits == "ignored" else cards
+    return label_numbers(dealt.labels) if suits == "ignored" else np.arange(len(dealt.deck))
 
 
-def _by_group(deck: Deck, flipped: int, suits: Suits) -> tuple[Ints, Floats]:
+def signs_by_group(groups: Ints, flipped: int) -> tuple[Ints, Floats]:
     """Signs [deck, card], with the first cards of a group flipped, and the choices for each."""
-    groups = _groups(deck, suits)
     sizes = np.bincount(groups)
     chosen = np.array(list(combinations_with_replacement(range(len(sizes)), flipped)), dtype=int)
     counts = _tally(chosen, len(sizes))
     counts = counts[(counts <= sizes).all(axis=1)]
     choose = np.array([[comb(size, n) for n in range(flipped + 1)] for size in sizes], dtype=float)
-    place = np.arange(len(deck)) - groups.searchsorted(groups)
+    place = np.tril(groups[:, None] == groups, -1).sum(axis=1)
     return 1 - 2 * (place < counts[:, groups]), choose[range(len(sizes)), counts].prod(axis=1)
 
 
