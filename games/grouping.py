@@ -82,7 +82,7 @@ def group_holdings(
         free = np.array([fits_any_suit(label, suitless) for label in labels])
         fits = free | (cards % deck.suits == np.arange(deck.suits)[:, None])
         misses = ~fits * (1 + cards // deck.suits if flush_draws else _NO_FLUSH) * suits_matter
-        lookup = _tallying(label_numbers(labels), misses, size)
+        lookup = tallying(label_numbers(labels), misses, size)
     kinds = lookup(holdings)
     # Tallies that need one card twice are never dealt, and get no group.
     first = np.full(lookup.steps[-1].max() + 1, len(kinds))
@@ -148,7 +148,7 @@ def _numbering(deck_size: int, size: int) -> Lookup:
     return smaller.extended(numbers)
 
 
-def _tallying(kinds: Ints, misses: Ints, size: int) -> Lookup:
+def tallying(kinds: Ints, misses: Ints, size: int) -> Lookup:
     """Tell holdings apart by a tally: a count of each kind, above a mark for each suit.
 
     `misses` is [suit, card]: the mark that a card leaves on a suit which is clear so far.

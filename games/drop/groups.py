@@ -1,6 +1,6 @@
 """Which cards play alike in a drop game, when declaring and at the showdown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import comb
 
 import numpy as np
@@ -10,7 +10,15 @@ from games.cards import SUITS, WILD, every_holding
 from games.drop.rules import DropRules
 from games.drop.strength import flushes_count, hand_in, strength
 from games.errors import InputError
-from games.grouping import MOST_ROWS, Groups, group_holdings, split_groups, with_public
+from games.grouping import (
+    MOST_ROWS,
+    Groups,
+    group_holdings,
+    label_numbers,
+    split_groups,
+    tallying,
+    with_public,
+)
 from games.hands import Hands
 from games.ranking import FULL_HAND, WIDTH, Way
 
@@ -43,6 +51,36 @@ def showdown_groups(rules: DropRules, way: Way) -> Groups | None:
         return group_holdings(rules.deck, rules.hand_size, False, labels=None)
     by_suit = flushes_count(rules, way) or _suits_break_ties(rules)
     return group_holdings(rules.deck, rules.hand_size, by_suit, _suitless(rules), labels(rules))
+
+
+class RankMemo:
+    """Levels of hands of over five cards, which are too many to list and slow to rank.
+
+    Most cannot hold a flush, and so go by their labels alone. Each such level is found once.
+    """
+
+    def __init__(self, rules: DropRules, way: Way, rank: Callable[[Ints], Ints]) -> None:
+        self._rank, cards = rank, np.arange(len(rules.deck))
+        self._tally = tallying(label_numbers(labels(rules)), 0 * cards, rules.hand_size)
+        self._levels = np.full(self._tally.steps[-1].max() + 1, -1)
+        # Four bits count each suit's cards, wild ones too. From three, the fifth sets the top bit.
+        wild = rules.wild_cards(cards[:, None], way)[:, 0]
+        self._suits = np.where(wild, 0x1111, 1 << 4 * (cards % rules.suits))
+        self._suits *= flushes_count(rules, way)
+
+    @staticmethod
+    def serves(rules: DropRules) -> bool:
+        by_place = rules.public_cards > rules.common or rules.wild_kills
+        return rules.hand_size > FULL_HAND and not (by_place or ranks_its_own_way(rules))
+
+    def __call__(self, rows: Ints) -> Ints:
+        tally = self._tally(rows)
+        suits = sum(self._suits.take(rows[..., place]) for place in range(rows.shape[-1]))
+        levels, may_flush = np.asarray(self._levels[tally]), (suits + 0x3333) & 0x8888 > 0
+        unknown = may_flush | (levels < 0)
+        levels[unknown] = self._rank(rows[unknown])
+        self._levels[tally[unknown & ~may_flush]] = levels[unknown & ~may_flush]
+        return levels
 
 
 def declaring_hands(rules: DropRules) -> Hands:

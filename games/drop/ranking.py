@@ -9,6 +9,7 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.drop.groups import (
     MOST_FILLED,
+    RankMemo,
     declaring_hands,
     filled,
     ranks_its_own_way,
@@ -48,6 +49,7 @@ class Ranking:
         self.strengths: Ints = np.union1d(found, more)  # by level
         self._lookup = groups and groups.of.then(self.strengths.searchsorted(found))
         self.first_alive = int(self.strengths[0] == DEAD)  # no hand below this level can win
+        self._memo = RankMemo(rules, way, self._ranked) if RankMemo.serves(rules) else None
         if groups:
             self.examples = groups.examples[np.unique(found, return_index=True)[1]]
 
@@ -56,9 +58,7 @@ class Ranking:
 
     def of(self, rows: Ints) -> Ints:
         """The level of each row of cards [..., card]. Its cards must differ."""
-        if self._lookup:
-            return self._lookup(rows)
-        return self._levels(strength(self.rules, self.way, rows))
+        return (self._lookup or self._memo or self._ranked)(rows)
 
     def of_dummy(self, rows: Ints) -> Ints:
         if self._lookup and not (self.rules.dummy_cards or self.rules.dummy_wild):
@@ -173,6 +173,9 @@ class Ranking:
         to_come = wild.sum() + self.rules.draw
         draws = self.rules.hand_size > FULL_HAND and longest > 1 and longest + to_come >= FULL_HAND
         return f", {spelled(str(longest))} of a suit" if draws else ""
+
+    def _ranked(self, rows: Ints) -> Ints:
+        return self._levels(strength(self.rules, self.way, rows))
 
     def _levels(self, found: Ints) -> Ints:
         levels = self.strengths.searchsorted(found)

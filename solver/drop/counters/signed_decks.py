@@ -134,7 +134,7 @@ def _decks_beside(held: Holdings, flipped: int, suits: Suits, public: int | None
 
 
 def _mean_signs(listing: Listing, signs: Ints, public: int | None) -> Floats:
-    """[deck, run]: the mean product of the signs of a row's cards, over those with that `public`."""
+    """[deck, run]: the mean product of a row's signs, over the rows with that `public` card."""
     rows, starts, runs = listing.listed, listing.starts, np.arange(len(listing.starts))
     if public is not None:
         beside = rows[:, listing.public] == public
