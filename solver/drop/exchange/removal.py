@@ -13,8 +13,10 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.drop import DropRules
+from games.drop.groups import labels
 from games.drop.ranking import hands, rankings
-from solver.drop.counters.signed_decks import _by_group, _mean_sign, _order_weights
+from games.grouping import label_numbers
+from solver.drop.counters.signed_decks import _mean_sign, signs_by_group, weights_for
 from solver.drop.exchange.choices import Choices, averaging, rank_counts, shortlist
 from solver.drop.exchange.draws import adding_up, every_throw
 from solver.drop.exchange.grades import Grades
@@ -74,10 +76,10 @@ def deck_count(rules: DropRules, order: int) -> int:
 def signed_decks(rules: DropRules, graded: Grades, order: int, at_once: int) -> Iterator[Decks]:
     """Some at a time. Each player is dealt the most that can be taken, and sees those taken."""
     used, size = _used_cards(rules, graded), rules.cards + rules.most_exchanged
-    by_flipped = _order_weights(len(rules.deck), size, _players(rules), order)
+    by_flipped = weights_for(len(rules.deck), (size,) * _players(rules), order)
     at_once = min(at_once, 1 + _NUMBERS_AT_ONCE // sum(len(slot.grade) for slot in used.slots))
     for flipped, weight in enumerate(by_flipped):
-        signs, ways = _by_group(rules.deck, flipped, "ignored")
+        signs, ways = signs_by_group(label_numbers(labels(rules)), flipped)
         flips = (signs < 0) @ rank_counts(rules, np.arange(len(rules.deck))[:, None])
         for some in _runs(len(ways), at_once):
             yield used.decks(flips[some], weight * ways[some] / ways.sum())
