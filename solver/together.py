@@ -25,14 +25,9 @@ from solver.results.solution import Accuracy, Solution
 CAPS = 10  # how far break points run unless asked
 
 
-def solve_pots(
-    rules: DropRules, pots: Iterable[float | str], measured: bool = True
-) -> list[Solution]:
-    """The same answers as one pot at a time, sooner.
-
-    Unless they are to be `measured` on real deals, any that are not exact give a lower bound.
-    """
-    return equilibrium.solve_pots(rules, [parse_dollars(pot, "pot") for pot in pots], measured)
+def solve_pots(rules: DropRules, pots: Iterable[float | str]) -> list[Solution]:
+    """The same answers as one pot at a time, sooner."""
+    return equilibrium.solve_pots(rules, [parse_dollars(pot, "pot") for pot in pots])
 
 
 def has_break_points(rules: Rules) -> bool:

@@ -40,16 +40,17 @@ def solve(
     If only some `hands` are wanted, just those are, and only in the spots that are asked for.
     """
     position = position_at(rules, pot, score, settings)
-    found = solved(position) if hands is not None else _sure(position.like)
-    return _solution(position, found, hands)
+    return _solution(position, _sure(position.like, hands is None), hands)
 
 
-def solve_pots(rules: DropRules, pots: Sequence[float], measured: bool = True) -> list[Solution]:
+def solve_pots(
+    rules: DropRules, pots: Sequence[float], measured: bool = True, score: Sequence[int] = ()
+) -> list[Solution]:
     """One table at many pots. Where each is a game of its own, they are solved side by side.
 
     Unless they are to be `measured` on real deals, any that are not exact give a lower bound.
     """
-    positions = [position_at(rules, pot) for pot in pots]
+    positions = [position_at(rules, pot, score) for pot in pots]
     likes = sorted({position.like.pot for position in positions})
     side_by_side = pots and positions[0].space.even
     found: dict[float, Solved] = {}
@@ -142,8 +143,8 @@ def _solve_exactly(
 
 
 @lru_cache(maxsize=256)
-def _sure(position: Position) -> Solved:
-    """With the values of every common spot made sure of."""
+def _sure(position: Position, needed: bool) -> Solved:
+    """With the values of every common spot made sure of, if that is `needed` or was done before."""
     found = solved(position)
     unsure = (found.reach.sum(axis=1) >= COMMON) & (found.margin.max(axis=1) > WIDEST_MARGIN)
     if found.keeps or not unsure.any():
@@ -159,7 +160,8 @@ def _sure(position: Position) -> Solved:
         list(cores.each(make_sure, numbers, "Dealing", threads=True))
         return {name: stage.table(stage.by_role(getattr(sure, name))) for name in ARRAYS}
 
-    return replace(found, **cache.remember(("common spots", *position.key), compute))
+    key = "common spots", *position.key
+    return replace(found, **(cache.remember(key, compute) if needed else cache.fetch(key) or {}))
 
 
 def _solution(position: Position, found: Solved, hands: Sequence[int] | None) -> Solution:

@@ -22,15 +22,15 @@ from solver.charts.cards.ladders import drop_ladders, low_draw_ladder, order_not
 from solver.charts.cards.pots import alike_to, card_pots
 from solver.charts.keeps import KeepList, keep_list
 from solver.charts.words import capital, spot_name
-from solver.families import solve
+from solver.drop.equilibrium import solve_pots
 from solver.high_low.ends import ends
 from solver.ranges import threshold_text
 from solver.results.chart import Record
 from solver.results.keeps import Keeps
 from solver.results.solution import Solution, Spot, worst
 from solver.system.cores import each
-from solver.together import solve_pots
 
+FEW_SOLVES = 3  # with more, their accuracy is as counted, and is not measured on real deals
 SELDOM = 1e-6
 USUAL_SEATS = range(2, 11)
 QUICK_HAND = 3  # cards; larger hands take too long to chart every table unasked
@@ -159,9 +159,10 @@ class DropCard(Card):
     def _solve(self, scores: Sequence[tuple[int, ...]]) -> list[Solution]:
         rules, pots = self.rules, self.pots.amounts
         if one_spot(rules):
-            return solve_pots(rules, pots)
+            return solve_pots(rules, pots, measured=len(pots) <= FEW_SOLVES)
         wanted = list(product(pots, scores))
-        return list(each(lambda at: solve(rules, at[0], legs=at[1]), wanted, "Solving"))
+        few = len(wanted) <= FEW_SOLVES
+        return list(each(lambda at: solve_pots(rules, at[:1], few, at[1])[0], wanted, "Solving"))
 
     def _cases(self) -> Iterator[Case]:
         """A pot at which two ranges meet has a case in each, and a record in the lower."""

@@ -17,6 +17,7 @@ from solver.charts.turns import turns_text
 from solver.cli.advice.exchange import exchange_turn, keep_verdict, likely_keep
 from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, looked_up
+from solver.drop import equilibrium
 from solver.families import solve
 from solver.matches.chances import Chances, chances
 from solver.results.solution import Solution, Spot
@@ -51,7 +52,11 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
     own, _, turned = cards.partition("/") if rules.public_cards else (cards, "", "")
     turned = asked.place.turned or turned
     hand = hands(rules).parse(f"{own}/{turned}" if turned else own)
-    solution = asked.solution()
+    if asked.reply or asked.saved:
+        solution = asked.solution()
+    else:  # only this hand's values need be made sure of
+        pot = asked.flags.dollars() or rules.first_pot
+        solution = equilibrium.solve(rules, pot, asked.place.score(rules), hands=[hand])
     if turn := exchange_turn(rules, asked.place):
         return keep_verdict(rules, cards, solution, turn)
     line, turns = "The answer may differ at another pot.", None
