@@ -17,7 +17,7 @@ from solver.results.solution import WIDEST_MARGIN, Accuracy
 
 FIRST_SAMPLES = 2000  # of each hand
 BEYOND_DOUBT = 0.1  # of the pot: a hand whose action leads by this much is not sampled
-MOST_HANDS = 200  # for one seat; with more in doubt, a random few stand for the rest
+MOST_HANDS = 100  # for one seat; with more in doubt, a random few stand for the rest
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
 REMAINDER_ERROR = 4e-4  # the standard error that sampling a remainder aims for
 _RESAMPLES = 200

@@ -9,7 +9,6 @@ a word, so that one `and` finds those that leave a hand free.
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import comb
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,6 +29,7 @@ Words = NDArray[np.uint64]
 BINS = 24
 _DEALS_AT_ONCE = 40_000
 _TRIED_AT_ONCE = 256
+_WORDS_AT_ONCE = 16_000  # which stay in the processor's cache
 _MOST_WAYS = 16  # to hold one hand, that are tried on each deal
 _PAID_ALIKE = 1e-6  # of the pot
 
@@ -63,8 +63,8 @@ class Sampler:
         some, seat = trials(self.rules), self.stage.roles.seats[-1]
         paid = self.pay(seat, some)[0]
         for tops_only in (True, False):
-            plain = self.as_they_matter(some, seat, tops_only)
-            by_hand = self.paid(seat, plain, some.levels[..., seat])
+            own = some.levels[..., seat]
+            by_hand = self.paid(seat, self.as_they_matter(some, seat, tops_only, own), own)
             if abs(by_hand.diagonal() - paid).max() < _PAID_ALIKE:
                 return tops_only
         return None
@@ -136,17 +136,37 @@ class Sampler:
             wanted = min(2 * wanted, _DEALS_AT_ONCE)
             tries = min(tries * wanted // max(count, 1), 8 * _DEALS_AT_ONCE)
 
-    def as_they_matter(self, showdowns: Showdowns, seat: int, tops_only: bool) -> Showdowns:
-        """With the level -1 for the seat's own hand, and any that is not shown.
+    def as_they_matter(self, some: Showdowns, seat: int, tops_only: bool, tried: Ints) -> Showdowns:
+        """With as few different levels as will do for `tried` ones, [way, tried]. It is quicker.
 
-        Hands that are beaten get the level 0, with nobody in or if it is `tops_only`.
+        The seat's own hand gets the level -1, as does any that has no part in the showdown.
         """
-        shown = showdowns.shown(self.rules)
+        nobody_in, shown = ~some.went_in.any(axis=1, keepdims=True), some.shown(self.rules)
         shown[:, seat] = False
-        levels = np.where(shown, showdowns.levels, np.int16(-1))
-        beaten = shown & (levels < levels.max(axis=-1, keepdims=True))
-        beaten &= True if tops_only else ~showdowns.went_in.any(axis=1, keepdims=True)
-        return Showdowns(showdowns.went_in, np.where(beaten, np.int16(0), levels))
+        levels = np.where(shown & (self._weenies | ~nobody_in), some.levels, np.int16(-1))
+        tops = levels.max(axis=-1, keepdims=True)
+        shows, plain = (some.went_in[:, [seat]] | nobody_in).view(np.int8), np.minimum(levels, 0)
+        for way, (top, own) in enumerate(zip(tops, tried, strict=True)):
+            np.copyto(plain[way], self._raised(way, own)[shows, top], where=levels[way] == top)
+        kept = (levels < 0) if tops_only else (levels < 0) | ~nobody_in
+        return Showdowns(some.went_in, np.where(kept, levels, plain))
+
+    def _raised(self, way: int, tried: Ints) -> Ints:
+        """[the seat's hand is hidden or shown, level]: the highest that stands as that one does."""
+        count = len(rankings(self.rules)[way])
+        tier_ends = np.flatnonzero(np.diff(tiers(self.rules) * (way == 0), append=-1))[:-1]
+        marks = (
+            np.append(tier_ends, count - 1),
+            np.unique([*tier_ends, count - 1, *tried, *(tried - 1)]),
+        )
+        return np.array([each[each.searchsorted(range(count))] for each in marks], np.int16)
+
+    @cached_property
+    def _weenies(self) -> bool:
+        """Whether the cards bear on a hand in which nobody goes in."""
+        some = trials(self.rules)
+        cash = some.take(~some.went_in.any(axis=1)).settle(self.rules, self.stage.pots).cash
+        return bool(np.ptp(cash, axis=1).any())
 
     def paid(self, seat: int, showdowns: Showdowns, tried: Ints) -> NDArray[np.float32]:
         """[tried, showdown], for levels [way, tried]. Hands that stand alike are paid once."""
@@ -219,20 +239,22 @@ class _Batch:
         totals = np.zeros((2, cells.max(initial=0) + 1, len(hands)))
         if not len(deals):
             return totals
-        plain = sampler.as_they_matter(showdowns, seat, bool(sampler.tops_only))
+        holdings = np.flatnonzero(np.isin(held.hand, hands))
+        levels = held.levels[:, held.grade[holdings]]
+        plain = sampler.as_they_matter(showdowns, seat, bool(sampler.tops_only), levels)
         _, example, kind = np.unique(
             self._keys(plain, seat)[deals], return_index=True, return_inverse=True
         )
         plain = plain.take(deals[example])
         groups, word, bit = _packed(cells * len(example) + kind)
         word_cell, word_kind = np.divmod(groups, len(example))
-        free, present = self._free_cards(seat, deals, word, bit)
+        free, turned = self._free_cards(seat, deals, word, bit)
         cell_starts = np.flatnonzero(np.diff(word_cell, prepend=-1))
 
-        holdings = np.flatnonzero(np.isin(held.hand, hands))
-        for tried in np.array_split(holdings, -(-len(holdings) // _TRIED_AT_ONCE)):
-            times_free, levels = self._times_free(tried, free, present)
-            paid = sampler.paid(seat, plain, levels).take(word_kind, axis=1)
+        for part in np.array_split(range(len(holdings)), -(-len(holdings) // _TRIED_AT_ONCE)):
+            tried = holdings[part]
+            times_free = self._times_free(tried, free, turned)
+            paid = sampler.paid(seat, plain, levels[:, part]).take(word_kind, axis=1)
             weight = held.chances[tried, None] / (sampler.free_share * sampler.ways)
             entries = word_cell[cell_starts], hands.searchsorted(held.hand[tried])[:, None]
             for total, each in zip(totals, (paid * times_free, times_free), strict=True):
@@ -265,20 +287,22 @@ class _Batch:
                 np.add.at(table.ravel(), entries, bit)
         return np.bitwise_or.reduce(held) ^ held, turned
 
-    def _times_free(self, tried: Ints, free: Words, turned: Words) -> tuple[Any, Ints]:
-        """[holding, word]: in how many deals, over some ways to hold each. And their levels."""
+    def _times_free(self, tried: Ints, free: Words, turned: Words) -> NDArray[np.float32]:
+        """[holding, word]: in how many of the deals, summed over some ways to hold each."""
         held, ways = self.held, self.sampler.ways
-        public = range(self.rules.cards, self.rules.cards + self.rules.public_cards)
         spread = (self.dealer.rng.random(len(tried)) + np.arange(ways)[:, None]) / ways
         rows = held.listed[held.starts[tried] + (spread * held.counts[tried]).astype(int)]
-        times = np.zeros((len(tried), free.shape[1]), np.uint16)
-        for row in rows:
-            tables = [turned if place in public else free for place in range(row.shape[1])]
-            clear = tables[0].take(row[:, 0], axis=0)
-            for table, cards in zip(tables[1:], row.T[1:], strict=True):
-                clear &= table.take(cards, axis=0)
-            times += np.bitwise_count(clear)
-        return times.astype(np.float32), np.array([way.of(rows[0]) for way in rankings(self.rules)])
+        public = range(self.rules.cards, self.rules.cards + self.rules.public_cards)
+        first, *rest = (turned if place in public else free for place in range(rows.shape[-1]))
+        times = np.empty((len(tried), free.shape[1]), np.float32)
+        at_once = 1 + _WORDS_AT_ONCE // (ways * free.shape[1])
+        for start in range(0, len(tried), at_once):
+            cards = rows[:, start : start + at_once].T  # [place, holding, way]
+            clear = first.take(cards[0], axis=0)
+            for table, card in zip(rest, cards[1:], strict=True):
+                clear &= table.take(card, axis=0)
+            times[start : start + at_once] = np.bitwise_count(clear).sum(axis=1, dtype=np.uint16)
+        return times
 
 
 def _packed(groups: Ints) -> tuple[Ints, Ints, Words]:
