@@ -17,7 +17,7 @@ from solver.results.solution import WIDEST_MARGIN, Accuracy
 
 FIRST_SAMPLES = 2000  # of each hand
 BEYOND_DOUBT = 0.1  # of the pot: a hand whose action leads by this much is not sampled
-MOST_HANDS = 100  # for one seat; with more in doubt, a random few stand for the rest
+MOST_HANDS = 100, 400  # in turn, and together; with more in doubt, a random few stand for the rest
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
 REMAINDER_ERROR = 4e-4  # the standard error that sampling a remainder aims for
 _RESAMPLES = 200
@@ -83,7 +83,9 @@ class _Seat:
         self.counted = count.sums[role].values[:, 0] * self.unsure
         worth = self.own.worth_by_hand
         self.counted_loss = worth(self.counted, None) - worth(self.counted, self.go_in)
-        self.hands, self.odds = self._some_hands(sampler.tries_all)
+        self.hands, self.odds = self._some_hands(
+            MOST_HANDS[stage.rules.together], sampler.tries_all
+        )
 
         in_by_seat = [(solved.reach * solved.go_in)[own.numbers] for own in own_spots(stage.rules)]
         self.goes_in = np.array([each.sum(axis=0) for each in in_by_seat]) / self.chances
@@ -137,12 +139,12 @@ class _Seat:
             unsure[...] = unsure.any(axis=0)
         return unsure
 
-    def _some_hands(self, any_will_do: bool) -> tuple[Ints, Floats]:
+    def _some_hands(self, most: int, any_will_do: bool) -> tuple[Ints, Floats]:
         """Hands in doubt, and the chance that each had of being picked: more, the closer it is."""
         closeness = (self.reach * self.unsure / (abs(self.gain) + BEYOND_DOUBT / 10)).sum(axis=0)
         odds = np.asarray(self.unsure.any(axis=0), float)
-        if any_will_do and odds.sum() > MOST_HANDS:
-            odds = np.minimum(MOST_HANDS * closeness / closeness.sum(), 1)
+        if any_will_do and odds.sum() > most:
+            odds = np.minimum(most * closeness / closeness.sum(), 1)
         hands = np.flatnonzero(np.diff(np.floor(odds.cumsum() + self.rng.random()), prepend=0))
         return hands, odds[hands]
 

@@ -160,18 +160,16 @@ class _Planner:
             return
         self.shared = space.has_scores and space.turns and not (space.rules.legs_hold_pot or locks)
         self.stages = 1 if self.shared else len(space.orbits)
-        self.opening = opening = self._stage(space.orbits[-1])
         # The usual score is dearer to count than the first, at which more seats play alike.
-        roles = [space.roles(orbit[0]) for orbit in space.orbits[-self.stages :]]
-        lines = np.array([float(each.lines * len(each.seats)) for each in roles])
-        seatings = np.array([len(orbit) for orbit in space.orbits[-self.stages :]])
-        self.work = opening.work(0) * (lines @ seatings) / (lines[-1] * seatings[-1])
+        by_size = sorted(space.orbits, key=lambda orbit: (len(orbit), space.roles(orbit[0]).lines))
+        self.usual = self._stage(space.orbits[-1] if self.shared else by_size[len(by_size) // 2])
+        self.work = self.stages * self.usual.work(0)
         self.profile.order = self._order(for_values=bool(locks) and not rough)
-        self.profile.whole = self.profile.order == opening.exact_order
+        self.profile.whole = self.profile.order == self.usual.exact_order
 
     def solve(self) -> Profile:
         if self.shared:
-            self._solve_shared(self.opening)
+            self._solve_shared(self.usual)
         for orbit in track([] if self.shared else self.space.orbits, "Solving later hands"):
             self._solve_orbit(self._stage(orbit))
         return self.profile
@@ -186,7 +184,7 @@ class _Planner:
     def pots_to_add(self) -> list[float]:
         """None, if the values of a game's usual pots are sure enough."""
         grid, rules = self.space.grid, self.space.rules
-        doubt = self.continuation.values_of(self.opening.seatings[0]).doubt / grid.pots
+        doubt = self.continuation.values_of(self.space.orbits[-1][0]).doubt / grid.pots
         usual = (grid.pots >= rules.first_pot) & (grid.pots <= 4 * (rules.cap or rules.first_pot))
         worst = doubt[usual].max(initial=0)
         if worst < ALLOWED_DOUBT or self.misread.sum() < ALLOWED_DOUBT / 4:
@@ -202,14 +200,11 @@ class _Planner:
 
     def _order(self, for_values: bool) -> int:
         """Exact where the profile can be; else enough for play, or `for_values`, as of a reply."""
-        opening, exact = self.opening, self.opening.exact_order
-        if (
-            len(opening.pots) == 1
-            and opening.order_for(efforts.EXACT_WORK / 4 / self.stages) == exact
-        ):
+        usual, exact = self.usual, self.usual.exact_order
+        if len(usual.pots) == 1 and usual.order_for(efforts.EXACT_WORK / 4 / self.stages) == exact:
             return exact
-        needed = min(opening.order_for(8 * COUNT_WORK / self.stages), 2) if for_values else 1
-        return min(max(opening.order_for(COUNT_WORK / 4 / self.stages), needed, 1), exact)
+        needed = min(usual.order_for(8 * COUNT_WORK / self.stages), 2) if for_values else 1
+        return min(max(usual.order_for(COUNT_WORK / 4 / self.stages), needed, 1), exact)
 
     def _solve_orbit(self, stage: StageGame) -> None:
         profile, effort = self.profile, efforts.quick_effort(stage, self.profile.order)

@@ -22,6 +22,7 @@ from solver.drop.stage_game import StageGame
 from solver.system.progress import track
 
 STEPS_PER_COUNT = 25
+ROUGH_STEPS = 8
 LONGEST_ROUND = 400
 FINISHES = 4  # tries at thresholds after a round, each with the corrections of the last
 MOST_REPLIES = 30
@@ -113,14 +114,22 @@ class Search:
         if (self.cfr.steps // first).bit_count() == 1 and self.settings.variant is None:
             self.cfr.restart_average()
         steps = min(max(self.cfr.steps, first), LONGEST_ROUND, self.effort.steps - self.cfr.steps)
+        if self.model.refits and not self.cfr.steps:  # later hands start from no edges at all
+            steps -= self._first_edges(steps)
         for done in track(range(0, steps, STEPS_PER_COUNT), "Solving"):
-            if self.cfr.steps:
+            if self.cfr.steps > ROUGH_STEPS:
                 self._correct(self._average())
             self._take_steps(min(STEPS_PER_COUNT, steps - done))
         if self._has_thresholds:
             yield from self._thresholds()
         if not self._has_thresholds or self.cfr.steps > 4 * first:
             yield self._average()
+
+    def _first_edges(self, steps: int) -> int:
+        """Use a few of `steps` on a rough play, and fit the later hands to it. Gives how many."""
+        self._take_steps(min(ROUGH_STEPS, steps // 2))
+        self.model.correct(self.stage.counts(self.play(self.cfr.average), 0)[0])
+        return self.cfr.steps
 
     def _take_steps(self, steps: int) -> None:
         if not self.settings.trace:

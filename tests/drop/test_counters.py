@@ -18,6 +18,7 @@ from solver.drop.continuation import Continuation, SeatingValues
 from solver.drop.counters.one_card import OneCard
 from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.pairwise import Pairwise
+from solver.drop.counters.races import Race
 from solver.drop.exploitability import seat_worth
 from solver.drop.position import threshold_stage
 from solver.drop.sampler import Sampler
@@ -71,6 +72,7 @@ STYLES = {
     "any": {},
     "house": {"declare": "together", "showdown": "high", "cards": 2},
     **{name: rule | {"cards": 2, "draw": rule.get("draw", 0)} for name, rule in NEWER.items()},
+    "race": {"legs": 2, "legs_hold_pot": True, "showdown": "high", "cards": 1, "seats": 3},
     "single cards": {"declare": "together", "cards": 1, "dummy": "none", "suits_break_ties": True},
 }
 
@@ -118,18 +120,23 @@ def listed(stage, play, pay=None):
 
 def takes(counter, rules):
     space = good_play(rules)
-    if counter is OneWay and space.has_scores:
+    if counter is (OneWay if space.has_scores else Race):
         return False
     return counter is Pairwise or counter.fitted(rules, space.roles(space.orbits[-1][0]))
 
 
-CASES = [(seed, "any") for seed in range(40)] + [(seed, "single cards") for seed in range(8)]
-CASES += [(0, style) for style in NEWER]
+CASES = [(seed, "any") for seed in range(40)] + [(0, style) for style in NEWER]
+CASES += [(seed, style) for seed in range(8) for style in ("single cards", "race")]
 
 
 @pytest.mark.parametrize(
     ("counter", "seed", "style"),
-    [(c, *case) for case in CASES for c in (OneCard, OneWay, Pairwise) if takes(c, mix(*case))],
+    [
+        (c, *case)
+        for case in CASES
+        for c in (OneCard, OneWay, Race, Pairwise)
+        if takes(c, mix(*case))
+    ],
 )
 def test_a_counter_is_right_about_all_that_it_reckons(counter, seed, style, monkeypatch):
     monkeypatch.setattr(staging, "counter_for", lambda rules, roles, _: counter(rules, roles))

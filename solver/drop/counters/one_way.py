@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats
+from games.arrays import Floats, Ints
 from games.drop import DropRules
 from solver.drop.counters.counter import Care, Counter, Play, Roles, Sums, Sweep
 from solver.drop.counters.grades import GradedDecks, Grades
@@ -26,6 +26,7 @@ _MANY_GRADES = 40  # with so many, large ties are rare enough to be priced from 
 
 class OneWay(Counter):
     SEES_SEATS = False
+    marks = 0  # more points, each of which marks one player of a role
 
     def __init__(self, rules: DropRules, roles: Roles) -> None:
         super().__init__(rules, roles)
@@ -49,15 +50,22 @@ class OneWay(Counter):
         return payoffs.swapaxes(1, 2).reshape(len(payoffs), -1, *self.tops.shape)
 
     def sweep(self, prices: Floats, decks: GradedDecks, care: Care) -> Sweep:
-        count, points = len(decks.grades), self.tops.shape[3]
+        count, points = len(decks.grades), self.tops.ties
         if care != "exact" and count > _MANY_GRADES:
             fine = self.held.most_tied - 1 - (count > 8 * _MANY_GRADES)
             points = min(points, 2 if care == "rough" else max(fine, 2))
         return _TopSweep(self, prices, decks, points)
 
     def reckons(self, prices: Floats, role: int, showdowns: Showdowns) -> Floats:
-        endings = self.tops.of(showdowns, self.roles.seats[role])
+        endings = self.ending_of(showdowns, self.roles.seats[role])
         return prices[:, role].reshape(len(prices), -1).take(endings, axis=1)
+
+    def ending_of(self, showdowns: Showdowns, seat: int) -> Ints:
+        return self.tops.of(showdowns, seat)
+
+    def as_endings(self, chances: Floats, alone_on_top: Floats) -> Floats:
+        """From [state, *ending], less those of the marks: [state, in, dummy, mark, tier]."""
+        return chances
 
 
 class _Player(NamedTuple):
@@ -78,7 +86,10 @@ class _TopSweep(Sweep):
     def __init__(self, counter: OneWay, payoffs: Floats, decks: GradedDecks, points: int) -> None:
         self.rules, self.roles, self.tops = counter.rules, counter.roles, counter.tops
         self.payoffs, self.decks, self.in_turn = payoffs, decks, not counter.rules.together
-        self.points, self.to_ties = _points(points)
+        self.counter, self.ties = counter, points
+        # [the role that is marked, or last no role; point]
+        marked = np.eye(len(self.roles.seats) + 1, counter.marks)
+        self.points = np.hstack([np.tile(_points(points)[0], (len(marked), 1)), marked])
         self.tier = self.tops.tier[decks.grades.levels[0]]  # [grade]
         self.has_dummy = bool(self.rules.dummy_size)
         self.dummy = self._dummy()
@@ -88,30 +99,34 @@ class _TopSweep(Sweep):
 
     def ending_chances(self, play: Play) -> Floats:
         if self.in_turn:
-            players = [self._player(go_in) for go_in in play]
+            players = [self._player(go_in, seat) for seat, go_in in enumerate(play)]
             table, weenies = _later(players)[0], np.prod([p.weenie for p in players], axis=0)
         else:
             table, weenies = self._crowd(play, self.roles.sizes.tolist())
         table = table[:, :, 0]
         table[:, :, 0] = weenies
         dummy = self.decks.weights[:, None, None, None] * self.dummy
-        by_grade = self.to_ties @ np.einsum("pdkxg,dkeg->pkexg", table, dummy)
+        by_grade = self._to_ties(self.roles.sizes.tolist()) @ np.einsum(
+            "pdkxg,dkeg->pkexg", table, dummy
+        )
         by_tier = by_grade @ np.eye(self.tops.shape[-1])[self.tier]
         # As a player on top sees it, or a beaten one if the dummy is there alone.
         chances = np.zeros((len(table), *self.tops.shape))
-        chances[:, TOP, :, :, : len(self.points) - 1] = by_tier[:, :, :, 1:]
+        chances[:, TOP, :, :, : self.ties - 1] = by_tier[:, :, :, 1 : self.ties]
         chances[:, BEATEN, :, 1, 0] = by_tier[:, :, 1, 0]
-        return chances.reshape(len(table), 1, -1)
+        return self.counter.as_endings(chances, by_tier[:, :, :, self.ties :]).reshape(
+            len(table), 1, -1
+        )
 
     def _in_turn(self, play: Play) -> Iterator[Sums]:
-        players = [self._player(go_in) for go_in in play[1:]]
+        players = [self._player(go_in, seat) for seat, go_in in enumerate(play) if seat]
         later = _later(players)
         weenies = [player.weenie for player in players]
         earlier = np.ones_like(players[0].goes_in[:, :, :1])
         for seat in range(self.rules.seats):
             yield self._sums(seat, earlier, later[seat], np.prod(weenies, axis=0))
             if seat < len(players):
-                player = self._player(play[seat])
+                player = self._player(play[seat], seat)
                 weenies[seat] = player.weenie
                 both = np.empty((*earlier.shape[:3], 2, *earlier.shape[3:]))
                 np.multiply(earlier, player.folds[..., None, None], out=both[:, :, :, 0])
@@ -125,17 +140,28 @@ class _TopSweep(Sweep):
 
     def _crowd(self, play: Play, sizes: Sequence[int]) -> tuple[Floats, Floats]:
         """So many players of each role: by how many go in, and with nobody in."""
-        roles = [
-            (size, self._player(play[seat]))
-            for size, seat in zip(sizes, self.roles.seats, strict=True)
-            if size
-        ]
-        (size, largest), *rest = sorted(roles, key=lambda role: -role[0])
+        groups = []  # of players who are alike, with their number
+        for role, (size, seat) in enumerate(zip(sizes, self.roles.seats, strict=True)):
+            marked = min(size, self.counter.marks, 1)
+            parts = (marked, role), (size - marked, -1)
+            groups += [(count, self._player(play[seat], mark)) for count, mark in parts if count]
+        (size, largest), *rest = sorted(groups, key=lambda group: -group[0])
         crowd, weenies = _alike(largest, size)
         for size, player in rest:
             for _ in range(size):
                 crowd, weenies = _prepend(player, crowd), weenies * player.weenie
         return crowd, weenies
+
+    def _to_ties(self, sizes: Sequence[int]) -> Floats:
+        """[others on top and then marks, point], for a group with so many of each role."""
+        ties, marks = self.ties, np.arange(self.counter.marks)
+        found = np.zeros((ties + len(marks),) * 2)
+        found[:ties, :ties] = _points(ties)[1]
+        # Any one of a role may be the one that is marked; the first point has nobody on top.
+        found[ties + marks, ties + marks] = np.take(sizes, marks)
+        found[ties:, 0] = -found[ties:].sum(axis=1)
+        found[1] -= found[ties:].sum(axis=0)
+        return found
 
     def _sums(self, role: int, earlier: Floats, later: Floats, weenies: Floats) -> Sums:
         prices, (after_out, after_in) = self._prices[role], _branches(later)
@@ -146,7 +172,7 @@ class _TopSweep(Sweep):
         nobody_in = np.einsum("pdxg,rpdxg->rpdg", weenies, prices.nobody_in)
         is_last = self.in_turn and role == self.rules.seats - 1
         unseen = self.decks.total ** (not is_last) * self.decks.dummy.sum(1) ** self.has_dummy
-        reach = earlier[..., -1, -1] * unseen[:, None]
+        reach = earlier[..., self.ties - 1, -1] * unseen[:, None]
         # One pass turns the rows of each kind into hands.
         shown = _by_own_grade(np.concatenate([nobody_in[:, :, :, None], going_in], axis=3))
         shown = self.decks.by_hand(shown)
@@ -155,11 +181,11 @@ class _TopSweep(Sweep):
         value_out[:, 0] += shown[:, 0]
         return Sums(np.array([value_out, shown[:, 1:]]), reach)
 
-    def _player(self, go_in: Floats) -> _Player:
+    def _player(self, go_in: Floats, mark: int) -> _Player:
         # One more row, for the hands that fold while nobody is in.
         at = self.decks.shown(np.concatenate([go_in, 1 - go_in[:, :1]], axis=1))
         up_to = at.cumsum(axis=-1)
-        polynomials = (self.points[:, None] - 1) * at[..., None, :]
+        polynomials = (self.points[mark, :, None] - 1) * at[..., None, :]
         polynomials += up_to[..., None, :]
         folds = self.decks.chance(1 - go_in)
         return _Player(polynomials[:, :, :-1], folds, polynomials[:, :, -1])
@@ -180,11 +206,11 @@ class _TopSweep(Sweep):
         return [self._role_prices(role) for role in range(len(self.roles.seats))]
 
     def _role_prices(self, role: int) -> _Prices:
-        payoffs = self.payoffs[:, role, ..., : len(self.points), :].copy()
+        payoffs = np.delete(self.payoffs[:, role], slice(self.ties, self.tops.ties), axis=-2)
         payoffs[:, [BEATEN, FOLDED], :, 0, 0] = 0  # someone has to be on top
         payoffs[:, FOLDED, 0] = 0  # with nobody in, the weenie's prices apply
         # [own part, state, 1, players in, dummy on top, point, grade], and then by deck
-        by_point = (self.to_ties.T @ payoffs).swapaxes(0, 1)[:, :, None]
+        by_point = (self._to_ties(self.roles.others(role)).T @ payoffs).swapaxes(0, 1)[:, :, None]
         by_point = by_point.take(self.tier, axis=-1) if by_point.shape[-1] > 1 else by_point
         prices = by_point[:, :, :, :, 0] * self.dummy[:, :, :1]
         if self.has_dummy:

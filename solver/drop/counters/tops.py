@@ -20,10 +20,12 @@ TOP, BEATEN, FOLDED = range(3)
 class Tops:
     """The levels of a tier settle alike, so the best one stands for them all."""
 
-    def __init__(self, rules: DropRules, most_tied: int) -> None:
+    def __init__(self, rules: DropRules, most_tied: int, marks: int = 0) -> None:
+        """After the counts of others on top come `marks` more endings with just one there."""
         self.rules, self.tier = rules, tiers(rules)
         self.stand_ins = np.flatnonzero(np.diff(self.tier, append=-1))
-        self.shape = (3, rules.seats + 1, 2, min(most_tied, rules.seats) + 1, len(self.stand_ins))
+        self.ties = min(most_tied, rules.seats) + 1
+        self.shape = (3, rules.seats + 1, 2, self.ties + marks, len(self.stand_ins))
         self.plays = dummy_plays(rules, np.tri(rules.seats + 1, rules.seats, -1, bool))  # by count
 
     @cached_property
@@ -31,6 +33,7 @@ class Tops:
         """As seat 0 sees them."""
         seats = np.arange(self.rules.seats)
         part, count, dummy_on_top, tied, tier = np.indices(self.shape).reshape(5, -1, 1)
+        tied = np.where(tied < self.ties, tied, 1)
         went_in = np.where(part == FOLDED, (seats > 0) & (seats <= count), seats < count)
         on_top = np.hstack([np.where(seats == 0, part == TOP, seats <= tied), dummy_on_top])
         return Showdowns(went_in, (on_top * self.stand_ins[tier])[None])
@@ -45,12 +48,15 @@ class Tops:
         fits = (tied <= shown - (part != FOLDED)) & (dummy_on_top <= self.plays[count])
         return np.asarray(seated & topped & fits)
 
-    def of(self, showdowns: Showdowns, seat: int) -> Ints:
-        """[showdown]: its ending for `seat`."""
+    def of(self, showdowns: Showdowns, seat: int, marks: Ints | None = None) -> Ints:
+        """[showdown]: its ending for `seat`. Any `marks` go by seat."""
         shown, (levels,) = showdowns.shown(self.rules), showdowns.levels
         top = np.where(shown, levels, -1).max(axis=1)
         on_top = shown & (levels == top[:, None])
         part = np.where(on_top[:, seat], TOP, np.where(shown[:, seat], BEATEN, FOLDED))
-        tied = on_top[:, :-1].sum(axis=1) - on_top[:, seat]
+        on_top[:, seat] = False
+        tied = np.minimum(on_top[:, :-1].sum(axis=1), self.ties - 1)
+        if marks is not None:
+            tied = np.where(tied == 1, self.ties + on_top[:, :-1] @ marks, tied)
         ending = part, showdowns.went_in.sum(axis=1), on_top[:, -1], tied, self.tier[top]
-        return np.asarray(np.ravel_multi_index(ending, self.shape, mode="clip"))
+        return np.asarray(np.ravel_multi_index(ending, self.shape))
