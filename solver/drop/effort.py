@@ -12,6 +12,7 @@ from solver.drop.stage_game import StageGame
 EXACT_TARGET = 1e-9  # for the house game and its like
 SHORT_DECK = 40  # with fewer cards, removal sways the play too much to be a mere correction
 ROUND_WORK = 2e7  # for the count after each round of a search
+NEAR_WORK = 1e7  # for the count every few steps, if it is to feel card removal
 SECOND_ORDER_WORK = 6e8  # values need card removal to second order, even at this price
 EXACT_WORK = 1.7e8  # the dearest exact count that a solve ends with
 KEEN_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
@@ -103,6 +104,7 @@ def overtime(stage: StageGame, effort: Effort, goal: float) -> Effort:
 
 def _effort(stage: StageGame, goal: float, steps: int, order: int) -> Effort:
     near = max(1, stage.order_for(1e6)) if len(stage.rules.deck) < SHORT_DECK else 1
+    near = near if stage.work(1) < NEAR_WORK else 0
     first = 20 if stage.rules.together else 100
     return Effort(goal, steps, min(_step_order(stage), order), min(near, order), order, first)
 

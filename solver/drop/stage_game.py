@@ -222,7 +222,8 @@ class StageGame(PaidStates):
 
     def counts(self, play: Play, order: int) -> list[Count]:
         """The play's values with card removal counted to each order from 0 to `order`."""
-        seated, fine, graded = self.seated(play), self.counter.grades, self._grades_at(order)
+        seated, fine = self.seated(play), self.counter.grades
+        graded = self._grades_at(order) if order else fine
 
         def totals(sweep: Sweep) -> Floats:
             """[out or in or reach, state, spot of any role, hand]."""
@@ -249,7 +250,7 @@ class StageGame(PaidStates):
             return self._sum(lambda sweep: sweep.ending_chances(seated), flipped, order, graded)
 
         by_flipped = [chances(flipped, graded) for flipped in range(order + 1)]
-        detail = 0 if graded is fine else chances(0, fine) - by_flipped[0]
+        detail = 0 if graded is fine or not order else chances(0, fine) - by_flipped[0]
         found = detail + np.tensordot(self._weights(order), by_flipped, 1)
         return np.reshape(found, (len(self.seatings), len(self.pots), *found.shape[1:]))
 
