@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from games import Rules
+from solver.bots.players import make_bots
 from solver.charts.words import rules_line
 from solver.cli.options import TableFlags
 from solver.cli.prompts import ask, rule_line, say, small_money, worth_line
@@ -48,10 +49,14 @@ def _exercises(flags: TableFlags, seed: int) -> Iterator[Exercise]:
     """Says what is to be drilled, and gives its exercises."""
     rules, pot, home = flags.rules(), flags.dollars(), flags.home
     teacher = teacher_for(rules)
-    if home and teacher.REPLIES and (reply := flags.reply()):
-        say(rules_line(reply.rules), *home_lines(home))
-        say(f"The right answer is the best play against them. Seed {seed}.")
-        return mixed([exercises(reply, seed, pot, home.bots(), home.names)])
+    if (flags.bankroll or (home and teacher.REPLIES)) and (reply := flags.reply()):
+        right = reply.solution.notes[:2] if flags.bankroll else ()
+        say(rules_line(reply.rules), *(home_lines(home) if home else ()), *right)
+        say(
+            f"The right answer is {'that' if right else 'the best'} play against them. Seed {seed}."
+        )
+        others = home.bots() if home else make_bots(reply.players, rules)
+        return mixed([exercises(reply, seed, pot, others, home.names if home else ())])
 
     def drill(rules: Rules) -> Iterator[Exercise]:
         solution = solve(rules, pot)

@@ -41,7 +41,7 @@ def command(
 ) -> None:
     """Bots against bots: money a game, with seats rotated over the same deals."""
     form, rules = choose_format(form, output, ("table", "json")), flags.rules()
-    if not (bots or flags.home):
+    if not (bots or flags.home or flags.bankroll):
         raise InputError("name a bot to measure, as in --bot adaptive --against '22+,A2+'")
     players, reads = lineup(flags, bots, against)
     result = match(

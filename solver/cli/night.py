@@ -9,7 +9,7 @@ from solver.matches.night import RISK, Night, chance_text, is_safe, my_night, ni
 from solver.matches.simulation import Simulation
 from solver.matches.statistics import Estimate
 
-_WAYS = {"best reply": "the best reply", "me": "as you have been"}
+_WAYS = {"best reply": "the best reply", "cautious reply": "with caution", "me": "as you have been"}
 
 
 def night_line(simulation: Simulation) -> str:

@@ -133,6 +133,10 @@ class TableFlags(RuleFlags):
         str | None,
         Option(metavar="Ann,Bob", help="Who plays tonight, from your left; a newcomer as Joe=BOT."),
     ] = None
+    bankroll: Annotated[
+        str | None,
+        Option(metavar="DOLLARS", help="Play with caution, as one who would hate to lose this."),
+    ] = None
 
     @cached_property
     def home(self) -> "HomeTable | None":
@@ -147,15 +151,28 @@ class TableFlags(RuleFlags):
         from solver.opponents.names import typed_names
 
         names = None if self.players is None else typed_names(self.players)
-        return load_table(self.table).tonight(names, **self.changes())
+        tonight = load_table(self.table).tonight(names, **self.changes())
+        return replace(tonight, bankroll=self._bankroll)
+
+    @property
+    def _bankroll(self) -> float | None:
+        return None if self.bankroll is None else parse_dollars(self.bankroll, "--bankroll")
 
     def rules(self, **defaults: Any) -> Rules:
         return self.home.rules if self.home else super().rules(**defaults)
 
-    def reply(self) -> "ReplyBook | None":
-        """The user's best play against the table, or the saved reply that GAME names, if either."""
+    def reply(
+        self, pot: float | None = None, bots: Sequence[str] = (), against: str = "equilibrium"
+    ) -> "ReplyBook | None":
+        """The user's play against the table, or with a bankroll, or as saved in GAME; if any."""
         if self.home:
-            return self.home.reply()
+            return self.home.reply(pot)
+        if (bankroll := self._bankroll) and not self.saved_file(bankroll):
+            from solver.exploit import cautious_reply
+
+            if not (self.seats or "0").strip().isdecimal():
+                raise InputError("cautious play is for one table: give --seats a single count")
+            return cautious_reply(self.rules(), bankroll, bots, against=against, pot=pot)
         from solver.files import load_reply
 
         path = replace(self, pot=None).saved_file()

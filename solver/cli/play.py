@@ -92,11 +92,13 @@ class _Coach:
         self.replying = flags.home is not None and teacher_for(self.rules).REPLIES
         self.against = "against this table" if self.replying else "against good play"
         self.losses: list[float] = []
+        self.cautious = flags.reply() if flags.bankroll else None  # refused at once, if at all
+        self.against += ", with caution" * bool(self.cautious)
 
     @cached_property
     def teacher(self) -> Teacher | None:
         try:
-            reply = self.flags.reply() if self.replying else None
+            reply = self.cautious or (self.flags.reply() if self.replying else None)
             playbook = reply or make_playbook(solve(self.rules, self.flags.dollars()))
             return teacher_for(self.rules)(playbook)
         except InputError as error:

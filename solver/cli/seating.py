@@ -77,14 +77,18 @@ def lineup(
 ) -> tuple[Sequence[Player], list[str]]:
     """The players that `against` is to follow, clockwise, and sentences on how they play."""
     rules, named = flags.rules(), bots or ()
-    if flags.home is None:
+    home, reads = flags.home, list[str]()
+    if home and (against != "equilibrium" or len(named) > (flags.bankroll is None)):
+        raise InputError("the table names the others: give one --bot for you, or --bankroll")
+    if home and (named or (rules.family != "drop" and flags.bankroll is None)):
+        own, reads = own_player(home, named[0] if named else "equilibrium")
+    elif reply := flags.reply(flags.dollars(), named, against) if home or flags.bankroll else None:
+        own, reads = reply, [*reply.solution.notes] if flags.bankroll else []
+    else:
         return named, range_lines([*named, against][: rules.seats], rules)
-    if against != "equilibrium" or len(named) > 1:
-        raise InputError("the table names the others: give one --bot at most, for how you play")
-    own, reads = own_player(flags.home, named[0]) if named else (None, [])
-    if own is None:
-        own = flags.home.reply(flags.dollars()).bot if rules.family == "drop" else "equilibrium"
-    return [own, *flags.home.bots()], [*reads, *home_lines(flags.home)]
+    if home:
+        return [own, *home.bots()], [*reads, *home_lines(home)]
+    return [own, *named], [*reads, *range_lines([*named, against][: rules.seats - 1], rules)]
 
 
 def own_player(home: "HomeTable", typed: str) -> tuple[Player, list[str]]:

@@ -70,7 +70,7 @@ def command(
     """
     form = choose_format(form, output, ("table", "json", "png", "svg", "pdf"))
     purse = None if bring is None else parse_dollars(bring, "--bring")
-    by_night, tables = bool(flags.home or purse), _stakes(flags, caps, antes)
+    by_night, tables = bool(flags.home or purse or flags.bankroll), _stakes(flags, caps, antes)
     # A file plays only by the rules that it was made for.
     from_file = any(".json" in bot.lower() for bot in [*(bots or ()), against])
     if not (by_night or from_file or caps or antes):

@@ -173,14 +173,14 @@ class _Means:
         return found
 
 
-def solved_quickly(stage: StageGame, profile: Profile | None) -> Solved:
-    """One state, against any later hands, with estimated values."""
+def solved_quickly(stage: StageGame, profile: Profile | None, sampled: bool = False) -> Solved:
+    """One state, against any later hands, with values as `Measured.estimates` gives them."""
     order = max(stage.order_for(efforts.ROUND_WORK / 10), min(stage.exact_order, 1))
     if stage.replies_alone:  # it takes few counts, so they can be finer
         order = max(order, min(stage.order_for(efforts.ROUND_WORK), 2))
     effort = efforts.quick_effort(stage, max(order, profile.order if profile else 0))
     counts = Search(stage).run(effort if profile else replace(effort, goal=1e-6))
-    return Measured(stage, counts, profile).estimates()[0]
+    return Measured(stage, counts, profile).estimates(sampled)[0]
 
 
 def play_best(stage: StageGame, solved: Solved, number: int) -> None:

@@ -19,7 +19,7 @@ from games.table import POT_LIMIT
 from solver.results.breaks import BreakPoints, Stretch
 from solver.results.chart import Cell, Chart
 from solver.results.keeps import Keeps
-from solver.results.reply import NearestSaved, ReplyBook, Standing
+from solver.results.reply import Caution, NearestSaved, ReplyBook, Standing
 from solver.results.solution import Accuracy, Method, Solution, Spot
 
 LARGEST_FIGURE = 1e18  # far past any pot that play reaches, and safe to add, square and draw
@@ -202,6 +202,7 @@ class ReplyFile(_Model):
     cards_counted: _Count
     against_good: _Figure | None = None
     stopped: bool = False
+    caution: Caution | None = None
     solutions: list[SolutionFile] = Field(min_length=1)
 
     def reply(self) -> ReplyBook:
@@ -211,7 +212,7 @@ class ReplyFile(_Model):
             raise InputError("its solutions are not all of one game")
         if len(self.opponents) != rules.seats - 1:
             raise InputError("its opponents do not fit its seats")
-        figures = self.model_dump(exclude={"pot", "opponents", "solutions"})
+        figures = {k: v for k, v in self if k not in ("pot", "opponents", "solutions")}
         standing, states = (
             Standing(self.opponents, **figures),
             [(s.pot, s.score) for s in solutions],

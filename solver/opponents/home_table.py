@@ -19,7 +19,7 @@ from games.table import Table
 from solver.bots.bot import Bot
 from solver.bots.built_in import PlaybookBot
 from solver.bots.players import check_typed_player, make_bots
-from solver.exploit.reply import Reply
+from solver.exploit import Reply, cautious_reply
 from solver.opponents.names import ME, checked_names, exact_name, find_name
 from solver.opponents.replying import reply_and_risk
 from solver.reading.baseline import Baseline, Situations, pot_is_free
@@ -67,6 +67,7 @@ class HomeTable:
     own: Habits | None = None  # how the user has played
     changes: Mapping[str, Any] | None = None  # to the rules, for tonight
     regulars: Mapping[str, Habits] = field(default_factory=dict)  # with those not here tonight
+    bankroll: float | None = None  # the user's, if every reply is to be cautious
 
     @cached_property
     def rules(self) -> Rules:
@@ -118,10 +119,12 @@ class HomeTable:
             raise InputError("the table does not say how you play: add a player named me")
         return self._make_bots({ME if found == ME else f"like {found}": habits})[0]
 
-    def reply(self, pot: float | None = None) -> Reply:
+    def reply(self, pot: float | None = None, bankroll: float | None = None) -> Reply:
         """The user's best play against tonight's players, for a game that starts at `pot`."""
         habits = [each.model_dump() for each in self.players.values()]
         key = self.usual_rules, self.usual_pot, habits
+        if (bankroll := self.bankroll if bankroll is None else bankroll) is not None:
+            return cautious_reply(self.rules, bankroll, self.bots(), pot=pot, key=key)
         return reply_and_risk(self.rules, self.bots(), pot, key)
 
     @cached_property

@@ -16,6 +16,7 @@ from solver.results.threshold import Ladder
 LIKELY = 0.9  # the chance that a threshold is within its likely range
 _LIKELY_SPREADS = NormalDist().inv_cdf((1 + LIKELY) / 2)
 _STEPS = np.array([NormalDist().inv_cdf(share) for share in np.arange(0.5, 25) / 25])
+_AT_ONCE = 40_000  # frequencies, times the steps
 _WIDEST_ODDS = 6.0  # every hand, or none, as log odds
 
 _Share = Annotated[float, Field(ge=0, le=1)]
@@ -60,7 +61,9 @@ class HabitualPlay:
         shift = np.log(habits.doubled_pot) * baseline.doublings(situations.pot)
         if habits.adjusts:
             shift += habits.adjusts * baseline.looser(situations)
-        plays = (self._ladder.taking(share_at(odds + shift), chances) for odds in self._odds)
+        shares = share_at(self._odds[:, None] + shift)
+        parts = np.array_split(shares, min(len(shares), 1 + situations.good_play.size // _AT_ONCE))
+        plays = (self._ladder.taking(part, chances).sum(axis=0) for part in parts)
         go_in = sum(plays, np.zeros(1)) / len(self._odds)
         go_in = (1 - habits.good_play) * go_in + habits.good_play * situations.good_play
         go_in = go_in * (1 - habits.slips) + (1 - go_in) * habits.bluffs

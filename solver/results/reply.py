@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from games.errors import InputError
+from games.money import dollars
 from games.rules import Rules
 from solver.algorithms.pot_grid import PotGrid
 from solver.results.playbook import Playbook
@@ -17,6 +18,30 @@ State = tuple[float, tuple[int, ...]]  # a pot, and legs by seat
 
 
 @dataclass(frozen=True)
+class Caution:
+    """How play for a bankroll compares with ordinary play against the same others."""
+
+    bankroll: float
+    sure: float  # what the player would take in place of a game, net of antes
+    cost: float | None  # in expected dollars a game; None if those are without limit
+    down: float  # a bad night: the bankroll, or less if ordinary play is so far down 1 night in 20
+    chances: tuple[float, float]  # of such a night, with ordinary play and with this
+    nights: int  # that were sampled for each
+
+    def sentences(self, earnings: float) -> tuple[str, ...]:
+        cost = "A game here has no finite average, so the caution has no price."
+        if self.cost is not None:
+            price = signed(self.cost)[1:] if self.cost >= 0.001 else "under $0.001"
+            cost = f"It earns {signed(earnings)} a game on average, and the caution costs {price}."
+        before, after = (f"{chance:.1%}" for chance in self.chances)
+        return (
+            "Its values are sure amounts: what you would take in place of the gamble.",
+            f"{cost} It takes the chance of being down {dollars(self.down, short=True)} in a night "
+            f"from {before} to {after}, over {self.nights:,} sampled nights.",
+        )
+
+
+@dataclass(frozen=True)
 class Standing:
     """How a reply does. Money is in dollars a game, net of antes, averaged over the seats."""
 
@@ -26,8 +51,11 @@ class Standing:
     cards_counted: int  # about how many cards of a deal have their removal counted together
     against_good: float | None = None  # what it earns if they really play the equilibrium
     stopped: bool = False  # the game has no finite value, so money is for one hand
+    caution: Caution | None = None
 
     def sentences(self) -> tuple[str, ...]:
+        if self.caution:
+            return self.caution.sentences(self.earnings)
         each = "in a first hand" if self.stopped else "a game"
         said = [f"The best reply earns {signed(self.earnings)} {each}, net of antes."]
         if self.against_good is not None:
@@ -79,7 +107,11 @@ class ReplyBook(Playbook):
     @cached_property
     def solution(self) -> Solution:  # type: ignore[override]
         """At the first pot, with notes on whom it is against and what it earns."""
-        against = f"This is the best play against {', '.join(self.players)}, from your left."
+        play, others = "the best play", f"{', '.join(self.players)}, from your left"
+        if caution := self.standing.caution:
+            play = f"cautious play for a bankroll of {dollars(caution.bankroll, short=True)},"
+            others = "good players" if set(self.players) == {"equilibrium"} else others
+        against = f"This is {play} against {others}."
         first = self._solve_at(self.pot, self._score)
         return replace(first, notes=(against, *self.standing.sentences()))
 

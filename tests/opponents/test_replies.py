@@ -21,7 +21,9 @@ def table(guts):
 
 def test_a_saved_reply_draws_and_advises_as_its_table_does(guts, table):
     assert guts("exploit --table t.toml -o r.json").status == 0
-    for command in ("advise KJ --pot 2", "chart --pots 0.3,2", "exploit --format json"):
+    saved, fresh = (guts(f"advise KJ --pot 2 {source}") for source in ("r.json", "--table t.toml"))
+    assert {*saved.out.splitlines()} < {*fresh.out.splitlines()}  # a table also gives the chances
+    for command in ("chart --pots 0.3,2", "exploit --format json"):
         from_file = guts(f"{command} r.json")
         assert from_file.out and from_file == guts(f"{command} --table t.toml")
     assert "against Ann, <b>Bob" in guts("solve r.json").said
