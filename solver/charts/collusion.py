@@ -7,13 +7,15 @@ import numpy as np
 
 from games.arrays import Floats
 from games.drop.ranking import hands
+from games.drop.stakes import in_proportion_up_to
+from games.hand_words import listed
 from games.hands import Hands
 from games.money import dollars, stake
 from solver.charts.text import paragraphs, table, wrap
 from solver.charts.words import capital, ordinal, rules_line
 from solver.collusion.gain import Collusion, RuleEffect
 from solver.collusion.habits import Habit, TeamPlan
-from solver.results.threshold import percent
+from solver.results.threshold import Ladder, percent
 
 _NO_GAIN = 1e-5  # of the pot
 _ALIKE = 0.06  # of the hands: plans that are nearer than this are told as one
@@ -34,8 +36,8 @@ def collusion_text(found: Collusion, effects: Sequence[RuleEffect] = ()) -> str:
 
 def shown_pots(found: Collusion) -> list[float]:
     """The first pot and, where a cap changes the play, some larger ones."""
-    cap = found.rules.cap
-    larger = [times * cap for times in (2, 4)] if cap and found.rules.declare == "together" else []
+    cap = in_proportion_up_to(found.rules)
+    larger = [2 * cap, 4 * cap] if cap < np.inf and found.rules.together else []
     return [found.pot, *(pot for pot in larger if pot > 1.5 * found.pot)]
 
 
@@ -47,8 +49,8 @@ def _setting(found: Collusion) -> str:
     size = len(found.members)
     knows = "sees its own cards" if found.signals else "agrees on a plan, and shares no cards"
     places = ""
-    if found.rules.declare == "in-turn":
-        places = f", players {_listed([str(member) for member in found.members])} clockwise,"
+    if not found.rules.together:
+        places = f", players {listed([str(member) for member in found.members])} clockwise,"
     others = "The others keep" if len(found.losses) > 1 else "The other player keeps"
     reply = "The other player knows it, and defends" if found.defended else ""
     return f"A team of {_NUMBERS[size]}{places} {knows}. {reply or f'{others} to the equilibrium'}."
@@ -69,7 +71,7 @@ def _gain(found: Collusion) -> str:
     losses = {player: _loses(loss) for player, loss in found.losses.items()}
     if len(set(losses.values())) > 1:
         told = [f"player {player} {loss}" for player, loss in losses.items()]
-        return paragraphs([*lines, f"In a game, {_listed(told)}."])
+        return paragraphs([*lines, f"In a game, {listed(told)}."])
     who = "Each of the others" if len(losses) > 1 else "The other player"
     return paragraphs([*lines, f"{who} {losses.popitem()[1]} a game."])
 
@@ -82,8 +84,8 @@ def _plan(found: Collusion) -> str:
     named, lines = hands(found.rules), []
     for pot in shown_pots(found):
         plans = found.plans(pot)
-        where = f" at a {dollars(plans[0].pot)} pot" * (len(found.game.future.pots) > 1)
-        if found.rules.declare == "in-turn":
+        where = f" at a {dollars(plans[0].pot)} pot" * (len(found.game.continuation.pots) > 1)
+        if not found.rules.together:
             title, told = f"The plan{where}, where it most often departs from honest play", _in_turn
         else:
             honest = _hands_words(plans[0].habits[0].honest, named.chances, named)
@@ -139,7 +141,7 @@ def _in_turn(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
     common = sorted(habits, key=lambda each: -_departure(each[1]))[:_MOST_HABITS]
     common = [(seats, habit) for seats, habit in common if _departure(habit) > _RARE]
     for seats, run in groupby(sorted(common, key=_in_order), key=lambda each: each[0]):
-        yield f"  When the team declares {_listed([ordinal(seat) for seat in seats])}"
+        yield f"  When the team declares {listed([ordinal(seat) for seat in seats])}"
         for _, habit in run:
             yield wrap(_habit_words(habit, named), "    ", "      ")
 
@@ -189,15 +191,15 @@ def _by_best_hand(habit: Habit, named: Hands) -> str:
 
 def _hands_words(go_in: Floats, seen: Floats, named: Hands, lead: str = "with") -> str:
     """A threshold, with any bluffs below it; or else how often, and where most of that lies."""
-    seen = seen / max(seen.sum(), 1e-300)
+    seen, ladder = seen / max(seen.sum(), 1e-300), Ladder.ordered(named.names)
     often = float(seen @ go_in)
     if often < _RARE / 10 or often > 1 - _RARE / 10:
         return f"{lead} any hand" if often > 0.5 else "never"
-    weakest = int(np.argmin(abs(seen[::-1].cumsum()[::-1] - often) + (seen == 0)))
+    weakest = int(np.argmin(abs(ladder.shares(seen)[:-1] - often) + (seen == 0)))
     misfit = float(seen @ abs(go_in - (np.arange(len(seen)) >= weakest)))
     if misfit <= min(_RAGGED, often / 2):
         return f"{lead} {'about ' * (misfit > _RARE)}{named.names[weakest]} or better"
-    nearest = int(np.argmax((seen * (2 * go_in - 1))[::-1].cumsum()[::-1]))
+    nearest = int(ladder.shares(seen * (2 * go_in - 1))[:-1].argmax())
     above, below = slice(nearest, None), slice(nearest)
     if seen[above] @ go_in[above] > (1 - _RAGGED) * seen[above].sum() > 0 and seen[below].any():
         weaker = percent(seen[below] @ go_in[below] / seen[below].sum())
@@ -244,10 +246,9 @@ def _method(found: Collusion) -> str:
         "sampled": "Sampled: the team's best play, worked out for a sample of its hands.",
         "lower-bound": "A lower bound: this is the best plan found, and a better one may exist.",
     }[found.method]
-    if found.cards_counted < found.rules.cards_needed:
-        counted = f"counted among any {found.cards_counted} cards"
-        told += f" Card removal is {counted if found.cards_counted > 1 else 'left out'}."
-    if (pots := len(found.game.future.pots)) > 1:
+    if found.cards_counted == 1:
+        told += " Each hand is taken to come from a deck of its own."
+    if (pots := len(found.game.continuation.pots)) > 1:
         told += f" {pots} pots were solved, and the rest interpolated."
     if found.margin > 1e-9:
         sure = " (95%)" * (found.method == "sampled")
@@ -257,7 +258,3 @@ def _method(found: Collusion) -> str:
 
 def _money(amount: float) -> str:
     return f"{'-' * (round(amount, 4) < 0)}${abs(amount):,.4f}"
-
-
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}"

@@ -29,7 +29,10 @@ class Agreed:
 
     def polynomials(self, mix: Sequence[tuple[float, Floats]]) -> Floats:
         """[move, deck, point, grade], for plans that are each picked so often."""
-        each = (often * prod(self._member(s, plan) for s in self.sides.team) for often, plan in mix)
+        team = self.sides.team
+        each = (
+            often * prod(self._member(seat, plan[None])[0] for seat in team) for often, plan in mix
+        )
         return np.asarray(sum(each))
 
     def replies(
@@ -52,7 +55,7 @@ class Agreed:
     def _starts(self, usual: Floats) -> list[tuple[Floats, int]]:
         """Each with the member whose play the rest reply to first."""
         team, starts = self.sides.team, []
-        for seat in team if self.sides.rules.declare == "in-turn" else team[:1]:
+        for seat in team[:1] if self.sides.rules.together else team:
             for always in (OUT, IN):
                 plan = usual.copy()
                 plan[self.sides.own[seat].numbers] = always
@@ -81,5 +84,4 @@ class Agreed:
         return plans, own.worth(values, plans[:, own.numbers])
 
     def _member(self, seat: int, plans: Floats) -> Floats:
-        by_row = self.tally.player(seat, plans, self.tally.team_ties)
-        return by_row.take(self.rows[:, seat], axis=-4)
+        return self.tally.player(seat, plans, self.tally.team_ties).take(self.rows[:, seat], axis=1)

@@ -42,7 +42,7 @@ class Defence:
         """[action, spot, hand]: the team's worth, by what the defender does."""
         sides, payoffs = self.tally.sides, self.facing.payoffs.swapaxes(-1, -2)
         prices = self.tally.prices(payoffs, self.team.polynomials(mix)[sides.move_of])
-        return self.tally.by_hand(self.seat, sides.rows[:, self.seat], prices)
+        return self.tally.by_hand(self.seat, sides.rows[:, self.seat], prices[None])[:, 0]
 
     def best(self, mix: Mix) -> Floats:
         """[spot, hand]: the table's play, with the defender's best reply to the team."""

@@ -11,7 +11,6 @@ from games.drop import DropRules
 from games.errors import InputError
 from games.money import parse_dollars
 from games.rules import Rules
-from games.table import whole_number
 from solver.collusion import limits
 from solver.collusion.game import MEMBER, TeamGame
 from solver.collusion.habits import TeamPlan, members_in, plans_at
@@ -19,6 +18,7 @@ from solver.collusion.signals import can_list
 from solver.drop.count import count_doubt
 from solver.drop.counters.signed_decks import exact_order
 from solver.drop.profiles import EndlessError
+from solver.system.progress import track
 
 TARGET = 1e-3  # of the pot
 TRIAL_CAP = 30  # antes, as in the house game
@@ -98,14 +98,11 @@ def collude(
     More `work` counts card removal further.
     """
     drop = limits.checked_rules(rules)
-    size = len(team) if isinstance(team, Sequence) else whole_number(team, "the team", 0)
-    limits.check_size(size, drop.seats)
-    members = tuple(sorted(team if isinstance(team, Sequence) else range(size)))
-    limits.check_team(drop, members, signals, defended)
+    members = limits.checked_team(drop, team, signals, defended)
     pot = drop.first_pot if pot is None else parse_dollars(pot, "pot")
 
     game = TeamGame(drop, members, pot, signals, defended)
-    order = limits.order_for(game.future.space, size, signals, defended, work)
+    order = limits.order_for(game.continuation.space, len(members), signals, defended, work)
     game.solve(order)
     whole = order == exact_order(drop)
     shares = [np.array(game.gain_to(each) / pot) for each in range(order * (not whole))]
@@ -119,7 +116,7 @@ def collude(
         signals=signals,
         defended=defended,
         losses=_losses(game),
-        method=_method(game, size, whole),
+        method=_method(game, len(members), whole),
         margin=float(removal) + game.doubt() / pot,
         unsettled=game.unsettled,
         cards_counted=drop.cards_needed if whole else 2 * order + 1,
@@ -135,7 +132,7 @@ def rule_effects(found: Collusion) -> list[RuleEffect]:
         "dummy": "lone" if rules.dummy == "none" else "none",
         "cap": round(TRIAL_CAP * rules.ante, 8) if rules.cap is None else None,
     }
-    return [_effect(found, rule, value) for rule, value in switched.items()]
+    return [_effect(found, rule, value) for rule, value in track(switched.items(), "Comparing")]
 
 
 def _effect(found: Collusion, rule: str, value: Any) -> RuleEffect:
@@ -154,8 +151,8 @@ def _effect(found: Collusion, rule: str, value: Any) -> RuleEffect:
 
 
 def _losses(game: TeamGame) -> dict[int, float]:
-    kinds, edges = np.array([seating.kinds for seating in game.circle]), game.edges()
-    by_player = enumerate(game.future.space.kinds)
+    kinds, edges = np.array([seating.kinds for seating in game.orbit]), game.edges()
+    by_player = enumerate(game.continuation.space.kinds)
     return {p: -float(edges[kinds == kind].mean()) for p, kind in by_player if kind != MEMBER}
 
 
@@ -164,4 +161,8 @@ def _method(game: TeamGame, size: int, whole: bool) -> Method:
         return "lower-bound"
     if not can_list(game.rules, size):
         return "sampled"
-    return "exact" if whole and len(game.future.pots) == 1 and not game.defended else "approximate"
+    return (
+        "exact"
+        if whole and len(game.continuation.pots) == 1 and not game.defended
+        else "approximate"
+    )

@@ -4,21 +4,21 @@ Play and worth are improved in turn. The first rounds ignore card removal, which
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from games.arrays import Floats, Ints
-from games.declaring import declaring
+from games.arrays import Floats
 from games.drop import DropRules
-from games.drop.stakes import pots_play_alike
+from games.drop.stakes import in_proportion_up_to, pots_play_alike
+from solver.bots.strategy import go_in_table
 from solver.collusion.agreed import Agreed
 from solver.collusion.defence import Defence, Mix, Team
 from solver.collusion.sides import Sides
 from solver.collusion.signals import Signals, can_list, team_deals
 from solver.collusion.tally import Facing, Tally, to_points, to_ties
-from solver.drop.continuation import Continuation, Transition
+from solver.drop.continuation import Continuation
 from solver.drop.profiles import EndlessError
 from solver.drop.states import Seating, StateSpace
 from solver.families import make_playbook, solve
@@ -37,7 +37,7 @@ _DEFENCE_STEPS = 30
 
 
 @dataclass(eq=False)
-class State:
+class PotPlay:
     """How one seating plays one pot."""
 
     place: int  # of the pot
@@ -51,15 +51,14 @@ class State:
 class TeamSeating:
     """One place of the deal, at every pot."""
 
-    def __init__(self, future: Continuation, seating: Seating, signals: bool) -> None:
-        self.future, self.seating, self.signals = future, seating, signals
+    def __init__(self, continuation: Continuation, seating: Seating, signals: bool) -> None:
+        self.continuation, self.seating, self.signals = continuation, seating, signals
         self.members = [seat for seat, kind in enumerate(seating.kinds) if kind == MEMBER]
-        self.sides = Sides(future.rules, self.members)
-        endings = self.sides.endings(self.members)
-        self.onward = future.transition(
-            seating, endings.settle(future.rules, future.pots, np.array(seating.legs))
+        self.sides = Sides(continuation.rules, self.members)
+        self.transition = continuation.after(
+            seating, self.sides.endings(self.members), continuation.pots
         )
-        self.states: list[State] = []
+        self.states: list[PotPlay] = []
         self.count_to(0)
 
     def count_to(self, order: int) -> None:
@@ -68,9 +67,11 @@ class TeamSeating:
         if self.signals:
             self.team = Signals(self.tally, team_deals(self.sides.rules, len(self.members)))
 
-    def facings(self) -> Iterator[tuple[State, Facing]]:
-        paid = (self.onward.settled.cash + self.future.worth(self.onward))[..., self.members]
-        for state, pot, payoffs in zip(self.states, self.future.pots, paid.sum(-1), strict=True):
+    def facings(self) -> Iterator[tuple[PotPlay, Facing]]:
+        paid = self.continuation.paid(self.transition, self.members)
+        for state, pot, payoffs in zip(
+            self.states, self.continuation.pots, paid.sum(-1), strict=True
+        ):
             shaped = payoffs.reshape(self.sides.shape(self.members)) / pot
             yield state, Facing(self.tally, state.others, shaped)
 
@@ -81,37 +82,37 @@ class TeamSeating:
         open_ = [
             s.gap + NORMAL_MARGIN * self.team.sampling_error(facing) for s, facing in self.facings()
         ]
-        return np.asarray(self.future.pots * open_ / len(self.members))
+        return np.asarray(self.continuation.pots * open_ / len(self.members))
 
-    def hand(self, state: State, apart: bool) -> tuple[Floats, Floats]:
+    def hand(self, state: PotPlay, apart: bool) -> tuple[Floats, Floats]:
         """The chances of the endings, and the cash that each seat expects from the hand.
 
         The members pool their cash. So do the others, unless they are to be told `apart`.
         """
         team, others = self.team.polynomials(state.mix), list(self.sides.others)
         chances = self.chances(state, team).ravel()
-        cash = chances @ self.onward.settled.cash[state.place]
+        cash = chances @ self.transition.settled.cash[state.place]
         for side in (self.members, others):
             cash[side] = cash[side].mean()
-        if apart and self.future.space.turns and len(others) > 1:
+        if apart and self.continuation.space.turns and len(others) > 1:
             cash[others] = [self._cash_apart(state, seat, team) for seat in others]
         return chances, cash
 
-    def chances(self, state: State, polynomials: Floats) -> Floats:
+    def chances(self, state: PotPlay, polynomials: Floats) -> Floats:
         """Of the endings, shaped as `Sides.shape`."""
         others = self.tally.group(self.sides.others, state.others, self.tally.other_ties)
         return self.tally.ending_chances(polynomials[self.sides.move_of], others)
 
-    def _cash_apart(self, state: State, seat: int, polynomials: Floats) -> float:
+    def _cash_apart(self, state: PotPlay, seat: int, polynomials: Floats) -> float:
         """What one of the others expects from this hand, in dollars."""
         sides, tally = self.sides, self.tally
-        ties, pot = sides.ties(sides.but([seat])), self.future.pots[[state.place]]
+        ties, pot = sides.ties(sides.but([seat])), self.continuation.pots[[state.place]]
         team = to_points(tally.team_ties, ties) @ to_ties(tally.team_ties) @ polynomials
         rest = tally.group(sides.but([seat, *self.members]), state.others, ties)
         chances = tally.ending_chances(
             tally.group([seat], state.others, 2), rest * team[sides.move_of]
         )
-        settled = sides.endings([seat]).settle(sides.rules, pot, np.array(self.seating.legs))
+        settled = sides.endings([seat]).settle(sides.rules, pot)
         return float(chances.ravel() @ settled.cash[0, :, seat])
 
 
@@ -122,23 +123,23 @@ class TeamGame:
         self, rules: DropRules, members: Sequence[int], pot: float, signals: bool, defended: bool
     ) -> None:
         self.rules, self.pot, self.signals, self.defended = rules, pot, signals, defended
-        self.future = Continuation(team_course(rules, members, pot))
-        (self.circle,) = self.future.space.orbits
-        self.seatings = [TeamSeating(self.future, seating, signals) for seating in self.circle]
-        playbook, spots = make_playbook(solve(rules, pot)), declaring(rules).spots
+        self.continuation = Continuation(_state_space(rules, members, pot))
+        (self.orbit,) = self.continuation.space.orbits
+        self.seatings = [TeamSeating(self.continuation, seating, signals) for seating in self.orbit]
+        self._transitions = [seating.transition for seating in self.seatings]
+        playbook = make_playbook(solve(rules, pot))
         self.equilibrium = playbook.solution
-        for place, known in enumerate(self.future.pots.tolist()):
-            solution = playbook.at(known)
-            honest = np.array([solution.listed_spot(s.words, s.seat).go_in for s in spots])
+        for place, known in enumerate(self.continuation.pots.tolist()):
+            honest = go_in_table(playbook.at(known))
             for seating in self.seatings:
                 mix = [] if signals else [(1.0, honest)]
-                seating.states.append(State(place, honest, honest, mix))
+                seating.states.append(PotPlay(place, honest, honest, mix))
         self.moved = np.inf  # how far the last round changed any worth, as a share of its pot
 
     def solve(self, order: int) -> None:
         for each in sorted({0, min(order, 1), order}):
             if self._runs_away:  # which a rougher count does not prove
-                self.future.known.clear()
+                self.continuation.known.clear()
             self.count_to(each)
             few_decks = len(self.seatings[0].tally.weights) <= _FEW_DECKS
             searches = 2 if not each else int(few_decks and not self.defended)
@@ -146,10 +147,13 @@ class TeamGame:
         if self.defended:
             self._defend()
         if self._runs_away:
-            raise self._endless()
+            cure = "set a cap" if self.rules.cap is None else "take a smaller team"
+            raise EndlessError(
+                f"this team can keep a game going for ever, so its gain has no limit: {cure}"
+            )
         chances = self.refit(apart=True)[1]
         doubts = np.array([seating.doubts() for seating in self.seatings])
-        self.future.close(self.circle, self._onwards, chances, doubts)
+        self.continuation.close(self.orbit, self._transitions, chances, doubts)
 
     def count_to(self, order: int) -> None:
         for seating in self.seatings:
@@ -157,7 +161,7 @@ class TeamGame:
 
     def edges(self) -> Floats:
         """[seating, seat] at the first pot, in dollars."""
-        return np.array([self.future.edges_at(seating, self.pot) for seating in self.circle])
+        return np.array([self.continuation.edges_at(seating, self.pot) for seating in self.orbit])
 
     def gain(self) -> float:
         """The team's, in dollars, over the places that the deal may start in."""
@@ -166,39 +170,39 @@ class TeamGame:
 
     def gain_to(self, order: int) -> float:
         """What the same play would seem to gain, with card removal counted only so far."""
-        known, usual = dict(self.future.known), self.seatings[0].tally.order
+        known, usual = dict(self.continuation.known), self.seatings[0].tally.order
         self.count_to(order)
         self.refit()
-        gain, self.future.known = self.gain(), known
+        gain, self.continuation.known = self.gain(), known
         self.count_to(usual)
         return gain
 
     def doubt(self) -> float:
         """About how far `gain` may be off, card removal aside."""
-        place = self.nearest(np.array(self.pot))
-        each = np.mean([self.future.values_of(seating).doubt[place] for seating in self.circle])
-        return float(each * len(self.seatings[0].members) * self.pot / self.future.pots[place])
+        place = self.continuation.grid.nearest(self.pot)
+        each = np.mean(
+            [self.continuation.values_of(seating).doubt[place] for seating in self.orbit]
+        )
+        return float(
+            each * len(self.seatings[0].members) * self.pot / self.continuation.pots[place]
+        )
 
     @property
     def unsettled(self) -> float:
         return max(self.moved, *(state.gap for each in self.seatings for state in each.states))
 
-    def nearest(self, pots: Floats) -> Ints:
-        """The solved pots whose play stands for these."""
-        return np.asarray(abs(np.log(pots[..., None] / self.future.pots)).argmin(axis=-1))
-
     def refit(self, apart: bool = False) -> tuple[float, Floats]:
-        """Make the future agree with the play. Gives how far it moved, and the endings' chances."""
+        """Value later hands by this play. Gives how far that moved, and the endings' chances."""
         old, chances, worth = self._all_edges(), [], []
         for seating in self.seatings:
             played = [seating.hand(state, apart) for state in seating.states]
             by_ending, cash = (np.array(each) for each in zip(*played, strict=True))
             chances.append(by_ending[:, None])
-            worth.append(cash + (chances[-1] @ self.future.worth(seating.onward))[:, 0])
-        gap = np.array(worth) - self.future.pots[:, None] / self.rules.seats - old
-        leaders = self.future.space.roles(self.circle[0]).seats
-        self.future.refit(self.circle, self._onwards, np.array(chances), gap[..., leaders])
-        moved = abs(self._all_edges() - old) / self.future.pots[:, None]
+            worth.append(cash + (chances[-1] @ self.continuation.worth(seating.transition))[:, 0])
+        gap = np.array(worth) - self.continuation.pots[:, None] / self.rules.seats - old
+        leaders = self.continuation.space.roles(self.orbit[0]).seats
+        self.continuation.refit(self.orbit, self._transitions, np.array(chances), gap[..., leaders])
+        moved = abs(self._all_edges() - old) / self.continuation.pots[:, None]
         return float(moved.max()), np.array(chances)
 
     def _rounds(self, searches: int, goal: float) -> None:
@@ -233,7 +237,7 @@ class TeamGame:
 
     def _defend(self) -> None:
         """The defender's best reply over the whole game, so that the team is sure of its worth."""
-        for _ in range(_MOST_ROUNDS):
+        for _ in track(range(_MOST_ROUNDS), "Defending"):
             for seating in self.seatings:
                 for state, facing in seating.facings():
                     state.others = Defence(seating.team, facing).best(state.mix)
@@ -241,7 +245,7 @@ class TeamGame:
                 return
 
     def _all_edges(self) -> Floats:
-        return np.array([self.future.values_of(seating).edges for seating in self.circle])
+        return np.array([self.continuation.values_of(seating).edges for seating in self.orbit])
 
     @property
     def _defence_goal(self) -> float:
@@ -252,25 +256,12 @@ class TeamGame:
 
     @property
     def _runs_away(self) -> bool:
-        return self.future.runs_away and abs(self.gain()) > _ROUGHLY * self.pot
-
-    @property
-    def _onwards(self) -> list[Transition]:
-        return [seating.onward for seating in self.seatings]
-
-    def _endless(self) -> EndlessError:
-        cure = "set a cap" if self.rules.cap is None else "take a smaller team"
-        return EndlessError(
-            f"this team can keep a game going for ever, so its gain has no limit: {cure}"
-        )
+        return self.continuation.runs_away and abs(self.gain()) > _ROUGHLY * self.pot
 
 
-def team_course(rules: DropRules, members: Sequence[int], pot: float) -> StateSpace:
-    turns = rules.declare == "in-turn"
-    kinds = [MEMBER if p in members else 1 + p * turns for p in range(rules.seats)]
-    course = StateSpace(rules, tuple(kinds), turns)
-    if pots_play_alike(rules):
-        return course
-    small = [pot * times for times in _MORE_POTS if pot * times < 2 * (rules.cap or np.inf)]
-    large = [rules.cap * times for times in _MORE_CAPS] if rules.cap else []
-    return replace(course, more_pots=(pot, *small, *large))
+def _state_space(rules: DropRules, members: Sequence[int], pot: float) -> StateSpace:
+    turns, cap = not rules.together, in_proportion_up_to(rules) or np.inf
+    kinds = tuple(MEMBER if p in members else 1 + p * turns for p in range(rules.seats))
+    small = [pot * times for times in _MORE_POTS if times == 1 or pot * times < 2 * cap]
+    large = [cap * times for times in _MORE_CAPS if cap < np.inf]
+    return StateSpace(rules, kinds, turns, () if pots_play_alike(rules) else (*small, *large))

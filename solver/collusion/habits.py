@@ -9,7 +9,7 @@ from games.arrays import Bools, Floats
 from games.declaring import Decision, declaring
 from games.drop.ranking import hands
 from solver.collusion.agreed import Agreed
-from solver.collusion.game import State, TeamGame, TeamSeating
+from solver.collusion.game import PotPlay, TeamGame, TeamSeating
 from solver.collusion.signals import Signals
 
 # What a habit goes by: the member's own hand, with no signals; or else the team's best hand, for
@@ -33,8 +33,8 @@ class TeamPlan(NamedTuple):
 
 
 def plans_at(game: TeamGame, pot: float) -> list[TeamPlan]:
-    place = game.nearest(np.array(pot))
-    solved, found = float(game.future.pots[place]), []
+    place = game.continuation.grid.nearest(pot)
+    solved, found = float(game.continuation.pots[place]), []
     for seating in game.seatings:
         state, seats = seating.states[place], tuple(seating.members)
         if isinstance(seating.team, Signals):
@@ -52,10 +52,10 @@ def plans_at(game: TeamGame, pot: float) -> list[TeamPlan]:
 def members_in(game: TeamGame, honest: bool) -> Floats:
     found = []
     for seating in game.seatings:
-        state = seating.states[game.nearest(np.array(game.pot))]
+        state = seating.states[game.continuation.grid.nearest(game.pot)]
         team = Agreed(seating.tally) if honest else seating.team
         if honest:
-            state = State(state.place, state.honest, state.honest, [(1.0, state.honest)])
+            state = PotPlay(state.place, state.honest, state.honest, [(1.0, state.honest)])
         counts = seating.sides.went_in[:, seating.members].sum(axis=1)
         found.append(
             np.bincount(counts, _line_chances(seating, state, team.polynomials(state.mix)))
@@ -63,7 +63,7 @@ def members_in(game: TeamGame, honest: bool) -> Floats:
     return np.asarray(np.mean(found, axis=0).clip(0, 1))
 
 
-def _agreed(seating: TeamSeating, state: State, plan: Any) -> Iterator[Habit]:
+def _agreed(seating: TeamSeating, state: PotPlay, plan: Any) -> Iterator[Habit]:
     rules = seating.sides.rules
     by_line = _line_chances(seating, state, seating.team.polynomials([(1.0, plan)]))
     for number, spot in enumerate(declaring(rules).spots):
@@ -72,7 +72,7 @@ def _agreed(seating: TeamSeating, state: State, plan: Any) -> Iterator[Habit]:
             yield Habit(spot, "own", np.asarray(seen), plan[number], state.honest[number])
 
 
-def _signalled(seating: TeamSeating, team: Signals, state: State) -> Iterator[Habit]:
+def _signalled(seating: TeamSeating, team: Signals, state: PotPlay) -> Iterator[Habit]:
     rules, held = seating.sides.rules, team.deals.hands
     dealt = np.bincount(team.deals.signal, team.weights @ team.tally.weights).clip(0)
     best, count = held.max(axis=0), len(hands(rules))
@@ -89,7 +89,7 @@ def _signalled(seating: TeamSeating, team: Signals, state: State) -> Iterator[Ha
         there += chance * reached
         going_in += chance * (reached & plan.goes_in)
         several += chance * ((reached & plan.goes_in).sum(axis=0) > [[0], [1]])
-    if rules.declare == "together":
+    if rules.together:
         yield habit(None, "best", there[0], several[0], 1)
         yield habit(None, "weaker", there[0], several[1], 1)
         return
@@ -102,7 +102,7 @@ def _signalled(seating: TeamSeating, team: Signals, state: State) -> Iterator[Ha
         yield habit(spot, "weaker", reaching * ~leads, entering * ~leads, share)
 
 
-def _line_chances(seating: TeamSeating, state: State, polynomials: Floats) -> Floats:
+def _line_chances(seating: TeamSeating, state: PotPlay, polynomials: Floats) -> Floats:
     return np.asarray(seating.chances(state, polynomials).sum(axis=(1, 2, 3, 4)))
 
 

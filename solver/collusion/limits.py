@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from games.drop import DropRules
+from games.drop.rules import drop_rules
 from games.drop.stakes import keeps_money
 from games.errors import InputError
 from games.rules import Rules
+from games.table import whole_number
 from solver.collusion.signals import SAMPLED, can_list
 from solver.drop.counters.counter import Roles
 from solver.drop.counters.holdings import holdings
@@ -24,33 +26,41 @@ _DEFENCE_COUNTS = 8  # a defence counts each state about so many times more
 
 
 def checked_rules(rules: Rules) -> DropRules:
-    if not isinstance(rules, DropRules) or rules.legs:
-        raise InputError(
-            f"teams are solved for games of one deal, and {rules.name} is a race or has several "
-            "rounds: try house, or another from 'guts games'"
-        )
+    drop = drop_rules(rules, "a team", "try house, or another from 'guts games'")
+    check_solvable(drop)
     faults = {
-        "with a split pot: set showdown = high": rules.showdown == "high-low",
-        "where only the worst hand pays: set losers = all": rules.losers == "worst",
-        f"for hands of more than {MAX_CARDS} cards: deal fewer": rules.hand_size > MAX_CARDS,
-        f"for more than {MAX_SEATS_IN_TURN} seats in turn: use fewer": rules.declare == "in-turn"
-        and rules.seats > MAX_SEATS_IN_TURN,
-        "where a loss to two hands costs more: set both_multiple = 1": rules.both_multiple > 1,
-        "under these rules: start from house": not keeps_money(rules)
-        or not OneWay.fitted(rules.replace(second_chance=False), Roles(tuple(range(rules.seats)))),
+        "in a race, only in games of one deal: set legs = 0": drop.legs,
+        "with a split pot: set showdown = high": len(drop.ways) > 1,
+        "with an exchange: set exchange = 0": drop.exchange,
+        f"for hands of more than {MAX_CARDS} cards: deal fewer": drop.hand_size > MAX_CARDS,
+        f"for more than {MAX_SEATS_IN_TURN} seats in turn: use fewer": not drop.together
+        and drop.seats > MAX_SEATS_IN_TURN,
+        "where money leaves the table: drop that rule": not keeps_money(drop),
     }
     for cause, faulty in faults.items():
         if faulty:
             raise InputError(f"teams are not solved {cause}")
-    check_solvable(rules)
-    if rules.public_cards or holdings(rules).dummy:
-        raise InputError("teams are not solved with a turned card, or a dummy of its own kind")
-    return rules
+    if not OneWay.fitted(drop.replace(second_chance=False), Roles(tuple(range(drop.seats)))):
+        raise InputError(
+            "teams are solved only where payments go by the best hand shown, and not by the worst "
+            "hand, say: start from house"
+        )
+    return drop
 
 
-def check_team(rules: DropRules, members: Sequence[int], signals: bool, defended: bool) -> None:
-    size, seats = len(members), rules.seats
-    if len(set(members)) < size or not set(members) <= set(range(seats)):
+def checked_team(
+    rules: DropRules, team: int | Sequence[int], signals: bool, defended: bool
+) -> tuple[int, ...]:
+    """The members' places."""
+    places = team if isinstance(team, Sequence) else range(whole_number(team, "the team", 0))
+    size, seats, most = len(places), rules.seats, min(rules.seats - 1, MAX_TEAM)
+    if seats < 3:
+        raise InputError("a team needs two players and an opponent: use 3 or more seats")
+    if not 2 <= size <= most:
+        raise InputError(
+            f"at {seats} seats a team has {'2 to ' * (most > 2)}{most} players, not {size}"
+        )
+    if len(set(places)) < size or not set(places) <= set(range(seats)):
         raise InputError(f"the team's seats must differ, and run from 0 to {seats - 1}")
     if defended and size != seats - 1:
         raise InputError(
@@ -62,28 +72,20 @@ def check_team(rules: DropRules, members: Sequence[int], signals: bool, defended
             "with cards drawn after declaring, this team has too many hands to signal: "
             "take a smaller team, or set draw = 0"
         )
+    return tuple(sorted(places))
 
 
-def check_size(size: int, seats: int) -> None:
-    if seats < 3:
-        raise InputError("a team needs two players and an opponent: use 3 or more seats")
-    if not 2 <= size <= min(seats - 1, MAX_TEAM):
-        most = min(seats - 1, MAX_TEAM)
-        sizes = f"2 to {most}" if most > 2 else "2"
-        raise InputError(f"at {seats} seats a team has {sizes} players, not {size}")
-
-
-def order_for(course: StateSpace, size: int, signals: bool, defended: bool, work: float) -> int:
+def order_for(space: StateSpace, size: int, signals: bool, defended: bool, work: float) -> int:
     """The highest order of card removal within `work`, or that is needed and fits in memory."""
-    rules, held = course.rules, holdings(course.rules)
+    rules, held = space.rules, holdings(space.rules)
     lines = 2**size * 2 * (rules.seats - size)
-    if course.turns:
-        lines = 2**rules.seats + rules.second_chance * 2**rules.seats
+    if space.turns:
+        lines = 2**rules.seats + bool(rules.second_chance) * 2**rules.seats
     ties = min(max(size, rules.seats - size), held.most_tied) + 1
     a_deck = lines * ties * held.levels.size
     listed = can_list(rules, size)
     deals = (len(held.hand) ** size if listed else SAMPLED) * signals
-    counts = course.size * (_DEFENCE_COUNTS if defended else 1)
+    counts = space.size * (_DEFENCE_COUNTS if defended else 1)
     needed = 2 if signals and rules.hand_size > 1 else 1  # known cards remove more
     if rules.hand_size == 1 and len(rules.deck) >= _WIDE_DECK:
         needed = 0

@@ -1,11 +1,10 @@
 """A table split into a team and the others: how the declaring can go, and how a hand can end."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Bools, Ints
 from games.declaring import declaring
 from games.drop import DropRules
 from solver.drop.counters.counter import Roles
@@ -28,7 +27,7 @@ class Sides:
         self.rules, self.team, self.held = rules, tuple(team), holdings(rules)
         self.others = tuple(seat for seat in range(rules.seats) if seat not in team)
         self.own, self.tops = own_spots(rules), Tops(rules, self.held.most_tied)
-        last_kind = rules.seats if rules.declare == "in-turn" else len(team)
+        last_kind = len(team) if rules.together else rules.seats
         found = lines(rules, Roles(tuple(min(seat, last_kind) for seat in range(rules.seats))))
         self.went_in, self.ways = found.went_in, found.ways
         nobody_in = ~self.went_in.any(axis=1, keepdims=True)
@@ -54,24 +53,17 @@ class Sides:
         """How many counts there are of these seats on top, from none."""
         return min(len(seats), self.held.most_tied) + 1
 
-    @cached_property
-    def settings(self) -> Floats:
-        """[dummy on top, cost of the top level, grade]: 1 where the grade has that cost."""
-        cost_of = self.tops.tier[self.held.levels[0]]
-        by_cost = np.arange(self.tops.shape[-1])[:, None] == cost_of
-        return np.array([by_cost] * (1 + (self.rules.dummy != "none")), float)
-
     def shape(self, seats: Sequence[int]) -> tuple[int, ...]:
-        """Of the endings: [line, dummy on top, cost, `seats` on top, the rest on top]."""
-        ties = self.ties(seats), self.ties(self.but(seats))
-        return len(self.went_in), *self.settings.shape[:2], *ties
+        """Of the endings: [line, the top's tier, dummy on top, `seats` on top, the rest on top]."""
+        on_top = 1 + bool(self.rules.dummy_size), self.ties(seats), self.ties(self.but(seats))
+        return len(self.went_in), len(self.tops.stand_ins), *on_top
 
     def endings(self, seats: Sequence[int]) -> Showdowns:
         """A showdown for each of `shape`. The first to show on each side are the ones on top."""
-        line, dummy_on_top, cost, *tied = np.indices(self.shape(seats)).reshape(5, -1, 1)
+        line, tier, dummy_on_top, *tied = np.indices(self.shape(seats)).reshape(5, -1, 1)
         on_top = np.zeros((len(line), self.rules.seats), bool)
         for side, count in zip((list(seats), self.but(seats)), tied, strict=True):
             shown = self.shown[line, side]
             on_top[:, side] = shown & (shown.cumsum(axis=1) <= count)
-        levels = np.hstack([on_top, dummy_on_top]) * self.tops.stand_ins[cost]
+        levels = np.hstack([on_top, dummy_on_top]) * self.tops.stand_ins[tier]
         return Showdowns(self.went_in[line[:, 0]], levels[None])

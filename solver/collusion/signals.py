@@ -53,7 +53,7 @@ class Signals:
 
     def __init__(self, tally: Tally, deals: TeamDeals) -> None:
         self.tally, self.sides, self.deals = tally, tally.sides, deals
-        self.grades, self.ties = tally.held.levels.size, tally.team_ties
+        self.grades, self.ties = len(tally.decks.grades), tally.team_ties
         paths = [self._path(move) for move in self.sides.moves]
         self.choices = sorted({before for path in paths for before, _ in path}, key=len)
         number = {before: place for place, before in enumerate(self.choices)}
@@ -62,7 +62,7 @@ class Signals:
 
     def polynomials(self, mix: Sequence[tuple[float, Signalled]]) -> Floats:
         """[move, deck, point, grade], for plans that are each picked so often."""
-        by_signal = np.asarray(sum(often * self.moves_made(plan.goes_in) for often, plan in mix))
+        by_signal = np.asarray(sum(often * self._moves_made(plan.goes_in) for often, plan in mix))
         made, decks = by_signal[:, self.deals.signal], self.weights.shape[1]
         found = np.empty((len(made), (self.ties - 1) * self.grades + 1, decks))
         for moves, top in self._showings:
@@ -93,10 +93,6 @@ class Signals:
             total = values[self.leads_to[choice]] if choice in self.leads_to else first
             total += values[choice].max(axis=0)
         return first, values[:, IN] > values[:, OUT] + 1e-18
-
-    def moves_made(self, goes_in: Bools) -> Bools:
-        """[move, signal]: whether the team does its part."""
-        return np.array([self._follows(path, goes_in) for path in self.paths])
 
     def reaches(self, goes_in: Bools) -> Bools:
         """[choice, signal]: whether the team does its part in getting there."""
@@ -141,7 +137,7 @@ class Signals:
     @cached_property
     def _showings(self) -> list[_Showing]:
         shown = self.sides.shown[self.sides.a_line][:, list(self.sides.team)]
-        grades, found = self.tally.held.grade[self.deals.holdings], []
+        grades, found = self.sides.held.grade[self.deals.holdings], []
         for members in np.unique(shown, axis=0):
             best = grades[members].max(axis=0, initial=0)
             tied = (grades[members] == best).sum(axis=0).clip(max=self.ties - 1)
@@ -152,9 +148,10 @@ class Signals:
     def _path(self, move: Said) -> list[tuple[Said, int]]:
         return [(move[:turn], move[turn]) for turn in self.sides.team_turns(move)]
 
-    @staticmethod
-    def _follows(path: Sequence[tuple[int, int]], goes_in: Bools) -> Bools:
-        return np.asarray(np.all([goes_in[choice] == action for choice, action in path], axis=0))
+    def _moves_made(self, goes_in: Bools) -> Bools:
+        """[move, signal]: whether the team does its part."""
+        choice, action = np.array([path[-1] for path in self.paths]).T
+        return np.asarray(self.reaches(goes_in)[choice] & (goes_in[choice] == action[:, None]))
 
 
 def can_list(rules: DropRules, members: int) -> bool:

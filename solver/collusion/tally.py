@@ -7,7 +7,7 @@ shaped alike, and a side's worth is the sum of its polynomials times their price
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -15,89 +15,102 @@ from scipy.sparse import csr_array
 
 from games.arrays import Floats, Ints
 from solver.collusion.sides import Sides
-from solver.drop.counters.signed_decks import flipped_decks, order_weights
+from solver.drop.counters.grades import graded_decks, grades
+from solver.drop.counters.signed_decks import flipped_decks, joined, order_weights
 
 
 class Tally:
     """Card removal is counted to `order`. A play is `go_in[spot, hand]` for the whole table."""
 
     def __init__(self, sides: Sides, order: int) -> None:
-        self.sides, self.rules, self.held, self.order = sides, sides.rules, sides.held, order
-        decks = [flipped_decks(self.rules, self.held, flipped) for flipped in range(order + 1)]
-        by_order = order_weights(self.rules, order) if order else np.ones(1)
-        self.weights = np.concatenate([w * d.weights for w, d in zip(by_order, decks, strict=True)])
-        self.chances = np.concatenate([each.chances for each in decks])  # [deck, holding]
+        self.sides, self.order, rules = sides, order, sides.rules
+        by_order = order_weights(rules, order) if order else np.ones(1)
+        decks = joined(
+            [flipped_decks(rules, sides.held, each) for each in range(order + 1)], by_order
+        )
+        self.weights, self.chances = decks.weights, decks.chances  # [deck], [deck, holding]
+        # Prices carry the decks' weights, so these maps must not.
+        self.decks = graded_decks(grades(rules), replace(decks, weights=np.ones_like(self.weights)))
         self.team_ties, self.other_ties = sides.ties(sides.team), sides.ties(sides.others)
 
-    def player(self, seat: int, go_in: Floats, ties: int) -> Floats:
-        """[..., row, deck, point, grade], for the rows of `Sides.rows`."""
+    def player(self, seat: int, plays: Floats, ties: int) -> Floats:
+        """[play, row, deck, point, grade], for the rows of `Sides.rows`."""
         own = self.sides.own[seat]
-        plan = own.plan(go_in[..., own.numbers, :]).take(self.held.hand, axis=-1)
-        folding, going_in = np.split(plan, 2, axis=-2)
-        shown = np.concatenate([going_in, folding[..., :1, :]], axis=-2)
-        at = self.held.by_grade(shown[..., None, :] * self.chances)[..., None, :]
+        folding, going_in = np.split(own.plan(plays[:, own.numbers]), 2, axis=1)
+        at = self.decks.shown(np.hstack([going_in, folding[:, :1]]))[..., None, :]
         showing = at.cumsum(axis=-1) + (points(ties)[:, None] - 1) * at
-        hidden = (folding @ self.chances.T)[..., None, None]
-        hiding = np.broadcast_to(hidden, (*hidden.shape[:-2], *showing.shape[-2:]))
-        return np.concatenate([hiding, showing], axis=-4)
+        hidden = self.decks.chance(folding)[..., None, None]
+        hiding = np.broadcast_to(hidden, (*hidden.shape[:3], *showing.shape[3:]))
+        return np.concatenate([hiding.swapaxes(1, 2), showing.swapaxes(1, 2)], axis=1)
 
     def group(self, seats: Sequence[int], go_in: Floats, ties: int) -> Floats:
         """[line, deck, point, grade]."""
         rows, which = np.unique(self.sides.rows[:, list(seats)], axis=0, return_inverse=True)
-        product = np.ones((len(rows), len(self.weights), ties, self.held.levels.size))
+        product = np.ones((len(rows), len(self.weights), ties, len(self.decks.grades)))
         for seat, its_rows in zip(seats, rows.T, strict=True):
-            product *= self.player(seat, go_in, ties)[its_rows]
+            product *= self.player(seat, go_in[None], ties)[0, its_rows]
         return np.asarray(product[which.ravel()])
 
     def by_hand(self, seat: int, rows: Ints, prices: Floats) -> Floats:
-        """[action, ..., spot, hand]: a player's values, from prices for some of its `rows`."""
-        spots = len(self.sides.own[seat].numbers)
-        flat = prices.sum(axis=-2)
-        beaten = flat.sum(axis=-1, keepdims=True) - flat.cumsum(axis=-1)
-        by_grade = points(prices.shape[-2]) @ prices + beaten
-        showing = np.einsum("...dh,dh->...h", by_grade.take(self.held.grade, axis=-1), self.chances)
-        hiding = flat.sum(axis=-1) @ self.chances
-        by_holding = np.where(rows[:, None] < spots, hiding, showing)
-        by_row = np.eye(2 * spots)[:, rows % (2 * spots)] @ self.held.by_hand(by_holding)
-        return np.array(np.split(by_row, 2, axis=-2))
+        """[action, play, spot, hand]: a player's values, from prices for some of its `rows`."""
+        spots, prices = len(self.sides.own[seat].numbers), prices.swapaxes(1, 2)
+        by_top = prices.sum(axis=-2)
+        any_top = by_top.sum(axis=-1, keepdims=True)
+        on_top, beaten = points(prices.shape[-2]) @ prices, any_top - by_top.cumsum(axis=-1)
+        hiding, showing = self.decks.by_hand(any_top), self.decks.by_hand(on_top + beaten)
+        by_row = np.eye(2 * spots)[:, rows % (2 * spots)]  # the weenie's row is the first fold's
+        values = by_row @ np.where(rows[:, None] < spots, hiding, showing)
+        return np.array(np.split(values, 2, axis=1))
 
     def prices(self, payoffs: Floats, rest: Floats) -> Floats:
         """[line, deck, point, grade] for one side, against the polynomials of the `rest`."""
         own, others = (to_ties(count) for count in payoffs.shape[-2:])
-        paid = np.einsum("esrESR,lEcSR->lecsr", self._as_paid(payoffs.shape), payoffs)
+        paid = np.tensordot(payoffs, self._paid_as(payoffs.shape), ((2, 3, 4), (3, 4, 5)))
         by_points = own.T @ paid @ others
         found = np.zeros((*rest.shape[:2], len(own), rest.shape[-1]))
-        for lines, dummy, cost, weights in self._settings():
-            found[lines] += by_points[lines, dummy, cost][:, None] @ rest[lines] * weights
+        for lines, tier, dummy, weights in self._tops():
+            found[lines] += by_points[lines, tier, dummy][:, None] @ rest[lines] * weights
         return found * self.sides.ways[:, None, None, None]
 
     def ending_chances(self, side: Floats, rest: Floats) -> Floats:
         """Shaped as `Sides.shape`, from both sides' polynomials by line."""
         own, others = to_ties(side.shape[-2]), to_ties(rest.shape[-2])
-        found = np.zeros((len(side), *self.sides.settings.shape[:2], len(own), len(others)))
-        for lines, dummy, cost, weights in self._settings():
+        found = np.zeros((*self.sides.shape(())[:3], len(own), len(others)))
+        for lines, tier, dummy, weights in self._tops():
             pairs = side[lines] * weights @ rest[lines].swapaxes(-1, -2)
-            found[lines, dummy, cost] = own @ pairs.sum(axis=1) @ others.T
-        paid_as = self._as_paid(found.shape)
-        by_ending = np.einsum("esrESR,lecsr->lEcSR", paid_as, found)
+            found[lines, tier, dummy] = own @ pairs.sum(axis=1) @ others.T
+        by_ending = np.tensordot(found, self._paid_as(found.shape), 3)
         return np.asarray(by_ending * self.sides.ways.reshape(-1, 1, 1, 1, 1))
 
-    def _as_paid(self, shape: tuple[int, ...]) -> Floats:
-        return _paid_as((shape[1], *shape[3:]), can_tie=self.held.most_tied > 1)
+    def _paid_as(self, endings: tuple[int, ...]) -> Floats:
+        """From how many of [dummy, one side, the rest] hold a grade, to the ending that is paid.
 
-    def _settings(self) -> Iterator[tuple[Ints, int, int, Floats]]:
-        """Some lines, whether the dummy is on top, the top's cost, and [deck, 1, grade] weights."""
-        plays = self.sides.tops.plays[self.sides.went_in.sum(axis=1)]
-        at = self.held.by_grade(self.chances)
-        unseen = at.sum(axis=1, keepdims=True) ** (self.rules.dummy != "none")
-        for lines, on_top, chances in [
+        A deal counts only at a grade that somebody holds. Independent hands tie even where real
+        ones cannot, and a toss then decides, as if the deck were continuous.
+        """
+        on_top = np.indices(endings[2:]).reshape(3, -1).T
+        holders = on_top.sum(axis=1)
+        paid_as = np.diag(holders > 0).astype(float)
+        if self.sides.held.most_tied == 1:
+            paid_as = on_top @ on_top.T * (holders == 1) / holders.clip(1)[:, None]
+        return paid_as.reshape(2 * endings[2:])
+
+    def _tops(self) -> Iterator[tuple[Ints, int, int, Floats]]:
+        """Some lines, the top's tier, whether the dummy is on top, and [deck, 1, grade] weights."""
+        tops, at = self.sides.tops, self.decks.dummy
+        plays, tier_of = (
+            tops.plays[self.sides.went_in.sum(axis=1)],
+            tops.tier[self.decks.grades.levels[0]],
+        )
+        unseen = at.sum(axis=1, keepdims=True) ** bool(self.sides.rules.dummy_size)
+        for lines, dummy, chances in [
             (~plays, 0, unseen),
-            (plays, 0, at.cumsum(axis=1) - at),
+            (plays, 0, at.cumsum(1) - at),
             (plays, 1, at),
         ]:
-            for cost, grades in enumerate(self.sides.settings[on_top] if lines.any() else ()):
-                weights = self.weights[:, None] * chances * grades
-                yield np.flatnonzero(lines), on_top, cost, weights[:, None]
+            for tier in np.unique(tier_of).tolist() if lines.any() else ():
+                weights = self.weights[:, None] * chances * (tier_of == tier)
+                yield np.flatnonzero(lines), tier, dummy, weights[:, None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,20 +123,17 @@ class Facing:
 
     def prices(self) -> Floats:
         """[move, deck, point, grade]."""
-        by_line = self.tally.prices(self.payoffs, self.polynomials())
-        summed = sums_by(self.tally.sides.move_of) @ by_line.reshape(len(by_line), -1)
+        tally, sides = self.tally, self.tally.sides
+        by_line = tally.prices(
+            self.payoffs, tally.group(sides.others, self.others, tally.other_ties)
+        )
+        summed = sums_by(sides.move_of) @ by_line.reshape(len(by_line), -1)
         return np.reshape(summed, (-1, *by_line.shape[1:]))
 
-    def polynomials(self) -> Floats:
-        """The others', by line."""
-        return self.tally.group(self.tally.sides.others, self.others, self.tally.other_ties)
 
-
-def sums_by(groups: Ints, count: int | None = None, weights: Floats | None = None) -> csr_array:
+def sums_by(groups: Ints) -> csr_array:
     """[group, item]: the matrix that adds up each group's items."""
-    entries = np.ones(len(groups)) if weights is None else weights
-    shape = count or groups.max() + 1, len(groups)
-    return csr_array((entries, (groups, np.arange(len(groups)))), shape=shape)
+    return csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
 
 
 @cache
@@ -140,18 +150,3 @@ def to_points(ties: int, count: int) -> Floats:
 def to_ties(count: int) -> Floats:
     """[ties, point]: and back."""
     return np.asarray(np.linalg.inv(to_points(count, count)))
-
-
-@cache
-def _paid_as(shape: tuple[int, ...], can_tie: bool) -> Floats:
-    """From [dummy, one side, the rest] on top of a grade, to the ending that is paid, alike.
-
-    A deal counts only at a grade that somebody holds. Independent hands tie even where real ones
-    cannot, and a toss then decides, as if the deck were continuous.
-    """
-    on_top = np.indices(shape).reshape(3, -1).T
-    holders = on_top.sum(axis=1)
-    paid_as = np.diag(holders > 0).astype(float)
-    if not can_tie:
-        paid_as = on_top @ on_top.T * (holders == 1) / holders.clip(1)[:, None]
-    return paid_as.reshape(*shape, *shape)

@@ -130,6 +130,8 @@ def test_no_defence_holds_a_team_below_its_claim():
         ({"seats": 6}, {"signals": True, "work": 0}),
         ({"seats": 4, "cap": None}, {"team": 3, "signals": True, "work": 0}),
         ({"seats": 4, "declare": "in-turn", "cards": 1, **PLAIN}, {"team": (0, 1)}),
+        ({"seats": 4, "ranks": 6, "qualifier": "ace high", "cap": None}, {"signals": True}),
+        ({"seats": 4, "ranks": 5, "wild": "turned", **PLAIN}, {"signals": True}),
         (
             {"seats": 3, "declare": "in-turn", "cards": 1, **PLAIN},
             {"signals": True, "defended": True},
@@ -192,7 +194,8 @@ def test_a_rule_that_cannot_be_switched_is_named_and_the_rest_are_solved():
 @pytest.mark.parametrize(
     ("game", "changes", "team", "cause"),
     [
-        ("napalm", {}, {}, "one deal"),
+        ("napalm", {}, {}, "one drop a deal"),
+        ("three-card-draw", {}, {}, "with an exchange"),
         ("tennessee-guts", {}, {}, "one deal"),
         ("five-card-guts", {}, {}, "more than 3 cards"),
         ("house", {"showdown": "high-low"}, {}, "split pot"),

@@ -67,10 +67,6 @@ class Holdings(Listing):
         """How many public cards differ. A deck has about one in so many of the holdings."""
         return len(set(self.hands.labels)) ** self.hands.public
 
-    def by_grade(self, by_holding: Floats) -> Floats:
-        """Sum the last axis over each grade's holdings."""
-        return np.add.reduceat(by_holding, np.flatnonzero(np.diff(self.grade, prepend=-1)), axis=-1)
-
     def by_hand(self, by_holding: Floats) -> Floats:
         """Sum the last axis over each hand's holdings."""
         order, starts = self._hand_runs
