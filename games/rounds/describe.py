@@ -59,9 +59,11 @@ def _showdown(rules: RoundsRules) -> list[str]:
         "push": "If the best hands tie, nobody pays and nobody wins.",
         "split": "Tied best hands split what the losers pay.",
     }
+    payer = "each loser" if rules.losers == "all" else "only the worst hand shown (each, if tied)"
+    limit = f", up to {stake(rules.cap)}" if rules.cap else ""
     return [
         f"Those who {who} show their hands to each other, and to nobody else.",
-        f"In every round, each loser pays the winner as much as {pot} holds, and {pot} stays.",
+        f"In every round, {payer} pays the winner as much as {pot} holds{limit}, and {pot} stays.",
         ties[rules.ties],
     ]
 

@@ -10,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from games.cards import RANKS
 from games.errors import InputError
 from games.ranking import Ranker, Way
-from games.rules import AnyCase, Rules
+from games.rules import AnyCase, Cap, Rules
 
 MAX_SEATS = 7
 MAX_ROUNDS = 4
@@ -43,6 +43,10 @@ class RoundsRules(Rules):
     ties: Annotated[Literal["push", "split"], AnyCase] = Field(
         "split", description="Tied best hands move no money, or split what the losers pay."
     )
+    losers: Annotated[Literal["all", "worst"], AnyCase] = Field(
+        "all", description="Who pays the winner: all who go in and lose, or only the worst hand."
+    )
+    cap: Cap = Field(None, description='The most that a loser pays, in dollars, or "none".')
     round_ante: bool = Field(True, description="Everyone antes between the rounds of a deal.")
     reante: bool = Field(False, description="Everyone antes before each new deal.")
     legs: Annotated[Literal["any", "alone"] | None, AnyCase] = Field(

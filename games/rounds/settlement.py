@@ -33,10 +33,13 @@ def settle(
         if rules.legs:
             legs = legs + (takes if rules.legs == "alone" else best & (winners == 1))
             takes = legs == rules.legs_to_win
-        match = pot * (winners == 1) if rules.ties == "push" else pot
-        taken = takes.any(axis=0)
-        # Everyone who plays puts up a match, and the best hands share them.
-        cash += best * (match * (players / np.maximum(winners, 1)) + pot * taken) - playing * match
+        paying, taken = playing & ~best, takes.any(axis=0)
+        if rules.losers == "worst":
+            paying &= hands == np.where(playing, hands, hands.max()).min(axis=0)
+        if rules.ties == "push":
+            paying &= winners == 1
+        matches = paying * np.minimum(pot, rules.cap or np.inf)
+        cash += best * (matches.sum(axis=0) / np.maximum(winners, 1) + pot * taken) - matches
         left.append(pot * ~taken)
     return Settlement(cash, np.array(left), legs, strengths, np.array(won))
 

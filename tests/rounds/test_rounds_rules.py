@@ -96,6 +96,19 @@ def test_a_napalm_tie_for_best_pays_nothing_and_is_no_win():
     assert table.legs == (0, 0, 0)
 
 
+@pytest.mark.parametrize(
+    ("cards", "paid"),
+    [("As Ad, Ks Kd, 3c 2d", [3, 0, -3]), ("As Ad, 3h 2s, 3c 2d", [6, -3, -3])],
+)
+def test_with_losers_worst_only_the_worst_hands_shown_pay(cards, paid):
+    assert play(sit("napalm", losers="worst", round_ante=False), "in in in", cards) == paid
+
+
+def test_no_loser_pays_over_the_cap_but_a_pot_of_any_size_is_won():
+    table = sit("napalm", pot=30, cap=5, legs_to_win=1)
+    assert play(table, "in in in", "As Ad, Ks Kd, 3c 2d") == [30 + 10, -5, -5]
+
+
 def test_out_is_for_one_round_only():
     table = sit("napalm")
     play(table, "out in out")
@@ -229,7 +242,10 @@ def test_rules_that_cannot_be_played_are_refused(game, changes, cause):
 
 @pytest.mark.parametrize(
     "change",
-    [{"legs": "alone"}, {"legs": "none"}, {"legs_to_win": 2}, {"ties": "split"}, {"reante": True}],
+    [
+        *({"legs": "alone"}, {"legs": "none"}, {"legs_to_win": 2}, {"ties": "split"}),
+        *({"reante": True}, {"losers": "worst"}, {"cap": 3}),
+    ],
 )
 def test_the_description_follows_every_rule(change):
     assert describe(load_rules("napalm", **change)) != describe(load_rules("napalm"))
