@@ -21,19 +21,19 @@ from solver import files
 from solver.results.solution import NORMAL_MARGIN
 from solver.rounds.batches import BATCH, by_player, play, winnings
 from solver.rounds.calibration import calibrate
-from solver.rounds.compiling import Array, Record, kernel
-from solver.rounds.dealing import declare_all, new_tables, seeds, take
-from solver.rounds.deciding import new_mind
+from solver.rounds.kernels import Array, Record, kernel
+from solver.rounds.tables import declare_all, new_tables, seeds, take
+from solver.rounds.estimates import new_mind
 from solver.rounds.effort import plan_for, read_effort
 from solver.rounds.inputs import REPLY_ROWS
 from solver.rounds.knowledge import Knowledge
 from solver.rounds.lookups import compile_game
 from solver.rounds.network import AVERAGE, LATEST
-from solver.rounds.practice import learn
-from solver.rounds.search import search
+from solver.rounds.self_play import learn
+from solver.rounds.advice import search
 from solver.rounds.solutions import Solved, solved
 from solver.rounds.strategy import TEMPERATURE, Networks, Policy
-from solver.rounds.training import REPLY, SHARDS, improve, train, untrained
+from solver.rounds.trainer import REPLY, SHARDS, improve, train, untrained
 
 SMALL_GAMES = (
     ("napalm", {"seats": 2, "rounds": "2-high", "legs_to_win": 1}),

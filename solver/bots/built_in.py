@@ -32,7 +32,7 @@ class PlaybookBot(BatchBot):
         return self.playbook.chances(view)
 
     def rounds_policy(self) -> "Policy | None":
-        from solver.rounds.playing import RoundsPlaybook
+        from solver.rounds.playbooks import RoundsPlaybook
 
         return self.playbook.strategy.chances if type(self.playbook) is RoundsPlaybook else None
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from games.arrays import Bools, Floats, Ints
 from games.rounds import RoundsRules
-from solver.rounds.compiling import Array
-from solver.rounds.dealing import MAX_DEALS, deal_all, declare_all, new_tables, put, seeds, take
+from solver.rounds.kernels import Array
+from solver.rounds.tables import MAX_DEALS, deal_all, declare_all, new_tables, put, seeds, take
 from solver.rounds.lookups import compile_game
 from solver.rounds.strategy import Policy
 

@@ -8,15 +8,13 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 
 MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
-SELF_PLAY_STEPS, REPLY_STEPS, DUEL_STEPS = 4200, 1800, 300  # at four seats and the usual effort
+SELF_PLAY_STEPS, MEASURED_DEALS = 6400, 1200  # for one pot at four seats, and the usual effort
+LEAST_DEALS = 8
 
 
-class Plan(NamedTuple):
-    """The steps of each part of a solve."""
-
-    self_play: int
-    reply: int
-    duel: int
+class Work(NamedTuple):
+    steps: int  # of self-play
+    deals: int  # that measure the strategy
 
 
 def read_effort(effort: float | None = None) -> float:
@@ -34,13 +32,9 @@ def read_effort(effort: float | None = None) -> float:
     return effort
 
 
-def plan_for(rules: RoundsRules, effort: float) -> Plan:
-    """A larger table gets fewer steps, which are slower there and each teach more."""
+def work_for(rules: RoundsRules, effort: float) -> Work:
+    """Steps are slower at a larger table, and for two pots. Declaring together is soon learnt."""
     share, size = effort / USUAL_EFFORT, rules.seats / 4
-    # Games for two pots are short, and seats that play alike pool their scores.
-    games = rules.pots * (0.4 if rules.declare == "together" else 1)
-    return Plan(
-        self_play=math.ceil(share * SELF_PLAY_STEPS / size ** (1.25 if size < 1 else 0.25)),
-        reply=math.ceil(share * REPLY_STEPS),
-        duel=math.ceil(share * DUEL_STEPS * games / size**0.7),
-    )
+    steps = SELF_PLAY_STEPS / rules.pots / (1 + rules.together) / size ** (0.6 if size < 1 else 0.3)
+    deals = MEASURED_DEALS / (rules.pots if rules.seats == 2 else 1)
+    return Work(math.ceil(share * steps), max(math.ceil(share * deals), LEAST_DEALS))

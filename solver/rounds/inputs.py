@@ -2,21 +2,24 @@
 
 They are plain facts: the score, the pots, each declaration of the deal, and how the hand compares
 with what the others' shown cards may have become. What any of it is worth is left to be learnt.
-Saved strategies depend on the rows and their meaning, so a change here needs a new layout.
+Saved strategies depend on the rows and their meaning, so new rows go after the present ones.
 """
 
 from math import prod
+from typing import NamedTuple
+
+import numpy as np
 
 from games.rounds.rules import MAX_LEGS, MAX_ROUNDS, MAX_SEATS
-from solver.rounds.compiling import Record, inlined, inner
-from solver.rounds.dealing import TELLS, appraise
-from solver.rounds.lookups import GRADES, MAX_POTS, SURE
+from solver.rounds.kernels import Record, inlined, inner
+from solver.rounds.tables import TELLS, appraise
+from solver.rounds.lookups import MAX_POTS, SURE
 from solver.rounds.network import FIRST_INPUT, feed
 
 WAITING, STATUSES = 3, 4  # a rival's status is its action in this round, or else WAITING
 EARLIER = MAX_ROUNDS - 1
-KNOTS = 16  # of a curve
-FINE_KNOTS = 32
+KNOTS = 16
+CURVE = 1 + KNOTS  # rows
 
 _blocks = [FIRST_INPUT]
 
@@ -35,16 +38,25 @@ POT = _rows(MAX_POTS, 3)  # taken; its share of all the money; how fresh it is
 OWN_TELL = _rows(EARLIER, TELLS)
 RIVAL_TELL = _rows(EARLIER, STATUSES, 2, TELLS)  # the 2 is whether they have met since
 # In the next two, the 2 is whether the other pot is taken.
-CHANCE = _rows(MAX_POTS, 2, 4, 1 + KNOTS)  # against a stranger, those waiting, one in, several in
+CHANCE = _rows(MAX_POTS, 2, 4, CURVE)  # against a stranger, those waiting, one in, several in
 SHOWN = _rows(MAX_POTS, 2, 3, EARLIER, 6)  # the 3 is waiting, in this pot, or neither
 PROSPECT = _rows(MAX_POTS)
-STRATEGY_ROWS = _blocks[-1]
-# Only the reply has these.
-OWN_RANK = _rows(13)
-SHOWN_RANK = _rows(STATUSES, 13)
-GRADE = _rows(MAX_POTS, GRADES)
-FINE_CHANCE = _rows(MAX_POTS, MAX_SEATS, 3, 1 + FINE_KNOTS)  # the 3 is none, one or several in
-REPLY_ROWS = _blocks[-1]
+FIRST_LAYOUT_ROWS = _blocks[-1]
+CAPPED = _rows(MAX_POTS)
+IMAGES = _rows(MAX_POTS, 2, 3, 2 + 2 * CURVE)  # as SHOWN
+BEST_OF_ALL = _rows(MAX_POTS, 2, 3, CURVE)  # the 3 is none, one or several in
+ROWS = _blocks[-1]
+# The critic reads no single hand, and has these in place of those rows.
+_blocks.append(CHANCE)
+FACE_UP = _rows(MAX_POTS, 2, 3 + 5 * CURVE)
+
+
+class Outline(NamedTuple):
+    """Some cards that are yet to be filled out at random, as they rank for one pot and round."""
+
+    pattern: int
+    least: int  # the lowest level that they can have
+    flush: float  # their chance of one
 
 
 @inner
@@ -66,48 +78,58 @@ def read_standing(game: Record, table: Record, seat: int, work: Record) -> None:
         else:
             feed(work, POT + 3 * pot + 1, 4 * money / (table.pots[0] + table.pots[1]) - 3)
             feed(work, POT + 3 * pot + 2, 6 * antes / (antes + money) - 2)
+        if money > game.largest_match:
+            feed(work, CAPPED + pot, 3 - 3 * game.largest_match / money)
 
 
 @inner
 def read_turn(game: Record, table: Record, work: Record) -> None:
     """Start the inputs afresh with all that the strategy is told."""
-    seat, now = table.seat, table.round
-    read_standing(game, table, seat, work)
+    read_standing(game, table, table.seat, work)
     work.head = _kind_of_turn(game, table)
-    for then in range(now):
-        ago = now - 1 - then
-        for other in range(game.seats):
-            tell = table.tells[then, other]
-            if other == seat:
-                feed(work, OWN_TELL + ago * TELLS + tell, 1.0)
-            else:
-                seen = table.met[seat, other] > then
-                kind = (ago * STATUSES + _status(game, table, other)) * 2 + seen
-                feed(work, RIVAL_TELL + kind * TELLS + tell, 1.0)
+    for then in range(table.round):
+        _read_tells(game, table, then, work)
     for pot in range(game.pots):
         if table.pots[pot] > 0:
             _read_hand(game, table, pot, work)
 
 
 @inner
-def read_more(game: Record, table: Record, work: Record, reply: Record) -> None:
-    """After `read_turn`, give the `reply` those inputs, the very ranks, and finer chances."""
-    seat, now, reply.count = table.seat, table.round, 0
-    reply.head = work.head
-    for place in range(work.count):
-        feed(reply, work.rows[place], work.values[place])
-    for other in range(game.seats):
-        rounds = now + 1 if other == seat else table.met[seat, other]
-        first = OWN_RANK if other == seat else SHOWN_RANK + 13 * _status(game, table, other)
-        for place in range(game.cards[rounds - 1] if rounds else 0):
-            feed(reply, first + game.card_ranks[table.cards[other, place]], 0.5)
+def read_both_hands(game: Record, table: Record, work: Record) -> None:
+    """Start afresh with what the critic is told, before the new cards of a round of two seats."""
+    now, held, shown = table.round, table.round - 1, table.met[0, 1] - 1
+    read_standing(game, table, 0, work)
+    work.head = _kind_of_turn(game, table) + held
+    _read_tells(game, table, held, work)
     for pot in range(game.pots):
-        if table.pots[pot] > 0:
-            grade = game.grade[now, pot, table.levels[now, pot, seat]]
-            feed(reply, GRADE + pot * GRADES + grade, 0.5)
-            declarers, chance = int(work.notes[pot, 0]), work.notes[pot, 1]
-            spot = (pot * MAX_SEATS + seat * (1 - game.together)) * 3 + declarers
-            _feed_curve(reply, FINE_CHANCE + spot * (1 + FINE_KNOTS), FINE_KNOTS, chance)
+        if table.pots[pot] == 0:
+            continue
+        first = FACE_UP + (2 * pot + (table.pots[1 - pot] == 0)) * (3 + 5 * CURVE)
+        feed(work, first, _lead(table, held, pot, 0, 1))
+        own = _outline(game, table, now, pot, held, 0)
+        rivals = _outline(game, table, now, pot, held, 1)
+        feed(work, first + 1, 4 * _prospect(game, now, pot, own) - 2)
+        feed(work, first + 2, 4 * _prospect(game, now, pot, rivals) - 2)
+        _feed_curve(work, first + 3, _head_to_head(game, now, pot, own, rivals))
+        at_the_end = _later(game, table, game.rounds - 1, pot, 0, held, 1, held)
+        _feed_curve(work, first + 3 + CURVE, at_the_end)
+        if shown < held:  # either hand, or both, as the other player knows it
+            for place, (ours, theirs) in enumerate(((shown, held), (held, shown), (shown, shown))):
+                chance = _later(game, table, now, pot, 0, ours, 1, theirs)
+                _feed_curve(work, first + 3 + (2 + place) * CURVE, chance)
+
+
+@inlined
+def _read_tells(game: Record, table: Record, then: int, work: Record) -> None:
+    ago = table.round - 1 - then
+    for other in range(game.seats):
+        tell = table.tells[then, other]
+        if other == table.seat:
+            feed(work, OWN_TELL + ago * TELLS + tell, 1.0)
+        else:
+            seen = table.met[table.seat, other] > then
+            kind = (ago * STATUSES + _status(game, table, other)) * 2 + seen
+            feed(work, RIVAL_TELL + kind * TELLS + tell, 1.0)
 
 
 @inlined
@@ -128,9 +150,8 @@ def _kind_of_turn(game: Record, table: Record) -> int:
 @inner
 def _read_hand(game: Record, table: Record, pot: int, work: Record) -> None:
     seat, now = table.seat, table.round
-    stranger = _chance(
-        game, now, pot, table.levels[now, pot, seat], 0, game.flushes[now, pot, 0, 0]
-    )
+    level, any_flush = table.levels[now, pot, seat], game.flushes[now, pot, 0, 0]
+    stranger = _chance(game, now, pot, level, Outline(0, 0, any_flush))
     contest = 2 * pot + (table.pots[1 - pot] == 0)
     against_waiting, against_in, declarers = 1.0, 1.0, 0
     for other in range(game.seats):
@@ -139,58 +160,102 @@ def _read_hand(game: Record, table: Record, pot: int, work: Record) -> None:
         status, chance = _status(game, table, other), stranger
         if table.met[seat, other]:
             relation = 0 if status == WAITING else 1 if status == pot + 1 else 2
-            then = table.met[seat, other] - 1
-            first = SHOWN + ((contest * 3 + relation) * EARLIER + now - 1 - then) * 6
-            chance, theirs = _compare(game, table, now, pot, then, other)
-            surprise, image = _compare(game, table, now, pot, then, seat)  # they saw as many
-            feed(work, first, 2 * chance - 1)
-            feed(work, first + 1, 4 * theirs - 2)
-            feed(work, first + 2, 2 * surprise - 1)
-            feed(work, first + 3, 4 * image - 2)
-            feed(work, first + 4, 4 * abs(theirs - image))
-            feed(work, first + 5, chance == 0)
+            chance = _read_rival(game, table, pot, other, contest * 3 + relation, work)
         if status == WAITING:
             against_waiting *= chance
         elif status == pot + 1:
-            against_in, declarers = against_in * chance, declarers + 1
-    work.notes[pot, 0], work.notes[pot, 1] = min(declarers, 2), against_waiting * against_in
-    first = CHANCE + contest * 4 * (1 + KNOTS)
-    _feed_curve(work, first, KNOTS, stranger)
+            against_in, declarers = against_in * chance, min(declarers + 1, 2)
+    first = CHANCE + contest * 4 * CURVE
+    _feed_curve(work, first, stranger)
     if game.together or seat < game.seats - 1:
-        _feed_curve(work, first + 1 + KNOTS, KNOTS, against_waiting)
+        _feed_curve(work, first + CURVE, against_waiting)
     if declarers:
-        _feed_curve(work, first + (1 + min(declarers, 2)) * (1 + KNOTS), KNOTS, against_in)
+        _feed_curve(work, first + (1 + declarers) * CURVE, against_in)
+    first = BEST_OF_ALL + (contest * 3 + declarers) * CURVE
+    _feed_curve(work, first, (against_waiting * against_in) ** 0.5)
     if now + 1 < game.rounds:
-        feed(work, PROSPECT + pot, 4 * _compare(game, table, now + 1, pot, now, seat)[1] - 2)
+        own = _outline(game, table, now + 1, pot, now, seat)
+        feed(work, PROSPECT + pot, 4 * _prospect(game, now + 1, pot, own) - 2)
+
+
+@inner
+def _read_rival(
+    game: Record, table: Record, pot: int, other: int, kind: int, work: Record
+) -> float:
+    """Of one who saw the player's cards, and showed its own. Gives the chance of beating it."""
+    seat, now, then = table.seat, table.round, table.met[table.seat, other] - 1
+    own = _outline(game, table, now, pot, then, seat)
+    rivals, level = _outline(game, table, now, pot, then, other), table.levels[now, pot, seat]
+    chance, theirs = _chance(game, now, pot, level, rivals), _prospect(game, now, pot, rivals)
+    surprise, image = _chance(game, now, pot, level, own), _prospect(game, now, pot, own)
+    first = SHOWN + (kind * EARLIER + now - 1 - then) * 6
+    feed(work, first, 2 * chance - 1)
+    feed(work, first + 1, 4 * theirs - 2)
+    feed(work, first + 2, 2 * surprise - 1)
+    feed(work, first + 3, 4 * image - 2)
+    feed(work, first + 4, 4 * abs(theirs - image))
+    feed(work, first + 5, chance == 0)
+    first = IMAGES + kind * (2 + 2 * CURVE)
+    feed(work, first, _lead(table, then, pot, seat, other))
+    if now + 1 < game.rounds:
+        ahead = _later(game, table, now + 1, pot, seat, now, other, then)
+        feed(work, first + 1, 4 * ahead - 2)
+    _feed_curve(work, first + 2, _head_to_head(game, now, pot, own, rivals))
+    _feed_curve(work, first + 2 + CURVE, chance)
+    return chance
 
 
 @inlined
-def _compare(
-    game: Record, table: Record, now: int, pot: int, then: int, other: int
-) -> tuple[float, float]:
-    """Fill out the cards that `other` held `then` at random, and rank them for the round `now`.
-
-    Gives the chance that the player's hand beats them, and the chance that they beat a stranger.
-    """
-    pattern, level = table.patterns[then, other], table.levels[now, pot, table.seat]
-    least, suited = appraise(game, now, pot, pattern, table.holdings[then, other])
-    flush, prospect = (
-        game.flushes[now, pot, game.cards[then], suited],
-        game.prospect[now, pot, pattern],
-    )
-    chance = (
-        0.0
-        if least > level or now > table.round
-        else _chance(game, now, pot, level, pattern, flush)
-    )
-    return chance, prospect + flush * max(game.flush_prospect[now, pot] - prospect, 0)
+def _lead(table: Record, then: int, pot: int, seat: int, other: int) -> int:
+    """1 if the seat's hand was the better, -1 if the other's was, or 0."""
+    own, theirs = table.levels[then, pot, seat], table.levels[then, pot, other]
+    return int(own > theirs) - int(own < theirs)
 
 
 @inlined
-def _chance(game: Record, now: int, pot: int, level: int, pattern: int, flush: float) -> float:
+def _outline(game: Record, table: Record, now: int, pot: int, then: int, seat: int) -> Outline:
+    """Of the cards that the seat held `then`, for the round `now`."""
+    pattern, holding = np.int64(table.patterns[then, seat]), table.holdings[then, seat]
+    least, suited = appraise(game, now, pot, pattern, holding)
+    return Outline(pattern, np.int64(least), game.flushes[now, pot, game.cards[then], suited])
+
+
+@inlined
+def _chance(game: Record, now: int, pot: int, level: int, cards: Outline) -> float:
+    """That a hand of this level beats the cards."""
     grade = game.grade[now, pot, level]
-    no_better_flush = 1 - flush * game.flush_wins[now, pot, grade]
-    return float(game.beats[now, pot, pattern, grade] * (1 / SURE) * no_better_flush)
+    no_better_flush = 1 - cards.flush * game.flush_wins[now, pot, grade]
+    by_ranks = game.beats[now, pot, cards.pattern, grade] * (1 / SURE)
+    return 0.0 if cards.least > level else float(by_ranks * no_better_flush)
+
+
+@inlined
+def _prospect(game: Record, now: int, pot: int, cards: Outline) -> float:
+    """The chance that the cards beat a stranger."""
+    by_ranks = game.prospect[now, pot, cards.pattern]
+    return float(by_ranks + cards.flush * max(game.flush_prospect[now, pot] - by_ranks, 0))
+
+
+@inner
+def _head_to_head(game: Record, now: int, pot: int, own: Outline, rivals: Outline) -> float:
+    """Roughly, the chance that the first cards beat the second."""
+    first, second = game.beats[now, pot, own.pattern], game.beats[now, pot, rivals.pattern]
+    # The area under one distribution drawn against the other, by the shoelace formula.
+    area = np.int32(SURE * (np.int32(second[-1]) - np.int32(first[-1])))
+    for grade in range(len(first) - 1):
+        area = np.int32(area + np.int32(first[grade + 1]) * np.int32(second[grade]))
+        area = np.int32(area - np.int32(first[grade]) * np.int32(second[grade + 1]))
+    by_ranks = (0.5 + area / (2 * SURE**2)) * (1 - own.flush) * (1 - rivals.flush)
+    return float(by_ranks + own.flush * (1 - rivals.flush / 2))
+
+
+@inner
+def _later(
+    game: Record, table: Record, now: int, pot: int, seat: int, own: int, other: int, theirs: int
+) -> float:
+    """`_head_to_head`, for the seat's cards of round `own` and the other's of round `theirs`."""
+    cards = _outline(game, table, now, pot, own, seat)
+    return _head_to_head(game, now, pot, cards, _outline(game, table, now, pot, theirs, other))
 
 
 @inlined
@@ -200,10 +265,10 @@ def _status(game: Record, table: Record, other: int) -> int:
 
 
 @inlined
-def _feed_curve(work: Record, first: int, knots: int, share: float) -> None:
+def _feed_curve(work: Record, first: int, share: float) -> None:
     """A number from 0 to 1, both as itself and as a blend of the two nearest knots."""
-    knot = min(int(share * (knots - 1)), knots - 2)
-    past = share * (knots - 1) - knot
+    knot = min(int(share * (KNOTS - 1)), KNOTS - 2)
+    past = share * (KNOTS - 1) - knot
     feed(work, first, 6 * share - 3)
     feed(work, first + 1 + knot, 1 - past)
     feed(work, first + 2 + knot, past)

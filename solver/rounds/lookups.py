@@ -18,7 +18,7 @@ from games.ranking import WIDTH as RANK_BITS
 from games.rounds import RoundsRules
 from games.rounds.rules import MAX_LEGS, MAX_ROUNDS, MAX_SEATS
 from games.rounds.settlement import antes, settle
-from solver.rounds.compiling import Array, Record
+from solver.rounds.kernels import Array, Record
 
 MAX_CARDS, MAX_POTS, MAX_WILDS = 7, 2, len(SUITS)
 PATTERNS, SHOWN_PATTERNS = 76_155, 26_950  # of up to seven cards, and of up to six
@@ -32,21 +32,25 @@ _RANKING = {
     "by_suit": ("u2", MAX_WILDS + 1, EVERY_RANK + 1),  # [wilds, ranks in a suit] -> level
     "strength": ("i4", LEVELS),
     "grade": ("u1", LEVELS),
+    "held": ("u1", LEVELS),  # whether a full hand can have the level
     "beats": ("u1", SHOWN_PATTERNS, GRADES),  # the chance that a grade beats it, flush aside
     "prospect": ("f4", SHOWN_PATTERNS),  # the share of hands that it will beat, flush aside
     "flushes": ("f4", MAX_CARDS, MAX_CARDS + 1),  # [cards, of one suit or wild] -> chance
     "flush_wins": ("f4", GRADES),  # the share of flushes that beat a grade
     "flush_prospect": ("f4",),
 }
-WINNER, LOSER, LEFT, LEG = range(4)  # what a showdown pays in pots, and the legs that it gives
+# A showdown: the matches that each kind of hand wins, the share of the pot left, and legs won.
+BEST, MIDDLING, WORST, LEFT, LEG = range(5)
+VAST_POT = 2.0**50  # at which to ask the settlement for the largest match
 GAME = np.dtype(
     [
         *((name, "i8") for name in ("seats", "rounds", "pots", "legs", "deck_size", "together")),
         ("first_pot", "f8"),
+        ("largest_match", "f8"),
         ("cards", "i8", MAX_ROUNDS),
         ("wild", "i8", MAX_ROUNDS),  # the wild rank's bit, or zero
         ("antes", "f8", (MAX_ROUNDS, 2)),  # [round just over, whether the pot is still open]
-        ("payoffs", "f8", (MAX_SEATS + 1, MAX_SEATS + 1, MAX_LEGS, 4)),  # [in, best, winner's legs]
+        ("payoffs", "f8", (*(MAX_SEATS + 1,) * 3, MAX_LEGS, 5)),  # [in, best, worst, winner's legs]
         ("card_bits", "i8", len(RANKS) * len(SUITS)),
         ("card_ranks", "u1", len(RANKS) * len(SUITS)),
         ("bit_counts", "u1", EVERY_RANK + 1),
@@ -70,7 +74,7 @@ class _Layer(NamedTuple):
 def compile_game(rules: RoundsRules) -> Record:
     game, deck = np.zeros(1, GAME)[0], rules.deck
     game["seats"], game["rounds"], game["pots"] = rules.seats, len(rules.rounds), rules.pots
-    game["legs"], game["together"] = legs_in_play(rules), rules.declare == "together"
+    game["legs"], game["together"] = legs_in_play(rules), rules.together
     game["deck_size"], game["first_pot"] = len(deck), rules.first_pot
     game["card_bits"][: len(deck)] = card_bits(deck)
     game["card_ranks"][: len(deck)] = [RANKS.index(name[0]) for name in deck.names]
@@ -84,7 +88,7 @@ def compile_game(rules: RoundsRules) -> Record:
         for pot, way in enumerate(ways):
             ranking = {name: game[name][round_, pot, ...] for name in _RANKING}
             _fill_ranking(ranking, rules, rules.ranker(round_, way), layers[: cards + 1])
-    _fill_payoffs(game["payoffs"], rules)
+    _fill_payoffs(game, rules)
     return game
 
 
@@ -93,16 +97,21 @@ def legs_in_play(rules: RoundsRules) -> int:
     return rules.legs_to_win if rules.legs else 1
 
 
-def _fill_payoffs(payoffs: Array, rules: RoundsRules) -> None:
-    """Ask the settlement about every kind of showdown. Seat 0 is a winner in each."""
-    players, winners, legs = np.indices((rules.seats, rules.seats, legs_in_play(rules)))
-    seat = np.arange(rules.seats).reshape(-1, 1, 1, 1)
-    declared, strengths = (seat <= players).astype(int), 1 + (seat <= winners)
-    result = settle(rules, np.ones((1, *legs.shape)), declared, strengths[None], legs * (seat == 0))
-    filled = payoffs[1 : rules.seats + 1, 1 : rules.seats + 1, : legs_in_play(rules)]
-    filled[..., WINNER], filled[..., LEFT] = result.cash[0], result.pots[0]
-    filled[..., LOSER] = np.take_along_axis(result.cash, players[None], axis=0)[0]
-    filled[..., LEG] = result.legs[0] - legs
+def _fill_payoffs(game: Record, rules: RoundsRules) -> None:
+    """Ask the settlement about every kind of showdown. The hands go from best to worst."""
+    shape = *(rules.seats + 1,) * 3, legs_in_play(rules)
+    players, best, worst, legs = np.indices(shape)
+    seat = np.arange(rules.seats).reshape(-1, 1, 1, 1, 1)
+    strengths = np.where(seat < best, 3, np.where(seat < players - worst, 2, 1))
+    showdowns = (seat < players).astype(int), strengths[None], legs * (seat == 0)
+    game["largest_match"] = -settle(rules, np.full((1, *shape), VAST_POT), *showdowns).cash.min()
+    pot = min(game["largest_match"], 1.0)  # which is matched in full
+    result = settle(rules, np.full((1, *shape), pot), *showdowns)
+    filled = game["payoffs"][tuple(map(slice, shape))]
+    filled[..., LEFT], filled[..., LEG] = result.pots[0] / pot, result.legs[0] - legs
+    for kind, place in ((BEST, 0 * best), (MIDDLING, best), (WORST, players - 1)):
+        filled[..., kind] = np.take_along_axis(result.cash, place[None] % rules.seats, 0)[0] / pot
+    filled[..., BEST] -= 1 - filled[..., LEFT]
 
 
 def _layers(rules: RoundsRules) -> list[_Layer]:
@@ -137,6 +146,7 @@ def _fill_ranking(
     if len(flush_levels):
         ranking["flushes"][:] = _flush_chances(rules, cards, bool(ranker.wild))
     levels = ranking["by_pattern"][layers[-1].numbers]
+    ranking["held"][np.append(levels, ranking["by_suit"][by_suit > 0])] = True
     shares = _sums(levels, _pattern_chances(layers), LEVELS)
     flushes = np.bincount(flush_levels, minlength=LEVELS) / max(len(flush_levels), 1)
     ranking["grade"][:] = _grades(shares + ranking["flushes"][0, 0] * flushes)

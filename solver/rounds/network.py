@@ -7,26 +7,25 @@ head of its own, which adds room to learn at no cost in time. The heads' rows co
 
 import numpy as np
 
-from solver.rounds.compiling import Array, Record, inlined, inner, kernel
-from solver.rounds.lanes import WIDTH, add_scaled, dot, load, store, where_positive, zeros
+from solver.rounds.kernels import Array, Record, inlined, inner, kernel
 
-OUTPUTS = 3
+WIDTH, OUTPUTS = 32, 3
 OUTPUT, BIAS, DENSE, HEAD_ROWS = 0, OUTPUTS, OUTPUTS + 1, OUTPUTS + 1 + WIDTH  # within a head
 HEADS = 9
 FIRST_INPUT = HEADS * HEAD_ROWS
+UNITS = np.arange(WIDTH, dtype=np.uint16)
+ZERO = np.float32(0)
 
-MAX_INPUTS = 192  # at once
+MAX_INPUTS = 256  # at once
 LATEST, SQUARES, AVERAGE = range(3)  # the parts of a network in training
 FLOOR = np.float32(0.01)  # added to a squared slope, so that rare inputs are not thrown about
-FIRST, SECOND, BACK = range(3)
 
 # One pass through a network.
 PASS = np.dtype(
     [
-        ("layers", "f4", (3, WIDTH)),
+        *((layer, "f4", WIDTH) for layer in ("first", "second", "to_first", "to_second")),
         ("head", "i8"),
         ("count", "i8"),
-        ("notes", "f8", (2, 2)),  # for whoever works out the inputs
         ("rows", "u2", MAX_INPUTS),
         ("values", "f4", MAX_INPUTS),
         ("outputs", "f4", OUTPUTS),
@@ -36,13 +35,6 @@ PASS = np.dtype(
 )
 
 
-def new_networks(count: int, rows: int, rng: np.random.Generator) -> Array:
-    """[network, row, column]. They all start by giving zero."""
-    weights = rng.normal(0, 0.1, (count, rows, WIDTH)).astype(np.float32)
-    weights[:, np.flatnonzero(np.arange(FIRST_INPUT) % HEAD_ROWS < DENSE)] = 0
-    return weights
-
-
 @inlined
 def feed(work: Record, row: int, value: float) -> None:
     work.rows[work.count], work.values[work.count] = row, value
@@ -50,39 +42,65 @@ def feed(work: Record, row: int, value: float) -> None:
 
 
 @inner
-def forward(weights: Array, work: Record) -> None:
-    total, head = zeros(), work.head * HEAD_ROWS
-    for place in range(work.count):
-        total = add_scaled(total, load(weights, work.rows[place]), work.values[place])
-    first = store(work.layers, FIRST, where_positive(total, total))
-    total = load(weights, head + BIAS)
+def forward(network: Record, work: Record) -> None:
+    head = network.weights[work.head * HEAD_ROWS :]
+    while work.count % 4:
+        feed(work, 0, 0.0)
     for unit in range(WIDTH):
-        total = add_scaled(total, load(weights, head + DENSE + unit), work.layers[FIRST, unit])
-    both = add_scaled(first, store(work.layers, SECOND, where_positive(total, total)), 1)
+        work.first[unit], work.second[unit] = 0, head[BIAS, unit]
+    _activate(work.first, network.weights, work.rows, work.values, work.count)
+    _activate(work.second, head[DENSE:], UNITS, work.first, WIDTH)
     for output in range(OUTPUTS):
-        work.outputs[output] = dot(both, load(weights, head + OUTPUT + output))
+        row = head[OUTPUT + output]
+        work.outputs[output] = _dot(work.first, row) + _dot(work.second, row)
 
 
 @inner
-def backward(weights: Array, work: Record, slopes: Array) -> None:
+def backward(network: Record, work: Record, slopes: Record) -> None:
     """After `forward`, add to `slopes` the change of weights that lessens `work.errors` fastest."""
-    first, second = load(work.layers, FIRST), load(work.layers, SECOND)
-    head = work.head * HEAD_ROWS
-    both, to_both = add_scaled(first, second, 1), zeros()
+    start = work.head * HEAD_ROWS
+    head, head_slopes = network.weights[start:], slopes.weights[start:]
+    work.to_first[:] = 0
     for output in range(OUTPUTS):
-        row, error = head + OUTPUT + output, work.errors[output]
-        store(slopes, row, add_scaled(load(slopes, row), both, error))
-        to_both = add_scaled(to_both, load(weights, row), error)
-    to_second = where_positive(second, to_both)
-    store(slopes, head + BIAS, add_scaled(load(slopes, head + BIAS), to_second, 1))
+        _add(head_slopes[OUTPUT + output], work.first, work.errors[output])
+        _add(head_slopes[OUTPUT + output], work.second, work.errors[output])
+        _add(work.to_first, head[OUTPUT + output], work.errors[output])
     for unit in range(WIDTH):
-        row = head + DENSE + unit
-        store(slopes, row, add_scaled(load(slopes, row), to_second, work.layers[FIRST, unit]))
-        work.layers[BACK, unit] = dot(load(weights, row), to_second)
-    to_first = where_positive(first, add_scaled(to_both, load(work.layers, BACK), 1))
+        work.to_second[unit] = work.to_first[unit] if work.second[unit] > 0 else ZERO
+        head_slopes[BIAS, unit] += work.to_second[unit]
+    for unit in range(WIDTH):
+        _add(head_slopes[DENSE + unit], work.to_second, work.first[unit])
+        through_both = work.to_first[unit] + _dot(head[DENSE + unit], work.to_second)
+        work.to_first[unit] = through_both if work.first[unit] > 0 else ZERO
     for place in range(work.count):
-        row = work.rows[place]
-        store(slopes, row, add_scaled(load(slopes, row), to_first, work.values[place]))
+        _add(slopes.weights[work.rows[place]], work.to_first, work.values[place])
+
+
+@inlined
+def _activate(layer: Array, weights: Array, rows: Array, scales: Array, count: int) -> None:
+    """Add up scaled rows, and cut off at zero. Four at a time is twice as quick as one."""
+    for n in range(0, count, 4):
+        a, b, c, d = rows[n], rows[n + 1], rows[n + 2], rows[n + 3]
+        of_a, of_b, of_c, of_d = scales[n], scales[n + 1], scales[n + 2], scales[n + 3]
+        for unit in range(len(layer)):
+            pair = of_a * weights[a, unit] + of_b * weights[b, unit]
+            layer[unit] += pair + of_c * weights[c, unit] + of_d * weights[d, unit]
+    for unit in range(len(layer)):
+        layer[unit] = max(layer[unit], ZERO)
+
+
+@inlined
+def _add(total: Array, row: Array, scale: float) -> None:
+    for unit in range(len(total)):
+        total[unit] += scale * row[unit]
+
+
+@inlined
+def _dot(left: Array, right: Array) -> np.float32:
+    total = ZERO
+    for unit in range(len(left)):
+        total += left[unit] * right[unit]
+    return total
 
 
 @kernel

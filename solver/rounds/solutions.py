@@ -1,9 +1,7 @@
 """A trained strategy as a solution, at any pot and score."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from math import ceil
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +10,15 @@ from games.arrays import Floats
 from games.errors import InputError
 from games.rounds import RoundsRules
 from solver.algorithms.cfr import USUAL, Settings
-from solver.results.solution import Accuracy, Solution
+from solver.results.solution import NORMAL_MARGIN, Accuracy, Solution, margin_of_mean
 from solver.rounds.batches import BATCH, play_out, winnings
-from solver.rounds.dealing import new_tables, seeds
-from solver.rounds.effort import USUAL_EFFORT, plan_for, read_effort
-from solver.rounds.questions import read_score
-from solver.rounds.self_play import self_play
+from solver.rounds.tables import new_tables, seeds
+from solver.rounds.effort import USUAL_EFFORT, read_effort, work_for
+from games.rounds.questions import read_score
+from solver.rounds.turns import survey
 from solver.rounds.spots import common_spots, hand_list
 from solver.rounds.strategy import RoundsStrategy, from_text, to_text
-from solver.rounds.training import train
+from solver.rounds.trainer import train
 
 TARGET = 0.01
 SURVEYED_TURNS = 400_000  # behind a solution's spots, and again behind its seats' values
@@ -51,11 +49,11 @@ class Solved(NamedTuple):
 
     def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         """From the start of a deal."""
-        rules, strategy, score = self.rules, self.strategy, read_score(self.rules, score)
+        rules, strategy, score = self.rules, self.strategy.blueprint, read_score(self.rules, score)
         deals = ceil(self.surveyed_turns() / (rules.seats * len(rules.rounds)))
         tables = new_tables(rules, seeds(deals, 4), pot, score)
-        alike = rules.declare == "together" and len(set(score)) <= 1
-        spots = common_spots(rules, self_play(strategy, tables, deals=1), deals, alike)
+        alike = rules.together and len(set(score)) <= 1
+        spots = common_spots(rules, survey(strategy, tables, deals=1), deals, alike)
         values, margins = self._seat_values(pot, score, alike)
         return Solution(
             rules=rules,
@@ -86,9 +84,9 @@ class Solved(NamedTuple):
         won, turns = np.zeros((0, rules.seats)), 0
         while turns < self.surveyed_turns():
             tables = new_tables(rules, seeds(BATCH // 2, 5, len(won)), pot, score)
-            turns += play_out(rules, tables, self.strategy.chances)
+            turns += play_out(rules, tables, self.strategy.blueprint.chances)
             won = np.vstack([won, winnings(rules, tables)])
-        return won.mean(axis=0), _margin(won.std(axis=0, ddof=1) / np.sqrt(len(won)))
+        return won.mean(axis=0), np.array([margin_of_mean(each) for each in won.T])
 
 
 def solve(
@@ -111,39 +109,30 @@ def solved(rules: RoundsRules, settings: Settings = USUAL, effort: float | None 
                 "give only steps, target or effort"
             )
     effort = read_effort(effort)
-    plan = plan_for(rules, effort)
-    trained = train(rules, plan._replace(self_play=settings.steps or plan.self_play))
-    gains, errors = reply_gains(rules, trained.moments)
+    work = work_for(rules, effort)
+    trained = train(rules, work._replace(steps=settings.steps or work.steps))
     details = {
         "actions": list(rules.actions),
         "effort": effort,
-        "reply_gains": np.resize(gains, rules.seats).tolist(),
-        "strategy": to_text(trained.strategy),
+        "strategy": to_text(trained.weights),
     }
-    accuracy = _lower_bound(gains, errors)
-    return Solved(rules, replace(accuracy, target=settings.target or TARGET), details)
+    return Solved(rules, accuracy_of(rules, trained.measured, settings.target or TARGET), details)
 
 
-def reply_gains(rules: RoundsRules, moments: Floats) -> tuple[Floats, Floats]:
-    """What the reply adds a deal, as a share of the deal's first pot, and the standard error.
+def accuracy_of(rules: RoundsRules, measured: Floats, target: float = TARGET) -> Accuracy:
+    """For a player who takes every seat in turn. It can always gain zero, by not departing."""
+    pots, lower, upper = measured.T
+    low, gain, high = np.maximum(share_of_pots(lower, pots), 0).tolist()
+    most = max(share_of_pots(upper, pots)[-1], high) if rules.seats == 2 else None
+    return Accuracy(gain, "lower-bound", target, (low, high), upper_bound=most)
 
-    It is by the seat that the reply starts in, or for all seats at once where they are alike.
+
+def share_of_pots(gains: Floats, pots: Floats) -> tuple[float, float, float]:
+    """The ratio of their sums, between the ends of its 95% interval by the delta method.
+
+    Large gains are rare, so the interval allows for one that the sample may have missed.
     """
-    _, stakes, *gains = np.eye(len(moments))
-    above = np.array(gains).mean(axis=0, keepdims=True) if rules.declare == "together" else gains
-    total = stakes @ moments[0]
-    ratios = above @ moments[0] / total
-    residues = above - np.outer(ratios, stakes)  # the delta method, for a ratio of two sums
-    return ratios, np.sqrt(np.abs((residues @ moments * residues).sum(axis=1))) / total
-
-
-def _lower_bound(gains: Floats, errors: Floats) -> Accuracy:
-    """The reply's gain in its best seat. A reply can always gain zero, by not departing at all."""
-    margins = _margin(errors, comparisons=len(gains))
-    low, gain, high = (max(float((gains + side * margins).max()), 0.0) for side in (-1, 0, 1))
-    return Accuracy(gain, "lower-bound", TARGET, (low, high))
-
-
-def _margin(errors: Floats, comparisons: int = 1) -> Floats:
-    """Half the width of 95% intervals that hold for that many figures at once."""
-    return NormalDist().inv_cdf(1 - 0.025 / comparisons) * errors
+    share = float(gains.sum() / pots.sum())
+    residues = np.append(gains - share * pots, pots.mean() / 2)
+    margin = NORMAL_MARGIN * float(np.linalg.norm(residues) / pots.sum())
+    return share - margin, share, share + margin

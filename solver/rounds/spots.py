@@ -11,13 +11,13 @@ from games.ranking import Way
 from games.rounds import RoundsRules
 from games.rounds.words import hand_names, round_name
 from solver.results.solution import Spot
-from solver.rounds.self_play import Turns
+from solver.rounds.turns import Turns
 
 MOST_SPOTS = 96
 LEAST_REACH = 0.005
 
 
-class Place(NamedTuple):
+class SpotKey(NamedTuple):
     """What tells one listed spot from another."""
 
     round: int
@@ -55,14 +55,14 @@ def common_spots(
     rules: RoundsRules, played: Iterable[Turns], deals: int, alike: bool
 ) -> tuple[Spot, ...]:
     """Each is averaged over all that earlier rounds may have shown. Seats may play `alike`."""
-    tallies: dict[Place, Floats] = {}
+    tallies: dict[SpotKey, Floats] = {}
     for turns in played:
         public = np.hstack([turns.pots == 0, turns.before])
         codes = public @ len(rules.actions) ** np.arange(public.shape[1])
         _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
         for first, sums in zip(firsts, tally(rules, turns, groups), strict=True):
             taken, before = (turns.pots[first] == 0).tolist(), turns.before[first].tolist()
-            place = Place(turns.round, tuple(taken), None if alike else turns.seat, tuple(before))
+            place = SpotKey(turns.round, tuple(taken), None if alike else turns.seat, tuple(before))
             tallies[place] = tallies.get(place, 0) + sums
     reach = {p: sums[0].sum() / (deals * rules.seats**alike) for p, sums in tallies.items()}
     common = [place for place in reach if reach[place] >= LEAST_REACH]
@@ -79,7 +79,7 @@ def tally(rules: RoundsRules, turns: Turns, groups: Ints) -> Floats:
     return sums.reshape(-1, count, size).swapaxes(0, 1)
 
 
-def make_spot(rules: RoundsRules, place: Place, sums: Floats, reach: float) -> Spot:
+def make_spot(rules: RoundsRules, place: SpotKey, sums: Floats, reach: float) -> Spot:
     """From a group's `tally`. The play shown is the best by the values shown."""
     means = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
     values, best = means[1:], np.nan_to_num(means[1:], nan=-np.inf).argmax(axis=0)

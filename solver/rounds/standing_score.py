@@ -8,8 +8,8 @@ import numpy as np
 
 from games.arrays import Ints
 from solver.results.solution import Solution
-from solver.rounds.dealing import new_tables, seeds
-from solver.rounds.self_play import Turns, self_play
+from solver.rounds.tables import new_tables, seeds
+from solver.rounds.turns import Turns, self_play
 from solver.rounds.solutions import Solved
 from solver.rounds.spots import common_spots
 

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Protocol
 
@@ -11,24 +11,30 @@ import numpy as np
 from games.arrays import Floats
 from games.errors import InputError
 from games.rounds import RoundsRules
-from games.rules import Rules
-from solver.rounds.compiling import Array
-from solver.rounds.deciding import judge_all, new_mind, worth_all
-from solver.rounds.inputs import STRATEGY_ROWS
-from solver.rounds.lanes import WIDTH
+from solver.rounds.estimates import MIND, as_records, criticise_all, finish_all, judge_all
+from solver.rounds.inputs import FIRST_LAYOUT_ROWS, ROWS
+from solver.rounds.kernels import Array, Record
 from solver.rounds.lookups import compile_game
+from solver.rounds.network import WIDTH
+from solver.rounds.subgames import Subgame, in_subgame, solve_subgame, subgame_keys
+from solver.rounds.tables import legal_actions, take
 
 # Tables that are all at the same turn -> [table, action]: how often each is taken.
 Policy = Callable[[Array], Floats]
 
-LAYOUT = 1  # of the networks' rows, and their meaning
-TEMPERATURE = 0.01  # in pots
+TEMPERATURE = 0.02  # in pots
+FIRST_TEMPERATURE = 0.01  # of the first layout
 MAX_WEIGHT = 1000  # far above any that training gives, and too small to overflow
+KEPT_SUBGAMES = 500
 
 
 class RoundsStrategy(Protocol):
     @property
     def rules(self) -> RoundsRules: ...
+
+    @property
+    def blueprint(self) -> "RoundsStrategy":
+        """The same with no subgames solved, which is quick enough to play out many deals."""
 
     def chances(self, tables: Array) -> Floats:
         """The strategy as a `Policy`."""
@@ -42,35 +48,63 @@ class Networks:
     """Plays the action that looks best, and mixes in those that look nearly as good."""
 
     rules: RoundsRules
-    weights: Array  # [round or outlook, row, column]
-    reply: Array | None = None  # corrections, which a table's hero follows
+    weights: Array  # [network, row, column]
+    temperature: float = TEMPERATURE
+    solves_subgames: bool = True
+    _subgames: dict[bytes, Subgame] = field(default_factory=dict)
+
+    @property
+    def blueprint(self) -> "Networks":
+        return replace(self, solves_subgames=False)
 
     def chances(self, tables: Array) -> Floats:
         return self._figures(tables)[:, 0]
 
     def values(self, tables: Array) -> Floats:
-        return np.asarray(self._figures(tables)[:, 1] * tables["pots"].sum(axis=1, keepdims=True))
+        return self._figures(tables)[:, 1]
 
-    def worth(self, tables: Array) -> Floats:
-        """[table, player], between deals: the cash so far, and the outlook's value of the rest."""
-        money = np.empty((len(tables), self.rules.seats))
-        worth_all(compile_game(self.rules), self.weights, new_mind(TEMPERATURE), tables, money)
+    def finish(self, tables: Array, player: int) -> Floats:
+        """Play out the deals by the blueprint. Gives the player's cash, and its outlook then."""
+        money = np.empty(len(tables))
+        finish_all(*self._thinker(), tables, player, money)
+        return money
+
+    def critic(self, tables: Array) -> Floats:
+        money = np.empty(len(tables))
+        criticise_all(*self._thinker(), tables, money)
         return money
 
     def _figures(self, tables: Array) -> Floats:
         figures = np.empty((len(tables), 2, len(self.rules.actions)))
-        reply = self.weights if self.reply is None else self.reply
-        game, mind = compile_game(self.rules), new_mind(TEMPERATURE)
-        judge_all(game, self.weights, reply, mind, tables, figures)
+        judge_all(*self._thinker(), tables, figures)
+        if self.solves_subgames and len(tables):
+            places = np.flatnonzero(in_subgame(self.rules, tables))
+            keys, groups = np.unique(subgame_keys(tables)[places], return_inverse=True)
+            for group, key in enumerate(keys):
+                alike = take(tables, among := places[groups == group])
+                figures[among] = self._subgame(key.tobytes(), alike).at(self.rules, alike)
         return figures
 
+    def _subgame(self, key: bytes, tables: Array) -> Subgame:
+        if not (subgame := self._subgames.get(key)):
+            if len(self._subgames) >= KEPT_SUBGAMES:
+                self._subgames.clear()
+            subgame = self._subgames[key] = solve_subgame(
+                self.rules, self.critic, take(tables, [0])
+            )
+        return subgame
 
-def fixed_policy(rules: Rules, out: float, other: float) -> Policy:
+    def _thinker(self) -> tuple[Record, Array, Record]:
+        mind = np.zeros(1, MIND)[0]
+        mind["temperature"] = self.temperature
+        return compile_game(self.rules), as_records(self.weights), mind
+
+
+def fixed_policy(rules: RoundsRules, out: float, other: float) -> Policy:
     """Ignores the cards. Going out and each open pot are chosen in proportion to these weights."""
-    assert isinstance(rules, RoundsRules)
 
     def chances(tables: Array) -> Floats:
-        weights = np.insert(other * (tables["pots"][:, : rules.pots] > 0), 0, out, axis=1)
+        weights = legal_actions(rules, tables) * [out, *[other] * rules.pots]
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     return chances
@@ -89,7 +123,7 @@ def mistaken_policy(sound: Policy, rate: float) -> Policy:
 
 
 def to_text(weights: Array) -> str:
-    return f"networks-{LAYOUT}:{base64.b64encode(weights.astype('<f4').tobytes()).decode()}"
+    return f"networks-2:{base64.b64encode(weights.astype('<f4').tobytes()).decode()}"
 
 
 @lru_cache(maxsize=4)
@@ -100,8 +134,8 @@ def from_text(rules: RoundsRules, text: str) -> RoundsStrategy:
     except ValueError:
         data = b""
     strategy: RoundsStrategy | None = None
-    if layout == f"networks-{LAYOUT}":
-        strategy = _open_networks(rules, data)
+    if layout in ("networks-1", "networks-2"):
+        strategy = _open_networks(rules, data, first_layout=layout == "networks-1")
     elif not layout:
         from solver.rounds.format_1 import open_archive
 
@@ -113,9 +147,15 @@ def from_text(rules: RoundsRules, text: str) -> RoundsStrategy:
     return strategy
 
 
-def _open_networks(rules: RoundsRules, data: bytes) -> Networks | None:
-    shape = len(rules.rounds) + 1, STRATEGY_ROWS, WIDTH
-    if len(data) != 4 * np.prod(shape):
+def _open_networks(rules: RoundsRules, data: bytes, first_layout: bool) -> Networks | None:
+    """The first layout has no critic, and lacks the last rows. As zeros they change nothing."""
+    weights = np.zeros((len(rules.rounds) + 2, ROWS, WIDTH), np.float32)
+    saved = weights[:-1, :FIRST_LAYOUT_ROWS] if first_layout else weights
+    if len(data) != saved.nbytes:
         return None
-    weights = np.frombuffer(data, "<f4").astype(np.float32).reshape(shape)
-    return Networks(rules, weights) if (np.abs(weights) < MAX_WEIGHT).all() else None
+    saved[:] = np.frombuffer(data, "<f4").reshape(saved.shape)
+    if not (np.abs(saved) < MAX_WEIGHT).all():
+        return None
+    if first_layout:
+        return Networks(rules, weights, FIRST_TEMPERATURE, solves_subgames=False)
+    return Networks(rules, weights)

@@ -12,7 +12,7 @@ from games.table import CHANCE, OVER
 from solver import make_playbook
 from solver.rounds import fixed_policy, mistaken_policy, turn_of
 from solver.rounds.batches import choose, play, winnings
-from solver.rounds.dealing import deal_all, new_tables, seeds
+from solver.rounds.tables import deal_all, new_tables, seeds
 from solver.rounds.lookups import SURE, compile_game
 
 GAMES = ["napalm", "guts-high-low", "three-five-seven"]

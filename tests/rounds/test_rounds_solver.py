@@ -10,7 +10,8 @@ from solver import files, make_playbook
 from solver.algorithms.cfr import Settings
 from solver.bots import make_bot, match
 from solver.matches.games import Lineup
-from solver.rounds import solve, training
+from solver.rounds import solve
+from solver.rounds import trainer as training
 from solver.rounds.calibration import calibrate
 from solver.rounds.effort import Plan, plan_for
 

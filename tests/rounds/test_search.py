@@ -13,9 +13,9 @@ from solver import files, make_playbook
 from solver.cli.verdicts import played_line
 from solver.rounds import advise
 from solver.rounds.knowledge import read_view, table_of
-from solver.rounds.questions import read_question
-from solver.rounds.replay import replay
-from solver.rounds.search import search
+from games.rounds.questions import read_question
+from solver.rounds.unseen_cards import replay
+from solver.rounds.advice import search
 
 BEATEN = "7h 6h 4h Th 9d 9h 5c", "seat 0 showed 7d 8d Ad 4d 5d"
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.rounds import RoundsRules
-from solver.rounds.compiling import Array
+from solver.rounds.kernels import Array
 from solver.rounds.format_1.beliefs import Beliefs
 from solver.rounds.format_1.buckets import Buckets, value_keys
 from solver.rounds.format_1.sight import GRADES, TELLS, WAYS, sight_of, stance_shape
@@ -23,6 +23,7 @@ class BucketStrategy:
 
     def __init__(self, rules: RoundsRules, arrays: dict[str, Array]) -> None:
         self.rules, self.buckets, self.arrays = rules, Buckets(rules), arrays
+        self.blueprint = self
         self.beliefs = Beliefs.from_counts(arrays["counts/by clue"], arrays["counts/by stance"])
         order = np.argsort(arrays["cells"])
         # One more than any cell, so that every search ends on the list.

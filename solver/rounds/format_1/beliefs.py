@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Floats
-from solver.rounds.compiling import Array
+from solver.rounds.kernels import Array
 from solver.rounds.format_1.sight import GRADES, TELLS, Feature, Sight, rivals
 
 STRAY = 0.03  # any hand is taken to declare at least this often, so that none is ruled out

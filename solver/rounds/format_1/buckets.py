@@ -13,7 +13,7 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from games.rounds import RoundsRules
-from solver.rounds.compiling import Array
+from solver.rounds.kernels import Array
 from solver.rounds.format_1.beliefs import STANDINGS, Beliefs
 from solver.rounds.format_1.sight import (
     GRADES,

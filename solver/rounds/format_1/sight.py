@@ -15,7 +15,7 @@ import numpy as np
 from games.arrays import Bools, Floats, Ints
 from games.ranking import Ranker, Way
 from games.rounds import RoundsRules
-from solver.rounds.compiling import Array
+from solver.rounds.kernels import Array
 
 WAYS: tuple[Way, ...] = ("high", "low")
 GRADES = 64

@@ -14,11 +14,11 @@ from games.arrays import Floats, Ints
 from games.errors import InputError
 from games.ranking import FULL_HAND
 from games.rounds import RoundsRules
-from solver.rounds.compiling import Array
-from solver.rounds.dealing import declare_all, draw_all, new_tables, take
+from solver.rounds.kernels import Array
+from solver.rounds.tables import declare_all, draw_all, new_tables, take
 from solver.rounds.lookups import compile_game
 from solver.rounds.strategy import Networks
-from solver.rounds.training import MARGIN, Trained
+from solver.rounds.trainer import MARGIN, Trained
 
 MAX_DEALS = 300_000
 STRATEGY, TRAINED, EXACT = range(3)

@@ -13,10 +13,9 @@ from games.ranking import EVERY_RANK, FULL_HAND
 from games.ranking import WIDTH as RANK_BITS
 from games.rounds import RoundsRules
 from games.rounds.rules import MAX_ROUNDS, MAX_SEATS
-from solver.rounds.compiling import Array, Record, inlined, inner, kernel
-from solver.rounds.lookups import LEFT, LEG, LOSER, MAX_CARDS, MAX_POTS, WINNER
+from solver.rounds.kernels import Array, Record, inlined, inner, kernel
+from solver.rounds.lookups import BEST, LEFT, LEG, MAX_CARDS, MAX_POTS, MIDDLING, WORST
 
-NOBODY = -1
 MAX_DEALS = 100  # unless another limit is asked for, a longer game is cut short
 SUIT_COUNT = len(SUITS)
 NO_CARD = 62
@@ -31,22 +30,23 @@ TABLE = np.dtype(
         ("seed", "u8"),
         ("pots", "f8", MAX_POTS),  # zero once taken
         ("cash", "f8", MAX_SEATS),  # by player; all else goes by seat
-        ("deals", "i4"),  # finished
-        ("round", "u1"),
-        ("seat", "u1"),  # whose turn it is
-        ("first", "u1"),  # the player in seat 0
-        ("hero", "i1"),  # the player who follows the reply, or NOBODY
+        ("deals", "i8"),  # finished
+        ("round", "i8"),
+        ("seat", "i8"),  # whose turn it is
+        ("first", "i8"),  # the player in seat 0
         ("dealt", "?"),  # whether a deal is under way
         ("over", "?"),
         ("legs", "u1", MAX_SEATS),
         ("declared", "u1", _TURNS),
         ("tells", "u1", _TURNS),
-        ("met", "u1", (MAX_SEATS, MAX_SEATS)),  # the rounds up to their last showdown together
+        ("met", "i1", (MAX_SEATS, MAX_SEATS)),  # the rounds up to their last showdown together
         ("cards", "u1", (MAX_SEATS, MAX_CARDS)),  # those to come as well
         ("levels", "u2", (MAX_ROUNDS, MAX_POTS, MAX_SEATS)),
         ("patterns", "u4", _TURNS),
         ("luck", "f4", _TURNS),  # uniform numbers that settle mixed play
         ("holdings", "i8", _TURNS),
+        ("pots_then", "f8", (MAX_ROUNDS, MAX_POTS)),  # in each round, where a caller notes them
+        ("legs_then", "u1", _TURNS),
     ],
     align=True,
 )
@@ -58,7 +58,7 @@ def new_tables(
 ) -> Array:
     """A game for each seed, about to be dealt."""
     tables = np.zeros(len(seeds), TABLE)
-    tables["seed"], tables["hero"] = seeds, NOBODY
+    tables["seed"] = seeds
     tables["pots"][:, : rules.pots] = (rules.first_pot if pot is None else pot) / rules.pots
     tables["cards"] = NO_CARD
     tables["legs"][:, : len(score)] = score
@@ -68,6 +68,18 @@ def new_tables(
 def seeds(count: int, *labels: int) -> Array:
     """Unrelated seeds, which only the same `labels` give again."""
     return np.random.default_rng(labels).integers(2**64, size=count, dtype=np.uint64)
+
+
+def resume(tables: Array, round_: int, pots: Array, legs: Array) -> None:
+    """Put the tables at the start of a round of their first deal, whatever led up to it."""
+    tables["round"], tables["seat"], tables["dealt"], tables["over"] = round_, 0, True, False
+    tables["deals"] = tables["first"] = tables["cash"] = 0
+    tables["pots"][:, : np.shape(pots)[-1]], tables["legs"][:, : np.shape(legs)[-1]] = pots, legs
+
+
+def legal_actions(rules: RoundsRules, tables: Array) -> Array:
+    """[table, action]"""
+    return np.insert(tables["pots"][:, : rules.pots] > 0, 0, True, axis=1)
 
 
 def take(tables: Array, places: Array) -> Array:
@@ -114,12 +126,21 @@ def uniform(table: Record) -> float:
 @inner
 def deal(game: Record, table: Record) -> None:
     """Shuffle, and deal every round's cards ahead of play."""
-    table.dealt, table.round, table.seat, gone = True, 0, 0, 0
+    table.dealt, table.round, table.seat = True, 0, 0
+    table.met[:] = 0
+    deal_again(game, table)
+
+
+@inner
+def deal_again(game: Record, table: Record) -> None:
+    """Before a round, change its new cards and all that follow."""
+    kept, gone = game.cards[table.round - 1] if table.round else 0, 0
     for seat in range(game.seats):
         for place in range(MAX_CARDS):
-            table.cards[seat, place] = NO_CARD
-        for other in range(game.seats):
-            table.met[seat, other] = 0
+            if place >= kept:
+                table.cards[seat, place] = NO_CARD
+            gone |= 1 << table.cards[seat, place]
+    for seat in range(game.seats):
         gone = _draw(game, table, seat, game.cards[game.rounds - 1], gone)
 
 
@@ -147,6 +168,8 @@ def _draw(game: Record, table: Record, seat: int, count: int, gone: int) -> int:
 def appraise(game: Record, round_: int, pot: int, pattern: int, holding: int) -> tuple[int, int]:
     """The level of some cards, and the most of them that are of one suit or wild."""
     wild, wilds, longest, level = game.wild[round_], 0, 0, game.by_pattern[round_, pot, pattern]
+    if game.flush_prospect[round_, pot] == 0:  # suits do not count
+        return level, longest
     for suit in range(SUIT_COUNT):
         wilds += holding >> RANK_BITS * suit & wild > 0
     for suit in range(SUIT_COUNT):
@@ -184,24 +207,31 @@ def declare(game: Record, table: Record, action: int) -> None:
 @inner
 def _show_down(game: Record, table: Record, pot: int) -> None:
     declared, levels = table.declared[table.round], table.levels[table.round, pot]
-    players, winners, winner = 0, 0, 0
+    players, winner, last = 0, 0, 0
     for seat in range(game.seats):
         if declared[seat] == pot + 1:
-            if players == 0 or levels[seat] > levels[winner]:
-                winners, winner = 0, seat
-            players, winners = players + 1, winners + (levels[seat] == levels[winner])
+            winner = seat if players == 0 or levels[seat] > levels[winner] else winner
+            last = seat if players == 0 or levels[seat] < levels[last] else last
+            players += 1
     if players == 0:
         return
-    payoff = game.payoffs[players, winners, table.legs[winner]]
+    best, worst = 0, 0
+    for seat in range(game.seats):
+        best += declared[seat] == pot + 1 and levels[seat] == levels[winner]
+        worst += declared[seat] == pot + 1 and levels[seat] == levels[last]
+    payoff = game.payoffs[players, best, worst, table.legs[winner]]
     for seat in range(game.seats):
         if declared[seat] == pot + 1:
-            pots_won = payoff[WINNER if levels[seat] == levels[winner] else LOSER]
-            table.cash[player_at(game, table, seat)] += pots_won * table.pots[pot]
-            outcome = WAS_ALONE if players == 1 else WAS_PAID if pots_won > 0 else LOST
+            level = levels[seat]
+            kind = BEST if level == levels[winner] else WORST if level == levels[last] else MIDDLING
+            matches = payoff[kind] * min(table.pots[pot], game.largest_match)
+            table.cash[player_at(game, table, seat)] += matches
+            outcome = WAS_ALONE if players == 1 else WAS_PAID if matches > 0 else LOST
             table.tells[table.round, seat] = 1 + 3 * pot + outcome
             for other in range(game.seats):
                 if declared[other] == pot + 1 and players > 1:
                     table.met[seat, other] = table.round + 1
+    table.cash[player_at(game, table, winner)] += table.pots[pot] * (1 - payoff[LEFT])
     table.legs[winner] += int(payoff[LEG])
     table.pots[pot] *= payoff[LEFT]
 
