@@ -12,6 +12,8 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+from solver.rounds.calibration import calibrate
+from solver.rounds.knowledge import Knowledge
 
 from games import load_rules
 from games.arrays import Floats
@@ -19,21 +21,19 @@ from games.ranking import holding
 from games.rounds import RoundsRules
 from solver import files
 from solver.results.solution import NORMAL_MARGIN
+from solver.rounds.advice import search
 from solver.rounds.batches import BATCH, by_player, play, winnings
-from solver.rounds.calibration import calibrate
-from solver.rounds.kernels import Array, Record, kernel
-from solver.rounds.tables import declare_all, new_tables, seeds, take
-from solver.rounds.estimates import new_mind
 from solver.rounds.effort import plan_for, read_effort
+from solver.rounds.estimates import new_mind
 from solver.rounds.inputs import REPLY_ROWS
-from solver.rounds.knowledge import Knowledge
+from solver.rounds.kernels import Array, Record, kernel
 from solver.rounds.lookups import compile_game
 from solver.rounds.network import AVERAGE, LATEST
-from solver.rounds.self_play import learn
-from solver.rounds.advice import search
 from solver.rounds.solutions import Solved, solved
 from solver.rounds.strategy import TEMPERATURE, Networks, Policy
+from solver.rounds.tables import declare_all, new_tables, seeds, take
 from solver.rounds.trainer import REPLY, SHARDS, improve, train, untrained
+from solver.rounds.turns import learn
 
 SMALL_GAMES = (
     ("napalm", {"seats": 2, "rounds": "2-high", "legs_to_win": 1}),

@@ -1,12 +1,11 @@
-"""The trained reply beside an exact one, in a game so small that every deal can be counted.
+"""The exact best reply to a strategy of rounds, in a game so small that every deal is counted.
 
-Both depart from the strategy in the first deal only, and the outlook values what follows it. The
-exact reply knows all that a player does: its own cards, all that it was shown, and every tell.
+It departs from the strategy in the first deal only, and the outlook values what follows. It knows
+all that a player does: its own cards, all that it was shown, and every tell.
 """
 
 from itertools import combinations_with_replacement, pairwise
 from math import factorial, prod
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,31 +13,36 @@ from games.arrays import Floats, Ints
 from games.errors import InputError
 from games.ranking import FULL_HAND
 from games.rounds import RoundsRules
+from solver.rounds.best_response import Response
 from solver.rounds.kernels import Array
-from solver.rounds.tables import declare_all, draw_all, new_tables, take
 from solver.rounds.lookups import compile_game
+from solver.rounds.solutions import share_of_pots
 from solver.rounds.strategy import Networks
-from solver.rounds.trainer import MARGIN, Trained
+from solver.rounds.tables import deal_all, declare_all, draw_all, new_tables, seeds, take
 
 MAX_DEALS = 300_000
-STRATEGY, TRAINED, EXACT = range(3)
+STRATEGY, EXACT = range(2)
 
 
-class Gains(NamedTuple):
-    """By seat, as shares of the pot."""
-
-    trained: Floats
-    exact: Floats
-
-
-def calibrate(rules: RoundsRules, trained: Trained) -> Gains:
-    if rules.declare == "together" or rules.schedule[-1].cards >= FULL_HAND:
+def exact_gain(strategy: Networks) -> float:
+    """As a share of the pot, for a player who takes every seat in turn."""
+    rules = strategy.rules
+    if rules.together or rules.schedule[-1].cards >= FULL_HAND:
         raise InputError("an exact reply needs declaring in turn, and hands too short for a flush")
-    networks, (tables, chances) = Networks(rules, trained.strategy, trained.reply), _deals(rules)
-    worth = np.array(
-        [_walk(networks, tables, chances, seat) @ chances for seat in range(rules.seats)]
-    )
-    return Gains(*(worth[:, [TRAINED, EXACT]] - worth[:, [STRATEGY]]).T / rules.first_pot)
+    tables, chances = _deals(rules)
+    worth = sum(_walk(strategy, tables, chances, seat) @ chances for seat in range(rules.seats))
+    return float(np.diff(worth)[0] / rules.seats / rules.first_pot)
+
+
+def sampled_gains(strategy: Networks, deals: int) -> list[tuple[float, float, float]]:
+    """The solver's two bounds on `exact_gain`, each between the ends of its 95% interval."""
+    rules, found = strategy.rules, []
+    for seat in range(rules.seats):
+        tables = new_tables(rules, seeds(deals // rules.seats, seat))
+        deal_all(compile_game(rules), tables)
+        response = Response(strategy, seat, np.random.default_rng(seat))
+        found.append(response.gains(tables, np.zeros(len(tables))))
+    return [share_of_pots(each, np.full_like(each, rules.first_pot)) for each in np.hstack(found)]
 
 
 def _deals(rules: RoundsRules) -> tuple[Array, Floats]:
@@ -64,8 +68,8 @@ def _deals(rules: RoundsRules) -> tuple[Array, Floats]:
 
 def _walk(networks: Networks, tables: Array, reach: Floats, hero: int) -> Floats:
     """[way of playing, table] -> the hero's money. `reach` leaves out the hero's own choices."""
-    money, live = np.zeros((3, len(tables))), tables["dealt"]
-    money[:, ~live] = networks.worth(take(tables, ~live))[:, hero]
+    money, live = np.zeros((2, len(tables))), tables["dealt"]
+    money[:, ~live] = networks.finish(take(tables, ~live), hero)
     if not live.any():
         return money
     tables, reach, own = take(tables, live), reach[live], tables["seat"][live][0] == hero
@@ -77,20 +81,11 @@ def _walk(networks: Networks, tables: Array, reach: Floats, hero: int) -> Floats
         declare_all(compile_game(networks.rules), copies, np.full(len(copies), action))
         after.append(_walk(networks, copies, reach if own else reach * chance, hero))
     outcomes = np.array(after)  # [action, way of playing, table]
-    played = np.repeat(chances[:, None], 3, axis=1)
+    played = np.repeat(chances[:, None], 2, axis=1)
     if own:
-        played[:, TRAINED] = _trained_reply(networks, tables, legal, chances)
         played[:, EXACT] = _best_reply(_knowledge(tables), reach * outcomes[:, EXACT])
     money[:, live] = (played * outcomes).sum(axis=0)
     return money
-
-
-def _trained_reply(networks: Networks, tables: Array, legal: Ints, usual: Floats) -> Floats:
-    """[action, table], as it is scored."""
-    tables["hero"] = tables["seat"]
-    values = networks.values(tables)[:, legal].T / tables["pots"].sum(axis=1)
-    kept = usual * (values >= values.max(axis=0) - MARGIN)
-    return np.asarray(kept + np.eye(len(legal))[:, values.argmax(axis=0)] * (1 - kept.sum(axis=0)))
 
 
 def _best_reply(knowledge: Ints, outcomes: Floats) -> Floats:

@@ -171,7 +171,8 @@ def _legs_now(
     if legs:
         raise InputError(
             f"the earlier rounds gave legs, such as {_commas(min(possible, key=sum))}, that "
-            f"--legs {_commas(legs)} leaves out: give them as they stand now"
+            f"--legs {_commas(legs)} leaves out: give them as they stand now, and your cards in "
+            "the order dealt"
         )
     as_least = (possible == least).all(axis=1)
     if not as_least.any() or (known.earlier is not None and not as_least.all()):

@@ -5,18 +5,26 @@ from functools import cache
 from itertools import chain, pairwise, repeat
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import field_validator, model_validator
 
-from games.cards import RANKS
+from games.cards import RANKS, counted
 from games.errors import InputError
+from games.hand_words import plural
+from games.money import stake
 from games.ranking import Ranker, Way
-from games.rules import AnyCase, Cap, Rules
+from games.rules import AnyCase, Cap, Rules, either, rule
 
 MAX_SEATS = 7
 MAX_ROUNDS = 4
 MAX_LEGS = 5
+DEAL, PAYING, LEGS = "The rounds", "Paying", "Legs"  # subjects of rules
 
 _ROUND = re.compile(r"[\s,;]*([2-7])[\s_-]*(high[\s/_-]*low|high|low)[\s,;]*")
+
+
+def _wild_words(wild: tuple[str, ...]) -> str:
+    ranks = ["nothing" if rank == "none" else plural(rank) for rank in wild]
+    return f"{', then '.join(ranks) or 'nothing'} wild"
 
 
 class Round(NamedTuple):
@@ -30,33 +38,74 @@ class RoundsRules(Rules):
 
     family = "rounds"
 
-    rounds: tuple[str, ...] = Field(
-        description='Each round\'s size of hand and what wins, as in "2-high", "5-low" or '
-        '"7-high-low". High-low has a pot for each way.'
+    rounds: tuple[str, ...] = rule(
+        ...,
+        DEAL,
+        'Each round\'s size of hand and what wins, as in "2-high", "5-low" or "7-high-low". '
+        "High-low has a pot for each way.",
+        lambda rounds: ", then ".join(each.replace("-", " cards ", 1) for each in rounds),
     )
-    wild: tuple[str, ...] = Field(
-        (), description='The rank that is wild in each round, as in "3,5,7" or "none,none,2".'
+    wild: tuple[str, ...] = rule(
+        (),
+        DEAL,
+        'The rank that is wild in each round, as in "3,5,7" or "none,none,2".',
+        _wild_words,
     )
-    declare: Annotated[Literal["in-turn", "together"], AnyCase] = Field(
-        "in-turn", description="Players declare one by one from the dealer's left, or all at once."
+    declare: Annotated[Literal["in-turn", "together"], AnyCase] = rule(
+        "in-turn",
+        DEAL,
+        "Players declare one by one from the dealer's left, or all at once.",
+        {"together": "declared together", "in-turn": "declared in turn"},
     )
-    ties: Annotated[Literal["push", "split"], AnyCase] = Field(
-        "split", description="Tied best hands move no money, or split what the losers pay."
+    ties: Annotated[Literal["push", "split"], AnyCase] = rule(
+        "split",
+        PAYING,
+        "Tied best hands move no money, or split what the losers pay.",
+        {"push": "a tie moves no money", "split": "tied winners split"},
     )
-    losers: Annotated[Literal["all", "worst"], AnyCase] = Field(
-        "all", description="Who pays the winner: all who go in and lose, or only the worst hand."
+    losers: Annotated[Literal["all", "worst"], AnyCase] = rule(
+        "all",
+        PAYING,
+        "Who pays the winner: all who go in and lose, or only the worst hand.",
+        {"all": "all losers pay", "worst": "only the worst hand pays"},
     )
-    cap: Cap = Field(None, description='The most that a loser pays, in dollars, or "none".')
-    round_ante: bool = Field(True, description="Everyone antes between the rounds of a deal.")
-    reante: bool = Field(False, description="Everyone antes before each new deal.")
-    legs: Annotated[Literal["any", "alone"] | None, AnyCase] = Field(
+    cap: Cap = rule(
         None,
-        description="The rounds that count towards the pot: any that is won, or one won alone. "
+        PAYING,
+        'The most that a loser pays, in dollars, or "none".',
+        lambda cap: "no cap" if cap is None else f"{stake(cap, short=True)} cap",
+    )
+    round_ante: bool = rule(
+        True,
+        PAYING,
+        "Everyone antes between the rounds of a deal.",
+        either("an ante between rounds", "no ante between rounds"),
+    )
+    reante: bool = rule(
+        False,
+        PAYING,
+        "Everyone antes before each new deal.",
+        either("an ante before each deal", "no ante before later deals"),
+    )
+    legs: Annotated[Literal["any", "alone"] | None, AnyCase] = rule(
+        None,
+        LEGS,
+        "The rounds that count towards the pot: any that is won, or one won alone. "
         'With "none", a lone player takes the pot.',
+        {"any": "any win is a leg", "alone": "only a lone win is a leg", None: "no legs"},
     )
-    legs_to_win: int = Field(
-        3, ge=1, le=MAX_LEGS, description="Legs that take the pot, if legs count."
+    legs_to_win: int = rule(
+        3,
+        LEGS,
+        "Legs that take the pot, if legs count.",
+        lambda legs: f"{counted(legs, 'leg')} to win",
+        ge=1,
+        le=MAX_LEGS,
     )
+
+    @property
+    def together(self) -> bool:
+        return self.declare == "together"
 
     @property
     def schedule(self) -> tuple[Round, ...]:

@@ -59,7 +59,7 @@ class RoundsTable(Table[RoundsRules]):
             seat=seat,
             cards=self.held[seat],
             pot=self.pot,
-            before=() if self.rules.declare == "together" else self.declared,
+            before=() if self.rules.together else self.declared,
             score=self._by_seat(self.legs) if self.rules.legs else (),
             legal=self.legal_actions() if player == self.turn else (),
             log=self.logs[player],
@@ -100,7 +100,7 @@ class RoundsTable(Table[RoundsRules]):
 
     def _act(self, action: int) -> None:
         self.declared += (action,)
-        together = self.rules.declare == "together"
+        together = self.rules.together
         declares = Event(Kind.ACTS, self.turn, action=action)
         self._tell(declares, only=[self.turn] if together else None)
         if len(self.declared) < self.rules.seats:

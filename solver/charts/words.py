@@ -104,9 +104,11 @@ def accuracy_line(accuracy: Accuracy) -> str:
         line = f"By the solver's own estimate, other play gains {gain} of the pot (a lower bound)."
     elif accuracy.method == "lower-bound":
         line = (
-            f"A player trained to beat the full strategy gained {gain} of the pot, and a better "
+            f"A player built to beat the full strategy gained {gain} of the pot, and a better "
             f"one may gain more (a lower bound; {interval})."
         )
+        if accuracy.upper_bound is not None:
+            line += f" None gains over {share_text(accuracy.upper_bound)}."
     elif accuracy.method == "exact" and accuracy.exploitability < ROUNDING:
         line = "Solved exactly: no other play beats the full strategy."
     else:

@@ -106,7 +106,8 @@ def load_reply(path: str | Path) -> ReplyBook | None:
 
 def accuracy_keys(accuracy: Accuracy) -> dict[str, Any]:
     interval = {"exploitability_interval": accuracy.interval} if accuracy.interval else {}
-    whole_game = {
+    further = {
+        "upper_bound": accuracy.upper_bound,
         "whole_game": accuracy.whole_game,
         "whole_game_interval": accuracy.whole_game_interval,
     }
@@ -115,7 +116,7 @@ def accuracy_keys(accuracy: Accuracy) -> dict[str, Any]:
         **interval,
         "method": accuracy.method,
         "target": accuracy.target,
-        **{key: figure for key, figure in whole_game.items() if figure is not None},
+        **{key: figure for key, figure in further.items() if figure is not None},
         "converged": accuracy.converged,
     }
 

@@ -60,6 +60,7 @@ class _Solved(_Model):
     target: _Figure
     whole_game: _Figure | None = None
     whole_game_interval: tuple[_Figure, _Figure] | None = None
+    upper_bound: _Figure | None = None
 
     def table(self) -> Rules:
         return rules_from({"game": self.game} | self.rules)
@@ -72,6 +73,7 @@ class _Solved(_Model):
             self.exploitability_interval,
             self.whole_game,
             self.whole_game_interval,
+            self.upper_bound,
         )
 
 

@@ -15,7 +15,7 @@ from solver.practice.hints import Lesson, Teacher
 from solver.practice.narration import Narrator
 
 if TYPE_CHECKING:
-    from solver.rounds.playing import RoundsPlaybook
+    from solver.rounds.playbooks import RoundsPlaybook
 
 
 class RoundsNarrator(Narrator):

@@ -34,17 +34,19 @@ class Accuracy:
     interval: tuple[float, float] | None = None  # 95%, where deals were sampled
     whole_game: float | None = None  # what a best reply gains over the whole game, if measured
     whole_game_interval: tuple[float, float] | None = None  # 95%, where games were played
+    upper_bound: float | None = None  # beside a lower one: the top of its own 95% interval
 
     @property
     def converged(self) -> bool | None:
-        """None for a lower bound that is within the target: the truth may not be."""
+        """None for a lower bound that is within the target, unless an upper bound is too."""
         most = self.interval[1] if self.interval else self.exploitability
         if self.whole_game is not None:
             least = self.whole_game_interval[0] if self.whole_game_interval else self.whole_game
             if least > max(self.target, WHOLE_GAME_TARGET):
                 return False
         within = most <= self.target
-        return None if within and self.method == "lower-bound" else within
+        capped = self.upper_bound is not None and self.upper_bound <= self.target
+        return None if within and self.method == "lower-bound" and not capped else within
 
     @property
     def missed(self) -> bool:

@@ -23,6 +23,7 @@ USUAL_TURNS = 900_000  # no more waves are started once this many have been play
 MOST_WAVES = 16
 CLEAR = 4  # nor once the best action leads by this many margins
 SELDOM = 0.02  # an action that the strategy takes less often than this is not advised
+ALWAYS = 0.99  # nor is one that another beats on this share of the deals
 UNSETTLED = 0.1  # a spread of its chances, over the histories that fit, that makes them matter
 
 
@@ -72,17 +73,20 @@ def _wave(
     copies, won = each_action(strategy, tables, legal), np.full(legal.shape, np.nan)
     turns = play_out(rules, copies, strategy.blueprint.chances)
     won[legal], chances = winnings(rules, copies)[:, seat], strategy.chances(tables)
-    figures = np.stack([won, strategy.values(tables), chances, chances**2], axis=1)
+    beats_it = won > won[range(len(won)), chances.argmax(axis=1), None] + 1e-9
+    figures = np.stack([won, strategy.values(tables), chances, chances**2, beats_it], axis=1)
     turns += len(dealt) * (now * rules.seats + seat)
-    return figures.reshape(ISLANDS, size, 4, -1).mean(axis=1), turns
+    return figures.reshape(ISLANDS, size, 5, -1).mean(axis=1), turns
 
 
 def _advice(islands: Floats, size: int) -> Advice:
     from scipy.special import stdtrit
 
-    played, estimates, chances, squares = islands.mean(axis=0)
+    played, estimates, chances, squares, beats_it = islands.mean(axis=0)
     unsettled = bool((squares - chances**2).max() > UNSETTLED**2)
     play = np.eye(len(chances))[np.nanargmax(estimates)] if unsettled else chances
+    if beats_it.max() > ALWAYS:  # a blunder, such as a call with a hand that is seen to be beaten
+        play = np.eye(len(chances))[np.nanargmax(played)]
     play = play * (play >= SELDOM) / play[play >= SELDOM].sum()
 
     # An action that beats the strategy's play, when played out, does so by the errors of the

@@ -8,9 +8,9 @@ import numpy as np
 from games.arrays import Bools, Floats, Ints
 from games.rounds import RoundsRules
 from solver.rounds.kernels import Array
-from solver.rounds.tables import MAX_DEALS, deal_all, declare_all, new_tables, put, seeds, take
 from solver.rounds.lookups import compile_game
 from solver.rounds.strategy import Policy
+from solver.rounds.tables import MAX_DEALS, deal_all, declare_all, new_tables, put, seeds, take
 
 BATCH = 4096  # tables; more would fall out of the processor's cache
 _STRIDE = np.uint64(0xD1342543DE82EF95)  # odd, so that every game's number gives another seed

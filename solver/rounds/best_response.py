@@ -83,7 +83,7 @@ class Response:
     def _weigh(
         self, tables: Array, chances: Floats, usual: Ints, lost: Floats
     ) -> tuple[Ints, Floats, Floats]:
-        """The action picked, advantages by [bound, table, action], and how far behind each looks."""
+        """The action picked, advantages by [bound, table, action], and how far back each looks."""
         rules, values = self.strategy.rules, self.strategy.values(tables)
         behind = (np.nanmax(values.T, axis=0) - values.T).T / tables["pots"].sum(axis=1)[:, None]
         wanted = behind < (np.inf if rules.seats == 2 else CLEAR)

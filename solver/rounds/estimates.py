@@ -25,6 +25,7 @@ MIND = np.dtype(
     [
         ("work", PASS),
         ("temperature", "f8"),  # in pots: an action this far behind is played 1/e as often
+        ("heat", "f8"),  # how many times as high it is, for a player who has been in a showdown
         ("gains", "f8", OUTPUTS),
         ("chances", "f8", OUTPUTS),
     ],
@@ -78,8 +79,9 @@ def think(game: Record, network: Record, mind: Record, table: Record) -> None:
     for pot in range(game.pots):
         mind.gains[pot + 1] = mind.work.outputs[pot + 1] if table.pots[pot] > 0 else ILLEGAL
     best, total = best_gain(game, mind), 0.0
+    temperature = mind.temperature * (mind.heat if table.met[table.seat, table.seat] else 1)
     for action in range(game.pots + 1):
-        behind = (best - mind.gains[action]) / mind.temperature
+        behind = (best - mind.gains[action]) / temperature
         mind.chances[action] = 1.0 if behind == 0 else np.exp(-behind) if behind < FAINT else 0.0
         total += mind.chances[action]
     for action in range(game.pots + 1):

@@ -12,9 +12,9 @@ import numpy as np
 
 from games.rounds.rules import MAX_LEGS, MAX_ROUNDS, MAX_SEATS
 from solver.rounds.kernels import Record, inlined, inner
-from solver.rounds.tables import TELLS, appraise
 from solver.rounds.lookups import MAX_POTS, SURE
 from solver.rounds.network import FIRST_INPUT, feed
+from solver.rounds.tables import TELLS, appraise
 
 WAITING, STATUSES = 3, 4  # a rival's status is its action in this round, or else WAITING
 EARLIER = MAX_ROUNDS - 1

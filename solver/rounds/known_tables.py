@@ -22,6 +22,7 @@ def table_of(rules: RoundsRules, known: Knowledge) -> Array:
         draw_all(compile_game(rules), tables, seat, len(cards))
     for seat, cards in known.shown.items():
         met[known.seat, seat] = met[seat, known.seat] = round_of(rules, cards) + 1
+    met[known.seat, known.seat] = met[known.seat].max()
     table["tells"][:now] = UNTOLD
     if (declared := known.earlier) is not None:
         table["declared"][:now, : rules.seats] = declared

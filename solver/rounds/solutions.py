@@ -9,16 +9,16 @@ import numpy as np
 from games.arrays import Floats
 from games.errors import InputError
 from games.rounds import RoundsRules
+from games.rounds.questions import read_score
 from solver.algorithms.cfr import USUAL, Settings
 from solver.results.solution import NORMAL_MARGIN, Accuracy, Solution, margin_of_mean
 from solver.rounds.batches import BATCH, play_out, winnings
-from solver.rounds.tables import new_tables, seeds
 from solver.rounds.effort import USUAL_EFFORT, read_effort, work_for
-from games.rounds.questions import read_score
-from solver.rounds.turns import survey
 from solver.rounds.spots import common_spots, hand_list
 from solver.rounds.strategy import RoundsStrategy, from_text, to_text
+from solver.rounds.tables import new_tables, seeds
 from solver.rounds.trainer import train
+from solver.rounds.turns import survey
 
 TARGET = 0.01
 SURVEYED_TURNS = 400_000  # behind a solution's spots, and again behind its seats' values

@@ -8,10 +8,10 @@ import numpy as np
 
 from games.arrays import Ints
 from solver.results.solution import Solution
-from solver.rounds.tables import new_tables, seeds
-from solver.rounds.turns import Turns, self_play
 from solver.rounds.solutions import Solved
 from solver.rounds.spots import common_spots
+from solver.rounds.tables import new_tables, seeds
+from solver.rounds.turns import Turns, self_play
 
 RARER = 20  # spots this many times rarer than a solution's are listed: most deals lead elsewhere
 

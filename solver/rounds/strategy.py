@@ -22,8 +22,9 @@ from solver.rounds.tables import legal_actions, take
 # Tables that are all at the same turn -> [table, action]: how often each is taken.
 Policy = Callable[[Array], Floats]
 
-TEMPERATURE = 0.02  # in pots
-FIRST_TEMPERATURE = 0.01  # of the first layout
+TEMPERATURE = 0.01  # in pots
+# After a showdown many hands are worth the same, and a small error would swing them all at once.
+HEAT = 2.0
 MAX_WEIGHT = 1000  # far above any that training gives, and too small to overflow
 KEPT_SUBGAMES = 500
 
@@ -49,7 +50,7 @@ class Networks:
 
     rules: RoundsRules
     weights: Array  # [network, row, column]
-    temperature: float = TEMPERATURE
+    heat: float = HEAT
     solves_subgames: bool = True
     _subgames: dict[bytes, Subgame] = field(default_factory=dict)
 
@@ -96,7 +97,7 @@ class Networks:
 
     def _thinker(self) -> tuple[Record, Array, Record]:
         mind = np.zeros(1, MIND)[0]
-        mind["temperature"] = self.temperature
+        mind["temperature"], mind["heat"] = TEMPERATURE, self.heat
         return compile_game(self.rules), as_records(self.weights), mind
 
 
@@ -157,5 +158,5 @@ def _open_networks(rules: RoundsRules, data: bytes, first_layout: bool) -> Netwo
     if not (np.abs(saved) < MAX_WEIGHT).all():
         return None
     if first_layout:
-        return Networks(rules, weights, FIRST_TEMPERATURE, solves_subgames=False)
+        return Networks(rules, weights, heat=1, solves_subgames=False)
     return Networks(rules, weights)

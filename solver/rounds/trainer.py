@@ -22,7 +22,7 @@ from solver.rounds.kernels import Array
 from solver.rounds.lookups import compile_game
 from solver.rounds.network import AVERAGE, DENSE, FIRST_INPUT, HEAD_ROWS, LATEST, WIDTH, descend
 from solver.rounds.self_play import DESK, LESSON, MOST_LESSONS, practise
-from solver.rounds.strategy import TEMPERATURE, Networks
+from solver.rounds.strategy import HEAT, TEMPERATURE, Networks
 from solver.rounds.tables import new_tables, seeds
 from solver.system import cache
 from solver.system.progress import track
@@ -38,7 +38,7 @@ MEMORY = 500  # steps over which the size of a weight's slopes is judged
 # of their play only while they wander by less than the temperature. So self-play ends at a steady
 # temperature, with very small steps.
 RATES = (3e-3, 1.5e-3, 8e-4, 3e-4, 6e-5)
-TEMPERATURES = (0.08, 0.03, TEMPERATURE, TEMPERATURE, TEMPERATURE)
+TEMPERATURES = (0.05, 0.017, 0.011, TEMPERATURE, TEMPERATURE)
 CLOSENESS = (0.4, 0.15, 0.1, 0.1)  # see `DESK`
 AVERAGED = 0.15  # the result is the mean of the weights over this last share of the steps
 
@@ -107,7 +107,7 @@ class _Job:
 
     def _practise(self, step: int, count: int) -> None:
         networks, desks, tables = self.state["networks"], self.desks, self.state["tables"]
-        desks["close"] = _along(CLOSENESS, step / count)
+        desks["close"], desks["mind"]["heat"] = _along(CLOSENESS, step / count), HEAT
         desks["mind"]["temperature"] = _along(TEMPERATURES, step / count)
         latest, slopes = as_records(networks[LATEST]), as_records(self.slopes)
 

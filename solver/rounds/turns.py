@@ -10,10 +10,9 @@ from games.rounds import RoundsRules
 from games.rounds.words import name_places
 from solver.rounds.batches import BATCH, play
 from solver.rounds.kernels import Array
-from solver.rounds.tables import MAX_DEALS
 from solver.rounds.lookups import compile_game
 from solver.rounds.strategy import Policy, RoundsStrategy
-
+from solver.rounds.tables import MAX_DEALS
 
 UNSEEN, AHEAD, BEHIND = range(3)  # the player's hand, beside the best cards that it was shown
 

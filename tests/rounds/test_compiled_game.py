@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
@@ -10,10 +11,11 @@ from games import load_rules, new_table
 from games.ranking import holding
 from games.table import CHANCE, OVER
 from solver import make_playbook
-from solver.rounds import fixed_policy, mistaken_policy, turn_of
+from solver.rounds import fixed_policy, mistaken_policy
 from solver.rounds.batches import choose, play, winnings
-from solver.rounds.tables import deal_all, new_tables, seeds
+from solver.rounds.kernels import kernel
 from solver.rounds.lookups import SURE, compile_game
+from solver.rounds.tables import deal_all, new_tables, seeds
 
 GAMES = ["napalm", "guts-high-low", "three-five-seven"]
 
@@ -40,6 +42,8 @@ def follow_at_a_real_table(rules, policy, seed):
         ("napalm", {"seats": 7, "legs_to_win": 2, "ties": "split", "wild": "2,2,none"}),
         ("napalm", {"seats": 2, "legs": "none", "ranks": "TJQKA", "declare": "together"}),
         ("guts-high-low", {"seats": 3, "ranks": "23456A"}),
+        ("guts-high-low", {"seats": 5, "ranks": "56789TJQK", "losers": "worst", "cap": 0.75}),
+        ("three-five-seven", {"seats": 6, "losers": "worst", "cap": 2, "legs": "any"}),
     ],
 )
 def test_other_rules_pay_as_a_real_table_does(game, changes):
@@ -48,17 +52,17 @@ def test_other_rules_pay_as_a_real_table_does(game, changes):
         assert list(follow_at_a_real_table(rules, fixed_policy(rules, 1.0, 1.0), seed))
 
 
+@pytest.mark.parametrize("seats", [2, 3])
 @pytest.mark.parametrize("game", GAMES)
-def test_a_bot_plays_from_its_view_just_as_it_was_trained_and_scored(game, solved):
+def test_a_bot_plays_from_its_view_just_as_it_was_trained_and_scored(game, seats, solved):
     """So it is told nothing in training that a player could not know."""
-    book = make_playbook(solved(game))
+    book = make_playbook(solved(game, seats))
     policy = mistaken_policy(book.strategy.chances, 0.2)
     for seed in range(6):
         for view, chances in follow_at_a_real_table(book.rules, policy, seed):
             sound = book.chances(view)
             spoilt = 0.8 * sound + 0.2 * (1 - sound) / (len(sound) - 1)
             assert chances[list(view.legal)] == pytest.approx(spoilt, abs=1e-4)
-            assert turn_of(book.rules, view).before.tolist() == [list(view.before)]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -97,6 +101,25 @@ def test_the_chance_against_shown_cards_counts_what_they_may_become():
     nine_low = game["grown"][pattern, 7]
     grade = game["grade"][1, 1, game["by_pattern"][1, 1, nine_low]]
     assert game["beats"][1, 1, pattern, grade] / SURE == pytest.approx((28 + 4 / 2) / 48, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", ["nbi", "nbc"])
+@pytest.mark.parametrize("damage", [b"", b"not a pickle"])
+def test_damaged_machine_code_is_compiled_again(kind, damage, tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+    def compiled():
+        def count(total):
+            total[0] += 1
+
+        return kernel(count)
+
+    total = np.zeros(1)
+    compiled()(total)
+    (kept,) = tmp_path.rglob(f"*.{kind}")
+    kept.write_bytes(damage)
+    compiled()(total)
+    assert total[0] == 2 and kept.read_bytes() != damage
 
 
 def test_the_other_games_never_load_numba():

@@ -6,14 +6,15 @@ import pytest
 from scipy.optimize import linprog
 
 from games import InputError, load_rules
+from scripts.exact_reply import exact_gain, sampled_gains
 from solver import files, make_playbook
 from solver.algorithms.cfr import Settings
 from solver.bots import make_bot, match
 from solver.matches.games import Lineup
-from solver.rounds import solve
-from solver.rounds import trainer as training
-from solver.rounds.calibration import calibrate
-from solver.rounds.effort import Plan, plan_for
+from solver.results.solution import Accuracy
+from solver.rounds import solve, trainer
+from solver.rounds.effort import Work
+from solver.rounds.strategy import Networks
 
 GAMES = ["napalm", "guts-high-low", "three-five-seven"]
 SMALL = {"seats": 2, "rounds": "2-high", "legs_to_win": 1, "ranks": "TJQKA"}
@@ -41,30 +42,38 @@ def test_one_round_for_one_leg_has_the_value_that_linear_programming_gives(solve
     solution = solved("napalm", effort=0.1, **SMALL)
     margin = solution.details["seat_value_margins"][0] / solution.pot + 0.01
     assert solution.seat_values[0] / solution.pot == pytest.approx(one_round_value(), abs=margin)
-    assert solution.accuracy.interval[1] < 0.02
+    assert exact_gain(make_playbook(solution).strategy) < 0.01
 
 
-def test_a_lower_bound_never_counts_as_converged(solved):
-    solution = solve(load_rules("napalm", **SMALL), 0.2, settings=Settings(target=0.5), effort=0.01)
-    assert (solution.method, solution.converged) == ("lower-bound", None)
+def test_only_an_upper_bound_can_show_that_a_solve_converged(solved):
+    rules, settings = load_rules("napalm", **SMALL), Settings(target=0.5)
+    assert solve(rules, 0.2, settings=settings, effort=0.01).converged is True
+    larger = solve(rules.replace(seats=3), 0.2, settings=settings, effort=0.01)
+    assert (larger.method, larger.accuracy.upper_bound, larger.converged) == (
+        "lower-bound",
+        None,
+        None,
+    )
+    assert Accuracy(0.003, "lower-bound", 0.01, (0.002, 0.004), upper_bound=0.015).converged is None
     assert solved("guts-high-low").converged is False
 
 
-def test_the_trained_reply_finds_most_of_what_an_exact_one_gains_and_never_more():
-    rules = load_rules("napalm", seats=2, rounds="2-high,3-low", ranks="JQKA", legs_to_win=2)
-    trained = training.train(rules, Plan(self_play=30, reply=250, duel=1))
-    gains = calibrate(rules, trained)
-    assert (gains.exact > 0.02).all()
-    assert (0.5 * gains.exact < gains.trained).all() and (gains.trained < gains.exact).all()
-
-
-def test_the_reply_is_scored_at_what_it_gains():
-    """Ties are rare with the whole deck, so nearly every game is its first deal."""
-    rules = load_rules("napalm", seats=2, rounds="2-high", legs_to_win=1)
-    solution = solve(rules, 0.2, settings=Settings(steps=2), effort=0.2)
-    trained = training.train(rules, plan_for(rules, 0.2)._replace(self_play=2))
-    counted, (low, high) = calibrate(rules, trained).trained.max(), solution.accuracy.interval
-    assert 0.05 < low - 0.005 < counted < high + 0.005
+@pytest.mark.parametrize(
+    ("game", "changes"),
+    [
+        ("napalm", {"seats": 2, "rounds": "2-high,3-low", "ranks": "QKA", "legs_to_win": 2}),
+        ("napalm", {"seats": 3, "rounds": "2-high,3-low", "ranks": "QKA", "legs_to_win": 2}),
+    ],
+)
+def test_the_bounds_lie_close_on_either_side_of_what_an_exact_reply_gains(
+    game, changes, monkeypatch
+):
+    monkeypatch.setattr("solver.rounds.best_response.WORK", 1500)
+    rules = load_rules(game, **changes)
+    strategy = Networks(rules, trainer.train(rules, Work(steps=5, deals=4)).weights)
+    exact, (lower, upper) = exact_gain(strategy), sampled_gains(strategy, 600)
+    assert exact > 0.02 and lower[0] < exact and lower[1] > 2 / 3 * exact
+    assert rules.seats > 2 or upper[1] < 2 * exact < 2 * upper[2]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -87,7 +96,7 @@ def test_every_listed_play_is_a_best_one_by_the_values_listed(game, solved):
 
 def test_a_saved_solution_serves_any_pot_and_score_with_no_solving(solved, tmp_path, monkeypatch):
     files.save(solved("napalm"), tmp_path / "saved.json")
-    monkeypatch.setattr(training, "_Job", None)
+    monkeypatch.setattr(trainer, "_Job", None)
     monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "empty"))
     book = make_playbook(files.load(tmp_path / "saved.json"))
     ahead = book.at(30.0, (0, 2, 0))
@@ -98,27 +107,27 @@ def test_a_saved_solution_serves_any_pot_and_score_with_no_solving(solved, tmp_p
 
 
 def test_the_result_is_the_same_on_any_number_of_cores_and_after_any_break(tmp_path, monkeypatch):
-    rules, plan, step = load_rules("napalm", **SMALL), Plan(4, 3, 2), training._Job.step
+    rules, work, step = load_rules("napalm", **SMALL), Work(4, 8), trainer._Job.step
     monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "whole"))
-    monkeypatch.setattr(training.os, "cpu_count", lambda: 1)
-    whole, taken = training.train(rules, plan), []
+    monkeypatch.setattr(trainer.os, "cpu_count", lambda: 1)
+    whole, taken = trainer.train(rules, work), []
 
     def one_step_a_run(job, number):
         if taken and taken[-1] is job:
             raise KeyboardInterrupt
-        assert job.state["strategy tables"].dtype.isalignedstruct  # or a new process cannot compile
+        assert job.state["tables"].dtype.isalignedstruct  # or a new process cannot compile
         taken.append(job)
         step(job, number)
 
     monkeypatch.setenv("GUTS_CACHE", str(tmp_path / "broken"))
-    monkeypatch.setattr(training.os, "cpu_count", lambda: 3)
-    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(training._Job, "step", one_step_a_run)
-    for _ in range(sum(plan) - 1):
+    monkeypatch.setattr(trainer.os, "cpu_count", lambda: 3)
+    monkeypatch.setattr(trainer, "SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(trainer._Job, "step", one_step_a_run)
+    for _ in range(work.steps):
         with pytest.raises(KeyboardInterrupt):
-            training.train(rules, plan)
-    assert all(map(np.array_equal, training.train(rules, plan), whole))
-    assert len(taken) == sum(plan)
+            trainer.train(rules, work)
+    assert all(map(np.array_equal, trainer.train(rules, work), whole))
+    assert len(taken) == work.steps + 1
 
 
 def test_one_bar_covers_the_whole_wait_and_says_that_the_work_is_saved(
@@ -126,9 +135,9 @@ def test_one_bar_covers_the_whole_wait_and_says_that_the_work_is_saved(
 ):
     monkeypatch.setenv("GUTS_CACHE", str(tmp_path))
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    training.train(load_rules("napalm", **SMALL), Plan(4, 3, 2))
+    trainer.train(load_rules("napalm", **SMALL), Work(4, 8))
     bar = capsys.readouterr().err
-    assert "the work is saved" in bar and bar.count(" 0/9") == 1
+    assert "the work is saved" in bar and bar.count(" 0/5") == 1
 
 
 @pytest.mark.parametrize(
@@ -137,7 +146,7 @@ def test_one_bar_covers_the_whole_wait_and_says_that_the_work_is_saved(
         lambda text: text[:-1000],
         lambda text: None,
         lambda text: "é",
-        lambda text: text.replace("networks-1", "networks-2"),
+        lambda text: text.replace("networks-2", "networks-3"),
         lambda text: text[:100] + "/" * 32 + text[132:],  # not a number
     ],
 )

@@ -21,8 +21,8 @@ from solver.results.solution import margin_of_mean
 from solver.results.threshold import SLIP, Ladder
 from solver.rounds import Policy, Turns, play_games, survey, turn_of
 from solver.rounds.kernels import Array
-from solver.rounds.tables import MAX_DEALS
 from solver.rounds.playbooks import RoundsPlaybook
+from solver.rounds.tables import MAX_DEALS
 from solver.rounds.turns import turns_at
 
 GAMES, SEED = 20_000, 1  # to fit the card to, and in each batch that measures it

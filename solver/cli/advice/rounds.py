@@ -4,18 +4,17 @@ import numpy as np
 
 from games.money import dollars
 from games.rounds import RoundsRules
+from games.rounds.knowledge import Knowledge
+from games.rounds.questions import read_question
 from games.rounds.words import hand_name, round_of
 from solver.charts.words import accuracy_line, capital, rules_line, seat_name
 from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, worth_line
 from solver.results.threshold import percent
-from solver.rounds.knowledge import Knowledge
-from solver.rounds.questions import read_question
-from solver.rounds.search import Advice, search
+from solver.rounds.advice import Advice, search
 from solver.rounds.solutions import Solved, solved
 from solver.rounds.spots import situation
 
-WORTH_SAYING = 0.02  # how often a bot must play otherwise
 SAVES_EVERY_POT = True
 
 
@@ -30,10 +29,12 @@ def verdict(rules: RoundsRules, cards: str, asked: Question) -> Verdict:
         cards,
         place.actions,
         place.situation or "",
+        earlier=place.earlier or "",
         seat=place.seat,
-        legs=place.score(rules) or (saved.score if saved else ()),
+        legs=place.score(rules),
         pot=asked.flags.dollars(),
         first_pot=saved.pot if saved else None,
+        first_legs=saved.score if saved else (),
     )
     return searched_verdict(Solved.of(saved) if saved else solved(rules), known)
 
@@ -42,18 +43,18 @@ def searched_verdict(solved: Solved, known: Knowledge) -> Verdict:
     rules, advice = solved.rules, search(solved.strategy, known)
     names, before = rules.actions, [rules.actions[action] for action in known.before]
     round_ = situation(rules, round_of(rules, known.cards), known.pots)
-    turn = [seat_name(known.seat)] * (rules.declare == "in-turn")
+    turn = [seat_name(known.seat)] * (not rules.together)
     turn += [f"after {', '.join(before)}"] * bool(before)
     lines = [
         worth_line(names, advice.values, advice.margins, advice.lead_margin),
-        *_mixing_lines(rules, advice),
+        *_play_lines(known, advice),
         f"{rules_line(rules)}. {_stakes(rules, known)}. {capital(', '.join([*turn, round_]))}.",
         f"Each choice was played out on {advice.deals:,} deals that fit what you have seen; "
         "± gives 95% intervals.",
         accuracy_line(solved.accuracy),
     ]
     keys = {
-        "play": {name: float(action == advice.best) for action, name in enumerate(names)},
+        "play": dict(zip(names, advice.play, strict=True)),
         "values": dict(zip(names, advice.values, strict=True)),
         "value_intervals": {
             name: [value - margin, value + margin]
@@ -72,9 +73,8 @@ def searched_verdict(solved: Solved, known: Knowledge) -> Verdict:
         "pots": known.pots,
         "score": known.legs,
     }
-    return Verdict(
-        rules, solved.accuracy, _hand(rules, known, advice), names[advice.best], lines, keys
-    )
+    hand = _hand(rules, known, advice)
+    return Verdict(rules, solved.accuracy, hand, _play(rules, advice), lines, keys)
 
 
 def _hand(rules: RoundsRules, known: Knowledge, advice: Advice) -> str:
@@ -92,11 +92,19 @@ def _stakes(rules: RoundsRules, known: Knowledge) -> str:
     return f"Pot {dollars(known.pots[0])}{legs}"
 
 
-def _mixing_lines(rules: RoundsRules, advice: Advice) -> list[str]:
-    """A bluff is worth no more than a fold, and stops paying if it is made every time."""
-    close = advice.lead <= 2 * advice.lead_margin
-    if not close or advice.chances[advice.best] > 1 - WORTH_SAYING:
-        return []
-    shares = zip(rules.actions, advice.chances.round(2), strict=True)
-    mix = ", ".join(f"{name} {percent(share)}" for name, share in shares if share)
-    return [f"With so little between them, the solved bot plays {mix}."]
+def _play(rules: RoundsRules, advice: Advice) -> str:
+    """Such as "in", or "out 66%, in 34%"."""
+    if advice.play[advice.best] == 1:
+        return rules.actions[advice.best]
+    taken = [action for action in np.argsort(-advice.play) if advice.play[action]]
+    return ", ".join(f"{rules.actions[a]} {percent(advice.play[a].round(2))}" for a in taken)
+
+
+def _play_lines(known: Knowledge, advice: Advice) -> list[str]:
+    if advice.unsettled and known.earlier is None:
+        return ["The best play depends on how the earlier rounds went: give --earlier."]
+    if advice.play[advice.best] < 1:
+        return [
+            "Mix them about that often: a bluff or a call stops paying if it is made each time."
+        ]
+    return []

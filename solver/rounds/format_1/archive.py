@@ -9,10 +9,10 @@ import numpy as np
 
 from games.arrays import Floats
 from games.rounds import RoundsRules
-from solver.rounds.kernels import Array
 from solver.rounds.format_1.beliefs import Beliefs
 from solver.rounds.format_1.buckets import Buckets, value_keys
 from solver.rounds.format_1.sight import GRADES, TELLS, WAYS, sight_of, stance_shape
+from solver.rounds.kernels import Array
 
 MAX_BYTES = 500_000_000  # of arrays
 VALUE_STEP = 1 / 512  # of the pot

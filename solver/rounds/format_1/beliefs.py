@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Floats
-from solver.rounds.kernels import Array
 from solver.rounds.format_1.sight import GRADES, TELLS, Feature, Sight, rivals
+from solver.rounds.kernels import Array
 
 STRAY = 0.03  # any hand is taken to declare at least this often, so that none is ruled out
 BORROWED = 2  # hands of each grade that a stance borrows from all of its seat's stances

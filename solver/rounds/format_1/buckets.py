@@ -13,7 +13,6 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from games.rounds import RoundsRules
-from solver.rounds.kernels import Array
 from solver.rounds.format_1.beliefs import STANDINGS, Beliefs
 from solver.rounds.format_1.sight import (
     GRADES,
@@ -25,6 +24,7 @@ from solver.rounds.format_1.sight import (
     pot_ways,
     stance_shape,
 )
+from solver.rounds.kernels import Array
 
 BUCKETS = 40  # for each pot
 SCORED_SEATS = 4  # late seats matter most, since they win the rounds that nobody wants
