@@ -104,10 +104,6 @@ class RoundsRules(Rules):
     )
 
     @property
-    def together(self) -> bool:
-        return self.declare == "together"
-
-    @property
     def schedule(self) -> tuple[Round, ...]:
         return _schedule(self.rounds, self.wild)
 

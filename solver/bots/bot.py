@@ -25,6 +25,7 @@ class Bot(ABC):
     """A player of one set of rules. Write `chances` to make your own."""
 
     accuracy: Accuracy | None = None  # of the solution that it plays by, if any
+    solves_as_it_plays = False  # in most games, which makes them slow even in batches
 
     def __init__(self, rules: Rules, name: str | None = None) -> None:
         self.rules = rules

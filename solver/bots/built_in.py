@@ -26,6 +26,7 @@ class PlaybookBot(BatchBot):
     def __init__(self, playbook: Playbook, name: str = "equilibrium") -> None:
         super().__init__(playbook.rules, name)
         self.playbook, self.accuracy = playbook, playbook.solution.accuracy
+        self.solves_as_it_plays = playbook.solves_as_it_plays
         self._tables = WeakKeyDictionary[Solution, Floats]()
 
     def chances(self, view: View) -> Floats:
@@ -77,6 +78,7 @@ class MistakenBot(BatchBot):
     def __init__(self, sound: BatchBot, rate: float) -> None:
         super().__init__(sound.rules, f"mistakes:{rate:g}")
         self.sound, self.rate, self.accuracy = sound, rate, sound.accuracy
+        self.solves_as_it_plays = sound.solves_as_it_plays
 
     def chances(self, view: View) -> Floats:
         chances = self.sound.chances(view)

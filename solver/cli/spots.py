@@ -39,6 +39,10 @@ class SpotFlags:
     situation: Annotated[
         str | None, Option(metavar="TEXT", help="What else you know, such as a card that you gave.")
     ] = None
+    earlier: Annotated[
+        str | None,
+        Option(metavar="'in,in; out,in'", help="The declarations of this deal's earlier rounds."),
+    ] = None
     turned: Annotated[
         str | None, Option(metavar="CARD", help="The card that was turned for all to see.")
     ] = None
@@ -69,6 +73,10 @@ class SpotFlags:
 
     def find(self, solution: Solution) -> Spot:
         """The first spot that fits, where the situation is any part of the spot's own."""
+        if self.earlier:
+            raise InputError(
+                "the listed spots are averaged over the earlier rounds: ask 'guts advise'"
+            )
         solution.listed_spot(self.actions, self.seat)  # refuses actions that lead nowhere
         before, wanted = solution.listed(self.actions), (self.situation or "").strip().lower()
         fitting = [
@@ -128,6 +136,8 @@ class Question:
             check_turned(self.rules, self.place.turned)
         if self.place.took is not None and not self.rules.model_dump().get("exchange"):
             raise InputError(f"{self.rules.name} has no exchange of cards: leave out --took")
+        if self.place.earlier and "rounds" not in type(self.rules).model_fields:
+            raise InputError(f"{self.rules.name} has one round a deal: leave out --earlier")
         self.adviser.check(self.rules, self.place)
 
     def solution(self, **how: Any) -> Solution:

@@ -66,13 +66,17 @@ class Lineup:
         return bool(family_part("solver.matches", self.rules.family).can_batch(self.bots))
 
     @property
+    def quick(self) -> bool:
+        return self.batched and not any(bot.solves_as_it_plays for bot in self.bots)
+
+    @property
     def sitting(self) -> int:
         """Games in one piece of work. It never depends on the jobs, so neither do results."""
-        return 20_000 if self.batched else 100
+        return 20_000 if self.quick else 100
 
     def usual_games(self) -> int:
         """A few seconds' worth, which is far fewer if these bots never finish a game."""
-        games = 100_000 if self.batched else 2_000
+        games = 100_000 if self.quick else 2_000
         stalls = self.max_hands >= USUAL_MAX_HANDS and self.play(range(4)).cut_short.all()
         return games // 50 if stalls else games
 

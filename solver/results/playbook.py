@@ -16,6 +16,8 @@ KEPT_SOLUTIONS = 4096
 class Playbook:
     """Plays a game with one drop a deal. Other games override `decision` and `chances`."""
 
+    solves_as_it_plays = False  # a new subgame, in most games
+
     def __init__(
         self, solution: Solution, solve_at: Callable[[float, tuple[int, ...]], Solution]
     ) -> None:

@@ -32,6 +32,7 @@ class RoundsPlaybook(Playbook):
         solved = Solved.of(solution)
         super().__init__(solution, solved.at)
         self.strategy = solved.strategy
+        self.solves_as_it_plays = self.strategy.blueprint is not self.strategy
 
     def chances(self, view: View) -> Floats:
         table = table_of(self.rules, read_view(self.rules, view))

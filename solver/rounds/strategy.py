@@ -56,7 +56,8 @@ class Networks:
 
     @property
     def blueprint(self) -> "Networks":
-        return replace(self, solves_subgames=False)
+        solves = self.solves_subgames and self.rules.seats == 2
+        return replace(self, solves_subgames=False) if solves else self
 
     def chances(self, tables: Array) -> Floats:
         return self._figures(tables)[:, 0]

@@ -14,8 +14,6 @@ from solver.rounds.lookups import compile_game
 from solver.rounds.strategy import Policy, RoundsStrategy
 from solver.rounds.tables import MAX_DEALS
 
-UNSEEN, AHEAD, BEHIND = range(3)  # the player's hand, beside the best cards that it was shown
-
 
 class Turns(NamedTuple):
     """One seat's decision in one round, at some tables. Each array leads with the table."""
@@ -25,7 +23,8 @@ class Turns(NamedTuple):
     before: Ints  # [earlier seat] -> action; none if all declare together
     pots: Floats  # [pot]; zero once taken
     legs: Ints  # [seat]
-    shown: Ints  # [pot] -> UNSEEN, AHEAD or BEHIND, against those who are in it or yet to declare
+    shown: Ints  # [pot, seat] -> the strength of the cards that it showed, as they are, or zero
+    strengths: Ints  # [pot], of the player's hand
     hands: Ints  # [pot] -> place in `hand_names`
     grades: Ints  # [pot]; they compare a hand's standing for one pot with that for the other
     chances: Floats  # [action]
@@ -47,31 +46,21 @@ def turns_at(rules: RoundsRules, tables: Array, strategy: RoundsStrategy | None 
     game, now, seat = compile_game(rules), int(tables["round"][0]), int(tables["seat"][0])
     ways, levels = rules.schedule[now].ways, tables["levels"][:, now, : rules.pots, seat]
     names = np.array([name_places(game["strength"][now, pot], way) for pot, way in enumerate(ways)])
-    before = tables["declared"][:, now, : 0 if rules.together else seat].astype(int)
+    met, shown = tables["met"][:, seat], np.zeros((len(tables), rules.pots, rules.seats), int)
+    places, seats = np.nonzero(met)
+    for pot, way in enumerate(ways):
+        holdings = tables["holdings"][places, met[places, seats] - 1, seats]
+        shown[places, pot, seats] = rules.ranker(now, way).strength(holdings)
     return Turns(
         round=now,
         seat=seat,
-        before=before,
+        before=tables["declared"][:, now, : 0 if rules.together else seat].astype(int),
         pots=tables["pots"][:, : rules.pots].copy(),
         legs=tables["legs"][:, : rules.seats].astype(int),
-        shown=np.array([_against_shown(rules, tables, before, p) for p in range(rules.pots)]).T,
+        shown=shown,
+        strengths=game["strength"][now, range(rules.pots), levels],
         hands=names[range(rules.pots), levels],
         grades=game["grade"][now, range(rules.pots), levels].astype(int),
         chances=strategy.chances(tables) if strategy else np.empty(0),
         values=strategy.values(tables) if strategy else np.empty(0),
     )
-
-
-def _against_shown(rules: RoundsRules, tables: Array, before: Ints, pot: int) -> Ints:
-    """The shown cards are ranked as they are, however few."""
-    now, seat = int(tables["round"][0]), int(tables["seat"][0])
-    met = tables["met"][:, seat, : rules.seats].copy()
-    met[:, seat] = 0
-    met[:, : before.shape[1]] *= before == pot + 1
-    places, rivals = np.nonzero(met)
-    ranker = rules.ranker(now, rules.schedule[now].ways[pot])
-    theirs = ranker.strength(tables["holdings"][places, met[places, rivals] - 1, rivals])
-    own = compile_game(rules)["strength"][now, pot, tables["levels"][places, now, pot, seat]]
-    found = np.where(met.any(axis=1), AHEAD, UNSEEN)
-    found[places[theirs > own]] = BEHIND
-    return found
