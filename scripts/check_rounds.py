@@ -1,39 +1,36 @@
-"""Measure the solver of the games of rounds. Gains are shares of the pot a deal.
+"""Measure the solver of the games of rounds.
 
-scripts/check_rounds.py bound GAME SEATS   what the trained reply gains
-scripts/check_rounds.py calibrate          that reply beside an exact one, in small games
-scripts/check_rounds.py beaten FILE        how many hands call that shown cards already beat
-scripts/check_rounds.py match FILE [GAMES] the solved bot against a saved solution, and back
-scripts/check_rounds.py reply FILE         what the trained reply gains from a saved solution
+scripts/check_rounds.py bound GAME SEATS    the bounds on what other play gains
+scripts/check_rounds.py calibrate           those bounds beside an exact reply, in small games
+scripts/check_rounds.py match NEW OLD       what one saved solution's bot wins among the other's
+scripts/check_rounds.py last-round FILE     an exact reply to the last round after a showdown
+scripts/check_rounds.py page FILE           what following the page costs against the advice
 """
 
 import sys
 import time
-from collections.abc import Iterator
 
 import numpy as np
-from solver.rounds.calibration import calibrate
-from solver.rounds.knowledge import Knowledge
 
 from games import load_rules
-from games.arrays import Floats
-from games.ranking import holding
+from games.envs import SeededGame
 from games.rounds import RoundsRules
+from games.rounds.knowledge import read_view
+from games.table import OVER
+from scripts.exact_reply import exact_gain, sampled_gains
 from solver import files
-from solver.results.solution import NORMAL_MARGIN
+from solver.charts.guide import guide_of
+from solver.results.solution import margin_of_mean
 from solver.rounds.advice import search
 from solver.rounds.batches import BATCH, by_player, play, winnings
-from solver.rounds.effort import plan_for, read_effort
-from solver.rounds.estimates import new_mind
-from solver.rounds.inputs import REPLY_ROWS
-from solver.rounds.kernels import Array, Record, kernel
-from solver.rounds.lookups import compile_game
-from solver.rounds.network import AVERAGE, LATEST
-from solver.rounds.solutions import Solved, solved
-from solver.rounds.strategy import TEMPERATURE, Networks, Policy
-from solver.rounds.tables import declare_all, new_tables, seeds, take
-from solver.rounds.trainer import REPLY, SHARDS, improve, train, untrained
-from solver.rounds.turns import learn
+from solver.rounds.effort import Work
+from solver.rounds.known_tables import table_of
+from solver.rounds.playbooks import RoundsPlaybook
+from solver.rounds.solutions import Solved, share_of_pots, solved
+from solver.rounds.strategy import Networks
+from solver.rounds.tables import new_tables, seeds
+from solver.rounds.trainer import train
+from tests.rounds.test_subgames import before_the_last_cards, reply_gain
 
 SMALL_GAMES = (
     ("napalm", {"seats": 2, "rounds": "2-high", "legs_to_win": 1}),
@@ -41,7 +38,6 @@ SMALL_GAMES = (
     ("napalm", {"seats": 3, "rounds": "2-high,3-low", "ranks": "JQKA", "legs_to_win": 2}),
     ("guts-high-low", {"seats": 2, "rounds": "2-high-low,3-high-low", "ranks": "89TJQKA"}),
 )
-BEATEN_HANDS = 2000
 
 
 def table(game: str, **changes: object) -> RoundsRules:
@@ -50,143 +46,72 @@ def table(game: str, **changes: object) -> RoundsRules:
     return rules
 
 
+def said(low: float, share: float, high: float) -> str:
+    return f"{share:.2%} ({low:.2%} to {high:.2%})"
+
+
 def bound(game: str, seats: str) -> None:
     start = time.process_time()
     accuracy = solved(table(game, seats=seats)).accuracy
     low, high = accuracy.interval or (0, 0)
-    gain, spent = accuracy.exploitability, time.process_time() - start
-    print(f"{game}, {seats} seats: {gain:.2%} ({low:.2%} to {high:.2%}), {spent:.0f} CPU seconds")
+    most = "" if accuracy.upper_bound is None else f", at most {accuracy.upper_bound:.2%}"
+    print(f"{said(low, accuracy.exploitability, high)}{most}; {time.process_time() - start:.0f} s")
 
 
-def calibration() -> None:
+def calibrate(steps: str = "600", deals: str = "1200") -> None:
     for game, changes in SMALL_GAMES:
         rules = table(game, **changes)
-        gains = calibrate(rules, train(rules, plan_for(rules, read_effort())))
-        trained, exact = gains.trained.max(), gains.exact.max()
-        print(f"{game} {changes}: trained {trained:.3%}, exact {exact:.3%}", flush=True)
+        strategy = Networks(rules, train(rules, Work(int(steps), deals=4)).weights)
+        lower, upper = sampled_gains(strategy, int(deals))
+        most = f", upper {said(*upper)}" * (rules.seats == 2)
+        print(f"{game} {changes}: exact {exact_gain(strategy):.2%}, lower {said(*lower)}{most}")
 
 
-def beaten(path: str) -> None:
-    """Each search has a sixteenth of the usual deals, which can only make it likelier to err."""
-    strategy, calls, bot_calls = Solved.of(files.load_solution(path)).strategy, 0, 0.0
-    for known in beaten_hands(strategy.rules):
-        advice, call = search(strategy, known, size=16), known.before[0]
-        calls, bot_calls = calls + (advice.best == call), bot_calls + advice.chances[call]
-    print(f"of {BEATEN_HANDS:,} beaten hands, advice calls {calls}, and the bot {bot_calls:.2f}")
-
-
-def beaten_hands(rules: RoundsRules) -> Iterator[Knowledge]:
-    """Last rounds in which seat 0 has declared, and showed better a round before. Any score."""
-    rng, last, found = np.random.default_rng(0), len(rules.rounds) - 1, 0
-    shown, held = (each.cards for each in rules.schedule[-2:])
-    while found < BEATEN_HANDS:
-        cards, pot = tuple(rng.permutation(len(rules.deck)).tolist()), int(rng.integers(rules.pots))
-        hands = cards[:held], cards[held : held + shown]
-        ranker = rules.ranker(last, rules.schedule[last].ways[pot])
-        own, theirs = ranker.strength(np.array([holding(rules.deck, hand) for hand in hands]))
-        if own < theirs:
-            seat, found = int(rng.integers(1, rules.seats)), found + 1
-            legs = rng.integers(rules.legs_to_win, size=rules.seats).tolist() if rules.legs else ()
-            pots = [rules.first_pot / rules.pots * int(rng.integers(last + 1, 20))] * rules.pots
-            yield Knowledge(
-                hands[0], seat, (pot + 1, *[0] * (seat - 1)), pots, legs, {0: [hands[1]]}
-            )
-
-
-def match(path: str, games: str = "500000") -> None:
-    saved = Solved.of(files.load_solution(path))
-    new, old = solved(saved.rules).strategy.chances, saved.strategy.chances
-    print(f"solved among saved: {edge(saved.rules, new, old, int(games))}", flush=True)
-    if saved.rules.seats > 2:
-        print(f"saved among solved: {edge(saved.rules, old, new, int(games))}")
-
-
-def edge(rules: RoundsRules, one: Policy, rest: Policy, games: int) -> str:
-    """What `one` wins among `rest`. Each game's cards are played with it in every seat in turn."""
-    won, stakes = np.zeros((2, rules.seats, games))
-    for start in range(0, games, BATCH):
-        part = slice(start, min(start + BATCH, games))
+def match(new: str, old: str, games: str = "50000") -> None:
+    """As a share of the pot a deal. Each game's cards are played with the one bot in every seat."""
+    one, rest = (Solved.of(files.load_solution(path)).strategy for path in (new, old))
+    rules, count = one.rules, int(games)
+    won, pots = np.zeros((2, count))
+    for start in range(0, count, BATCH):
+        part = slice(start, min(start + BATCH, count))
         for hero in range(rules.seats):
             tables = new_tables(rules, seeds(part.stop - start, 8, start))
-            tables["hero"] = hero
-            lineup = by_player([one if player == hero else rest for player in range(rules.seats)])
+            lineup = by_player([(one if p == hero else rest).chances for p in range(rules.seats)])
             for places, live, _ in play(rules, tables, lineup):
                 if live["round"][0] == live["seat"][0] == 0:
-                    stakes[hero, start + places] += live["pots"].sum(axis=1)
-            won[hero, part] = winnings(rules, tables)[:, hero] - rules.first_pot / rules.seats
-    gain = won.sum() / stakes.sum()
-    residues = (won - gain * stakes).sum(axis=0)
-    return f"{gain:+.2%} ± {NORMAL_MARGIN * np.linalg.norm(residues) / stakes.sum():.2%}"
+                    pots[start + places] += live["pots"].sum(axis=1)
+            won[part] += winnings(rules, tables)[:, hero] - rules.first_pot / rules.seats
+    print(said(*share_of_pots(won, pots)))
 
 
-def reply(path: str, games: str = "500000") -> None:
-    """The solver's own course for a reply, with the saved strategy in the other seats."""
-    saved = Solved.of(files.load_solution(path))
-    rules, rest, rng = saved.rules, saved.strategy.chances, np.random.default_rng(0)
-    plan, networks = plan_for(rules, read_effort()), untrained(len(rules.rounds), REPLY_ROWS, rng)
-    weights, slopes = train(rules, plan).strategy, np.zeros_like(networks[:1])
-    hero = Networks(rules, weights, networks[LATEST])
-    for step in range(plan.reply):
-        player = step % rules.seats
-        tables = new_tables(rules, seeds(SHARDS * REPLY.tables, 9, step))
-        tables["hero"] = player
-        lineup = by_player([hero.chances if p == player else rest for p in range(rules.seats)])
-        for turns, found in tried_actions(hero, tables, lineup, rng):
-            mind = new_mind(TEMPERATURE)
-            learn_all(compile_game(rules), weights, networks[LATEST], mind, turns, found, slopes[0])
-        improve(networks, slopes, REPLY, step, plan.reply)
-    gain = edge(rules, Networks(rules, weights, networks[AVERAGE]).chances, rest, int(games))
-    own = np.mean(saved.details["reply_gains"])
-    print(f"over all seats this reply gains {gain}; the file's own reply gained {own:.2%}")
+def last_round(path: str, deals: str = "20") -> None:
+    book, rng = RoundsPlaybook(files.load_solution(path)), np.random.default_rng(0)
+    gains = [reply_gain(book, before_the_last_cards(book.rules, rng)) for _ in range(int(deals))]
+    print(f"{np.mean(gains):.3%} of the pot on average, and {max(gains):.3%} at most")
 
 
-def tried_actions(
-    hero: Networks, tables: Array, lineup: Policy, rng: np.random.Generator
-) -> Iterator[tuple[Array, Floats]]:
-    """The hero's close turns in whole games, and what each action won there, in pots."""
-    rules, player = hero.rules, int(tables["hero"][0])
-    for _, live, _ in play(rules, tables, lineup, max_deals=3):
-        if (live["seat"][0] + live["first"][0]) % rules.seats != player:
-            continue
-        values = (
-            np.sort(np.nan_to_num(hero.values(live), nan=-np.inf))
-            / live["pots"].sum(axis=1)[:, None]
-        )
-        behind = (values[:, -1] - values[:, -2]) / REPLY.close[-1]
-        turns = take(live, rng.random(len(live)) < REPLY.rarely + 1 / (1 + behind**2))
-        places, actions = np.nonzero(np.insert(turns["pots"], 0, 1, axis=1))
-        copies, found = take(turns, places), np.full((len(turns), 3), np.nan)
-        declare_all(compile_game(rules), copies, np.ascontiguousarray(actions))
-        for _ in play(rules, copies, lineup, max_deals=int(live["deals"][0]) + 1):
-            pass
-        won = hero.worth(copies)[:, player] - turns["cash"][places, player]
-        found[places, actions] = won / turns["pots"].sum(axis=1)[places]
-        yield turns, found
-
-
-@kernel
-def learn_all(
-    game: Record,
-    weights: Array,
-    reply: Array,
-    mind: Record,
-    turns: Array,
-    found: Array,
-    slopes: Array,
-) -> None:
-    for place, turn in enumerate(turns):
-        for action in range(3):
-            mind.found[action] = found[place, action]
-        learn(game, weights, reply, mind, turn, 1.0, slopes)
+def page(path: str, decisions: str = "300") -> None:
+    """At turns of good play, by the advice's values. Only those where the two part need them."""
+    book, rng = RoundsPlaybook(files.load_solution(path)), np.random.default_rng(0)
+    rules, guide, costs = book.rules, guide_of(book.solution), list[float]()
+    while len(costs) < int(decisions):
+        game = SeededGame(rules, 0, len(costs))
+        while game.table.turn != OVER:
+            view = game.table.view(game.table.turn)
+            known, chances = read_view(rules, view), book.chances(view)
+            action, cost = int(guide.policy(table_of(rules, known)).argmax()), 0.0
+            if action != view.legal[chances.argmax()]:
+                advice = search(book.strategy, known, size=16)
+                cost = (advice.values[advice.best] - advice.values[action]) / view.pot
+            costs.append(cost)
+            game.act(rng.choice(view.legal, p=chances))
+    print(f"{np.mean(costs):.2%} ± {margin_of_mean(np.array(costs)):.2%} of the pot a decision")
 
 
 if __name__ == "__main__":
     checks = {
-        "bound": bound,
-        "calibrate": calibration,
-        "beaten": beaten,
-        "match": match,
-        "reply": reply,
+        each.__name__.replace("_", "-"): each
+        for each in (bound, calibrate, match, last_round, page)
     }
     if len(sys.argv) < 2 or sys.argv[1] not in checks:
         sys.exit(__doc__)

@@ -20,7 +20,7 @@ from solver.rounds import mistaken_policy
 from solver.rounds.kernels import Array
 from solver.rounds.lookups import compile_game, legs_in_play
 from solver.rounds.solutions import Solved
-from solver.rounds.tables import new_tables, seeds
+from solver.rounds.tables import MAX_DEALS, new_tables, seeds
 from solver.rounds.turns import Turns, survey, turns_at
 
 MOST_COUNTED = 2  # more declarers than this count as this many
@@ -30,8 +30,8 @@ ANSWERS = ("None seen", "I beat them all", "One beats mine")
 POT_EDGES, CAPPED_EDGES = (2.5, 6), (1.5, 3, 6)  # in first pots, and in largest matches
 GAINS = np.arange(12) / 10  # in pots: with two ways to declare, a threshold for each such gain
 BORROWED = 30  # turns that a spot takes from the one above it
-SLIPS = 0.05  # of the declarations in the sample, so that it reaches every spot
-BATCH = 4000  # deals
+SLIPS = 0.02  # of the declarations in the sample, so that it reaches every spot
+BATCH = 3000  # tables
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Guide:
         passed = np.zeros((len(self.rules.actions), len(turns.hands)), int)
         for pot in range(self.rules.pots):
             least = self.thresholds[turns.round, pot, *facts(self.rules, turns, pot).values()]
-            passed[1 + pot] = (least.T <= turns.hands[:, pot]).sum(0) * (turns.pots[:, pot] > 0)
+            passed[1 + pot] = (turns.hands[:, pot] >= least.T).sum(0) * (turns.pots[:, pot] > 0)
         return np.asarray(passed.argmax(axis=0))
 
     def policy(self, tables: Array) -> Floats:
@@ -74,7 +74,10 @@ class Guide:
 
 def guide_of(solution: Solution) -> Guide:
     solved = Solved.of(solution)
-    rules, sample = solved.rules, list(_sample(solved))
+    rules, sample = (
+        solved.rules,
+        list(sample_turns(solved, solved.rules.first_pot, whole_games=False)),
+    )
     gains = GAINS if rules.pots > 1 else GAINS[:1]
     shape = len(rules.rounds), rules.pots, *fact_sizes(rules).values(), len(gains)
     thresholds = np.zeros(shape, int)
@@ -135,18 +138,19 @@ def held_hands(rules: RoundsRules, round_: int, pot: int) -> Ints:
     return np.unique(name_places(strengths, rules.schedule[round_].ways[pot]))
 
 
-def _sample(solved: Solved) -> Iterator[Turns]:
-    """Single deals, half of them first ones, and the rest at any pot and score."""
+def sample_turns(solved: Solved, pot: float, whole_games: bool) -> Iterator[Turns]:
+    """Of whole games; or of single deals, half of which are at any other pot and score."""
     rules, strategy, rng = solved.rules, solved.strategy.blueprint, np.random.default_rng(0)
-    growth, turns = 2 * pot_edges(rules)[-1] / rules.first_pot, 0
-    while turns < 2 * solved.surveyed_turns():
-        tables = new_tables(rules, seeds(BATCH, 8, turns))
-        later = tables[BATCH // 2 :]
-        later["pots"] *= growth ** rng.random((len(later), 1))
-        later["legs"] = rng.random(later["legs"].shape) ** 2 * legs_in_play(rules)
-        for each in survey(strategy, tables, 1, mistaken_policy(strategy.chances, SLIPS)):
-            turns += len(each.hands)
-            yield each
+    policy, growth = mistaken_policy(strategy.chances, SLIPS), 2 * pot_edges(rules)[-1] / pot
+    count = 0
+    while count < 2 * solved.surveyed_turns():
+        tables = new_tables(rules, seeds(BATCH, 8, count), pot)
+        others = tables[: 0 if whole_games else BATCH // 2]
+        others["pots"] *= growth ** rng.random((len(others), 1))
+        others["legs"] = rng.random(others["legs"].shape) ** 2 * legs_in_play(rules)
+        for turns in survey(strategy, tables, MAX_DEALS if whole_games else 1, policy):
+            count += len(turns.hands)
+            yield turns
 
 
 def _tally(rules: RoundsRules, sample: Sequence[Turns], pot: int) -> Floats:

@@ -11,7 +11,7 @@ from solver.results.solution import Solution
 from solver.rounds.solutions import Solved
 from solver.rounds.spots import common_spots
 from solver.rounds.tables import new_tables, seeds
-from solver.rounds.turns import Turns, self_play
+from solver.rounds.turns import Turns, survey
 
 RARER = 20  # spots this many times rarer than a solution's are listed: most deals lead elsewhere
 
@@ -24,7 +24,7 @@ def at_standing_score(solution: Solution, pot: float, score: tuple[int, ...]) ->
     tables = new_tables(rules, seeds(deals, 8), pot)
     if score:
         tables["legs"][:, : rules.seats] = _scores_at_the_deal(score, len(rules.rounds), deals)
-    played = _at_score(self_play(solved.strategy, tables, deals=1), score)
+    played = _at_score(survey(solved.strategy.blueprint, tables, deals=1), score)
     alike = rules.declare == "together" and len(set(score)) <= 1
     spots = common_spots(rules, played, ceil(deals / RARER), alike)
     return replace(solution, pot=pot, score=score, spots=spots, seat_values=())
@@ -44,7 +44,7 @@ def _scores_at_the_deal(score: tuple[int, ...], rounds: int, deals: int) -> Ints
 def _at_score(played: Iterator[Turns], score: tuple[int, ...]) -> Iterator[Turns]:
     """As on the card, only the turns of players who have seen no rival's cards count."""
     for turns in played:
-        kept = (turns.legs == (score or 0)).all(axis=1) & ~turns.met
+        kept = (turns.legs == (score or 0)).all(axis=1) & ~turns.shown.any(axis=(1, 2))
         if kept.any():
             round_, seat, *by_table = turns
             yield Turns(round_, seat, *(np.asarray(figures)[kept] for figures in by_table))

@@ -6,30 +6,32 @@ from typing import Self
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Bools, Floats
 from games.cards import RANK_WORDS
 from games.errors import InputError
 from games.rounds import RoundsRules
 from games.rounds.knowledge import read_view
 from games.rounds.words import hand_names
 from games.table import OUT, View
-from solver.charts.cards.card import Card
+from solver.charts.cards.card import Card, Start
 from solver.charts.cards.fitting import Case, fit
 from solver.charts.cards.rounds_layout import Entry, fullest_layout
+from solver.charts.guide import sample_turns
 from solver.charts.words import money
 from solver.families import solve
-from solver.results.chart import Record
+from solver.results.chart import Cell, Record
 from solver.results.solution import margin_of_mean
 from solver.results.threshold import SLIP, Ladder
 from solver.rounds import Policy, play_games
 from solver.rounds.kernels import Array
 from solver.rounds.known_tables import table_of
 from solver.rounds.solutions import Solved
-from solver.rounds.tables import MAX_DEALS, new_tables, seeds
-from solver.rounds.turns import Turns, survey, turns_at
+from solver.rounds.tables import MAX_DEALS
+from solver.rounds.turns import Turns, turns_at
 
-GAMES, SEED = 20_000, 1  # to fit the card to, and in each batch that measures it
-MOST_GAMES = 10 * GAMES  # to measure it on, if its cost is still unclear
+GAMES, SEED = 10_000, 1  # in each batch that measures the card
+MOST_GAMES = 20 * GAMES  # to measure it on, if its cost is still unclear
+RARE = 0.003  # of a cell's turns
 LEAST_TURNS = 50  # behind a cell; one with fewer also counts the turns of its like in other panels
 
 
@@ -49,8 +51,8 @@ class RoundsCard(Card):
         self.start = solution = solve(rules, *pots)
         self.rules, self.pot, self.accuracy = rules, solution.pot, solution.accuracy
         self.title = "Weakest hand that " + ("goes in" if rules.pots == 1 else "declares")
-        strategy = Solved.of(solution).strategy.blueprint
-        turns = list(survey(strategy, new_tables(rules, seeds(GAMES, 7), self.pot)))
+        solved = Solved.of(solution)
+        turns = list(sample_turns(solved, self.pot, whole_games=True))
         self.layout = fullest_layout(rules, turns)
         self.thresholds = np.full(self.layout.shape, np.iinfo(np.int32).max)
         rows = [[self.layout.entries(each, pot) for each in turns] for pot in range(rules.pots)]
@@ -63,7 +65,7 @@ class RoundsCard(Card):
             for case in cases[pot]:
                 place = self.layout.place(case.facts)
                 (self.thresholds[case.facts],) = self.fit.thresholds[place].rungs
-        self.losses = self._play_against(strategy.chances)
+        self.losses = self._play_against(solved.strategy.blueprint.chances)
         self.costs = {None: max(float(self.losses.mean()), 0) / self.pot}
 
     @classmethod
@@ -80,6 +82,17 @@ class RoundsCard(Card):
     def chances(self, view: View) -> Floats:
         table = table_of(self.rules, read_view(self.rules, view))
         return np.asarray(self.policy(table)[0, list(view.legal)])
+
+    def starts(self) -> list[Start]:
+        return [Start(None, self.pot, self.cost, self.pot)]
+
+    def cells(self) -> list[Cell]:
+        """A row that lacks the first round has a blank there, to keep the columns in order."""
+        first, rows = self.layout.round_name(0), dict[tuple[str, str], list[Cell]]()
+        for cell in super().cells():
+            blank = [Cell(cell.panel, cell.row, first, "")] * (cell.column != first)
+            rows.setdefault((cell.panel, cell.row), blank).append(cell)
+        return [cell for row in rows.values() for cell in row]
 
     def notes(self, cards: Sequence[Self]) -> list[str]:
         key = "Go in with the hand shown or any better one."
@@ -132,6 +145,7 @@ class RoundsCard(Card):
                     held, *sums = next(enough, alike[-1]).T
                     record = partial(self._record, entry, own) if own.any() else None
                     go_in, gain = sums / np.maximum(held, SLIP)
+                    held = held * _common(held)
                     yield Case(entry, None, [ladder], held, go_in, gain, record)
 
     def _figures(self, turns: Turns, pot: int, alone: bool) -> Floats:
@@ -188,6 +202,12 @@ class RoundsCard(Card):
 
 
 CARD = RoundsCard
+
+
+def _common(held: Floats) -> Bools:
+    """By hand: all but the rarest at either end, whose few turns would make an odd threshold."""
+    rare = RARE * held.sum()
+    return np.asarray((held.cumsum() >= rare) & (held[::-1].cumsum()[::-1] >= rare))
 
 
 def _short(name: str) -> str:

@@ -15,8 +15,12 @@ from solver.charts.guide import BEHIND, facts
 from solver.charts.words import ordinal
 from solver.rounds.turns import Turns
 
-DEALER_ALONE, ONE_IN, DEALER_ONE_IN, MORE_IN, ANY_IN = range(-5, 0)  # the turns after the openers'
-TURNS = ("dealer, none in", "one in", "dealer, one in", "more in", "anyone in")
+# The rows that follow those of the seats before the dealer, with nobody in.
+NONE_IN, DEALER_CHOOSES, DEALER_ALONE, ONE_IN, DEALER_ONE_IN, MORE_IN, ANY_IN = range(-7, 0)
+TURNS = (
+    *("none in", "dealer, both pots free", "dealer, none in"),
+    *("one in", "dealer, one in", "more in", "anyone in"),
+)
 UNSAID, FAR = 0, 3  # of the legs that someone needs: any number, and this many or more
 
 
@@ -41,11 +45,13 @@ class RoundsLayout:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return len(self.rules.rounds), self.rules.pots, FAR + 1, self.openers + 5, FAR + 1, 2
+        turns = self.openers + len(TURNS)
+        return len(self.rules.rounds), self.rules.pots, FAR + 1, turns, FAR + 1, 2
 
     @property
     def key(self) -> str:
-        key = "'Beaten' is by cards that someone who is in, or yet to speak, has shown you."
+        key = "Use the last row that fits. "
+        key += "'Beaten' is by cards that someone who is in, or yet to speak, has shown you."
         return key + " 'Needs' is the fewest legs that one of them lacks." * bool(self.rules.legs)
 
     @property
@@ -56,19 +62,26 @@ class RoundsLayout:
     def entries(self, turns: Turns, pot: int) -> Entry:
         rules, known = self.rules, facts(self.rules, turns, pot)
         facing, dealer = known["same"] > 0, known["seat"] == rules.seats - 1
-        opening = np.where(dealer, DEALER_ALONE, known["seat"] * self.openers // (rules.seats - 1))
-        against = np.where(known["same"] > 1, MORE_IN, np.where(dealer, DEALER_ONE_IN, ONE_IN))
-        turn, beaten = np.where(facing, against, opening), known["shown"] == BEHIND
-        state, need = self._race(known, facing)
-        if self.by_other_pot:
-            state = (known["other"] + known["closed"] > 0) * 1
-        if not self.by_shown_cards:
-            beaten &= facing
-            turn, need = np.where(beaten, ANY_IN, turn), need * ~beaten
-        matters = turn != DEALER_ALONE
-        return Entry(
-            turns.round, pot, state, turn % self.shape[3], need * matters, beaten * matters * 1
+        other_free = (known["other"] + known["closed"] == 0) & (rules.pots > 1)
+        beaten = (known["shown"] == BEHIND) & (facing | ~dealer)
+        in_one_row = beaten & (facing | rules.together) & (not self.by_shown_cards)
+        beaten &= in_one_row | self.by_shown_cards
+        rows = [
+            (in_one_row, ANY_IN),
+            (known["same"] > 1, MORE_IN),
+            (facing & dealer, DEALER_ONE_IN),
+            (facing, ONE_IN),
+            (dealer & other_free, DEALER_CHOOSES),
+            (dealer, DEALER_ALONE),
+            (beaten & (self.openers > 1), NONE_IN),
+        ]
+        turn = np.select(
+            *zip(*rows, strict=True), known["seat"] * self.openers // (rules.seats - 1)
         )
+        state, need = self._race(known, facing)
+        state = ~other_free * 1 if self.by_other_pot else state
+        need = np.where(in_one_row | (dealer & ~facing), UNSAID, need)
+        return Entry(turns.round, pot, state, turn % self.shape[3], need, beaten * 1)
 
     def _race(self, known: dict[str, Ints], facing: Ints) -> tuple[Ints, Ints]:
         """`state` and `need`. Declaring in turn has less room, and tells only the closest races."""
@@ -83,25 +96,30 @@ class RoundsLayout:
         return np.where(own == 1, 1, UNSAID), np.where(told, need, UNSAID)
 
     def can_happen(self, entry: Entry) -> bool:
-        """Whether its row is on the card, and any cards can have been shown by its round."""
-        listed = any(entry._replace(round=each) in self.seen for each in range(self.shape[0]))
-        return listed and not (entry.beaten and not entry.round)
+        """A row that was seen in any round is filled in for all but the first, which sees most."""
+        rounds = range(self.shape[0] if entry.round else 1)
+        return any(entry._replace(round=each) in self.seen for each in rounds)
 
     def place(self, entry: Entry) -> Place:
-        need = f"one needs {entry.need}" if entry.need < FAR else f"all need {FAR}"
-        need = need + "+" * (entry.need == FAR < self.rules.legs_to_win) if entry.need else ""
-        words = self._turn_name(entry.turn), need, "beaten" * entry.beaten
-        return Place(
-            Label(
-                (entry.pot, -(entry.state or FAR) if self.rules.legs else entry.state),
-                self._state_name(entry),
-            ),
-            Label(
-                (entry.turn, -(entry.need or FAR), entry.beaten),
-                ", ".join(filter(None, words)) or "Hand",
-            ),
-            Label((entry.round,), round_name(self.rules, entry.round)),
+        rules, need = self.rules, ""
+        if entry.need:
+            more = "+" * (rules.legs_to_win > FAR)
+            need = f"one needs {entry.need}" if entry.need < FAR else f"all need {FAR}{more}"
+        words = ", ".join(
+            filter(None, (self._turn_name(entry.turn), need, "beaten" * entry.beaten))
         )
+        state_order = -(entry.state or FAR) if rules.legs else entry.state
+        panel = Label((entry.pot, state_order), self._state_name(entry))
+        row = Label((entry.turn, entry.beaten, -(entry.need or FAR + 1)), words or "any spot")
+        return Place(panel, row, Label((entry.round,), self.round_name(entry.round)))
+
+    def round_name(self, round_: int) -> str:
+        """Brief enough for all the rounds to fit a line."""
+        cards, ways, wild = self.rules.schedule[round_]
+        same_way = len({each.ways for each in self.rules.schedule}) == 1 and "high" in ways
+        if wild and same_way:
+            return f"{cards} cards, {wild}s wild"
+        return round_name(self.rules, round_)
 
     def _state_name(self, entry: Entry) -> str:
         if self.rules.pots > 1:
@@ -117,6 +135,8 @@ class RoundsLayout:
     def _turn_name(self, turn: int) -> str:
         if self.rules.together:
             return ""
+        if turn == DEALER_ALONE % self.shape[3] and self.rules.pots > 1:
+            return "dealer, one pot free"
         if turn >= self.openers:
             return TURNS[turn - self.openers]
         early = self.rules.seats - 1
@@ -127,8 +147,8 @@ class RoundsLayout:
 def fullest_layout(rules: RoundsRules, sample: Sequence[Turns]) -> RoundsLayout:
     """The one with most distinctions that has room for all the `sample`, or else the plainest."""
     most = 1 if rules.together else min(rules.seats - 1, 3)
-    choices = [(most, True, True)] * (rules.pots > 1) + [(most, False, True), (most, False, False)]
-    for choice in [*choices, (min(most, 2), False, False)]:
+    choices = [(most, True, True)] * (rules.pots > 1) + [(most, False, True)] * (not rules.together)
+    for choice in [*choices, (most, False, False), (min(most, 2), False, False)]:
         layout = RoundsLayout(rules, *choice)
         seen = np.zeros(layout.shape, bool)
         for turns in sample:
