@@ -1,10 +1,10 @@
-"""Measure the solver of the games of rounds.
+"""Measure the solver of the games of rounds, with `python -m scripts.check_rounds` and one of:
 
-scripts/check_rounds.py bound GAME SEATS    the bounds on what other play gains
-scripts/check_rounds.py calibrate           those bounds beside an exact reply, in small games
-scripts/check_rounds.py match NEW OLD       what one saved solution's bot wins among the other's
-scripts/check_rounds.py last-round FILE     an exact reply to the last round after a showdown
-scripts/check_rounds.py page FILE           what following the page costs against the advice
+bound GAME SEATS    the bounds on what other play gains
+calibrate           those bounds beside an exact reply, in small games
+match NEW OLD       what one saved solution's bot wins among the other's
+last-round FILE     an exact reply to the last round after a showdown
+page FILE           what following the page costs against the advice
 """
 
 import sys
@@ -18,6 +18,7 @@ from games.rounds import RoundsRules
 from games.rounds.knowledge import read_view
 from games.table import OVER
 from scripts.exact_reply import exact_gain, sampled_gains
+from scripts.last_round_reply import before_the_last_cards, reply_gain
 from solver import files
 from solver.charts.guide import guide_of
 from solver.results.solution import margin_of_mean
@@ -30,7 +31,6 @@ from solver.rounds.solutions import Solved, share_of_pots, solved
 from solver.rounds.strategy import Networks
 from solver.rounds.tables import new_tables, seeds
 from solver.rounds.trainer import train
-from tests.rounds.test_subgames import before_the_last_cards, reply_gain
 
 SMALL_GAMES = (
     ("napalm", {"seats": 2, "rounds": "2-high", "legs_to_win": 1}),

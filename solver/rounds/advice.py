@@ -7,12 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Bools, Floats
+from games.rounds import RoundsRules
 from games.rounds.knowledge import Knowledge
 from solver.rounds.batches import play_out, winnings
 from solver.rounds.kernels import Array
 from solver.rounds.known_tables import possible_tables
 from solver.rounds.strategy import RoundsStrategy
 from solver.rounds.tables import legal_actions, take
+from solver.rounds.turns import turns_at
 from solver.rounds.unseen_cards import Redeal, each_action
 
 ISLANDS = 8  # in a wave
@@ -23,7 +25,6 @@ USUAL_TURNS = 900_000  # no more waves are started once this many have been play
 MOST_WAVES = 16
 CLEAR = 4  # nor once the best action leads by this many margins
 SELDOM = 0.02  # an action that the strategy takes less often than this is not advised
-ALWAYS = 0.99  # nor is one that another beats on this share of the deals
 UNSETTLED = 0.1  # a spread of its chances, over the histories that fit, that makes them matter
 
 
@@ -50,15 +51,25 @@ class Advice(NamedTuple):
 def search(strategy: RoundsStrategy, known: Knowledge, size: int = ISLAND_SIZE) -> Advice:
     """Everyone, the player included, follows the strategy afterwards. `size` is an island's."""
     seen, fits = possible_tables(strategy.rules, known)
+    hopeless = _seen_to_lose(strategy.rules, seen)
     waves: list[tuple[Floats, int]] = []
     with ThreadPoolExecutor(min(WAVES, os.cpu_count() or 1)) as pool:
         while True:
             numbers = range(len(waves), len(waves) + WAVES)
             waves += pool.map(lambda number: _wave(strategy, seen, fits, size, number), numbers)
-            advice = _advice(np.vstack([islands for islands, _ in waves]), size)
+            advice = _advice(np.vstack([islands for islands, _ in waves]), hopeless, size)
             spent = sum(played for _, played in waves) >= USUAL_TURNS or len(waves) >= MOST_WAVES
             if spent or advice.lead > CLEAR * advice.lead_margin:
                 return advice
+
+
+def _seen_to_lose(rules: RoundsRules, seen: Array) -> Bools:
+    """By action: whether someone who has declared that way showed better cards."""
+    turn = turns_at(rules, seen)
+    better = turn.shown[0, :, : turn.before.shape[1]] > turn.strengths[0, :, None]
+    return np.array(
+        [False, *(each[turn.before[0] == 1 + p].any() for p, each in enumerate(better))]
+    )
 
 
 def _wave(
@@ -73,20 +84,19 @@ def _wave(
     copies, won = each_action(strategy, tables, legal), np.full(legal.shape, np.nan)
     turns = play_out(rules, copies, strategy.blueprint.chances)
     won[legal], chances = winnings(rules, copies)[:, seat], strategy.chances(tables)
-    beats_it = won > won[range(len(won)), chances.argmax(axis=1), None] + 1e-9
-    figures = np.stack([won, strategy.values(tables), chances, chances**2, beats_it], axis=1)
+    figures = np.stack([won, strategy.values(tables), chances, chances**2], axis=1)
     turns += len(dealt) * (now * rules.seats + seat)
-    return figures.reshape(ISLANDS, size, 5, -1).mean(axis=1), turns
+    return figures.reshape(ISLANDS, size, 4, -1).mean(axis=1), turns
 
 
-def _advice(islands: Floats, size: int) -> Advice:
+def _advice(islands: Floats, hopeless: Bools, size: int) -> Advice:
     from scipy.special import stdtrit
 
-    played, estimates, chances, squares, beats_it = islands.mean(axis=0)
+    played, estimates, chances, squares = islands.mean(axis=0)
     unsettled = bool((squares - chances**2).max() > UNSETTLED**2)
     play = np.eye(len(chances))[np.nanargmax(estimates)] if unsettled else chances
-    if beats_it.max() > ALWAYS:  # a blunder, such as a call with a hand that is seen to be beaten
-        play = np.eye(len(chances))[np.nanargmax(played)]
+    if play @ hopeless >= SELDOM and not hopeless[np.nanargmax(played)]:
+        play = np.eye(len(chances))[np.nanargmax(played)]  # the strategy errs, whoever it plays
     play = play * (play >= SELDOM) / play[play >= SELDOM].sum()
 
     # An action that beats the strategy's play, when played out, does so by the errors of the

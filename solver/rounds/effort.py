@@ -8,7 +8,8 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 
 MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
-SELF_PLAY_STEPS, MEASURED_DEALS = 6400, 1200  # for one pot at four seats, and the usual effort
+STEPS = {2: 9700, 3: 6400, 4: 5200, 5: 5000, 6: 5000, 7: 5000}  # by seats, at the usual effort
+MEASURED_DEALS = 1200
 LEAST_DEALS = 8
 
 
@@ -34,7 +35,6 @@ def read_effort(effort: float | None = None) -> float:
 
 def work_for(rules: RoundsRules, effort: float) -> Work:
     """Steps are slower at a larger table, and for two pots. Declaring together is soon learnt."""
-    share, size = effort / USUAL_EFFORT, rules.seats / 4
-    steps = SELF_PLAY_STEPS / rules.pots / (1 + rules.together) / size ** (0.6 if size < 1 else 0.3)
+    share, steps = effort / USUAL_EFFORT, STEPS[rules.seats] / rules.pots / (1 + rules.together)
     deals = MEASURED_DEALS / (rules.pots if rules.seats == 2 else 1)
     return Work(math.ceil(share * steps), max(math.ceil(share * deals), LEAST_DEALS))

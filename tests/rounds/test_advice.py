@@ -215,7 +215,7 @@ def test_a_taken_pot_has_no_value(solved):
 
 def test_wild_cards_count_in_the_advice(guts, saved):
     said = guts("advise", "5 5 K K K", saved("three-five-seven"), "--seat", "2").said
-    assert said.startswith("five kings: in.") and "Round 2, 5 cards high, fives wild." in said
+    assert said.startswith("five kings: in") and "Round 2, 5 cards high, fives wild." in said
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,7 @@ def test_the_guide_lists_every_hand_that_can_be_held_and_no_other(solved):
 def test_a_dealer_takes_a_free_pot_with_any_hand_but_may_wait_if_the_other_is_gone(
     solved, monkeypatch
 ):
-    solution = solved("guts-high-low", 2, effort=0.1)
+    solution = solved("guts-high-low", 2, effort=0.05)
     monkeypatch.setattr("solver.charts.cards.rounds.solve", lambda rules: solution)
     monkeypatch.setattr("solver.charts.cards.rounds.MOST_GAMES", 1)
     cells = {

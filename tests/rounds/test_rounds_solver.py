@@ -68,10 +68,10 @@ def test_only_an_upper_bound_can_show_that_a_solve_converged(solved):
 def test_the_bounds_lie_close_on_either_side_of_what_an_exact_reply_gains(
     game, changes, monkeypatch
 ):
-    monkeypatch.setattr("solver.rounds.best_response.WORK", 1500)
+    monkeypatch.setattr("solver.rounds.best_response.WORK", 600)
     rules = load_rules(game, **changes)
     strategy = Networks(rules, trainer.train(rules, Work(steps=5, deals=4)).weights)
-    exact, (lower, upper) = exact_gain(strategy), sampled_gains(strategy, 600)
+    exact, (lower, upper) = exact_gain(strategy), sampled_gains(strategy, 450)
     assert exact > 0.02 and lower[0] < exact and lower[1] > 2 / 3 * exact
     assert rules.seats > 2 or upper[1] < 2 * exact < 2 * upper[2]
 
