@@ -115,4 +115,4 @@ if __name__ == "__main__":
     }
     if len(sys.argv) < 2 or sys.argv[1] not in checks:
         sys.exit(__doc__)
-    checks[sys.argv[1]](*sys.argv[2:])  # type: ignore[operator]
+    checks[sys.argv[1]](*sys.argv[2:])

@@ -117,4 +117,4 @@ class Response:
             won[tried] = self.strategy.finish(each_action(self.strategy, dealt, tried), self.hero)
             worth[places] += np.add.reduceat(won, sizes[places].cumsum() - sizes[places])
         worth /= np.maximum(sizes, 1)[:, None]
-        return worth - np.nansum(chances * worth, axis=1, keepdims=True)
+        return np.asarray(worth - np.nansum(chances * worth, axis=1, keepdims=True))

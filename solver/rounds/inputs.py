@@ -54,8 +54,8 @@ FACE_UP = _rows(MAX_POTS, 2, 3 + 5 * CURVE)
 class Outline(NamedTuple):
     """Some cards that are yet to be filled out at random, as they rank for one pot and round."""
 
-    pattern: int
-    least: int  # the lowest level that they can have
+    pattern: np.int64
+    least: np.int64  # the lowest level that they can have
     flush: float  # their chance of one
 
 
@@ -151,7 +151,7 @@ def _kind_of_turn(game: Record, table: Record) -> int:
 def _read_hand(game: Record, table: Record, pot: int, work: Record) -> None:
     seat, now = table.seat, table.round
     level, any_flush = table.levels[now, pot, seat], game.flushes[now, pot, 0, 0]
-    stranger = _chance(game, now, pot, level, Outline(0, 0, any_flush))
+    stranger = _chance(game, now, pot, level, Outline(np.int64(0), np.int64(0), any_flush))
     contest = 2 * pot + (table.pots[1 - pot] == 0)
     against_waiting, against_in, declarers = 1.0, 1.0, 0
     for other in range(game.seats):
@@ -202,7 +202,7 @@ def _read_rival(
         feed(work, first + 1, 4 * ahead - 2)
     _feed_curve(work, first + 2, _head_to_head(game, now, pot, own, rivals))
     _feed_curve(work, first + 2 + CURVE, chance)
-    return chance
+    return float(chance)
 
 
 @inlined
@@ -255,7 +255,8 @@ def _later(
 ) -> float:
     """`_head_to_head`, for the seat's cards of round `own` and the other's of round `theirs`."""
     cards = _outline(game, table, now, pot, own, seat)
-    return _head_to_head(game, now, pot, cards, _outline(game, table, now, pot, theirs, other))
+    rivals = _outline(game, table, now, pot, theirs, other)
+    return float(_head_to_head(game, now, pot, cards, rivals))
 
 
 @inlined

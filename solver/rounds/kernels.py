@@ -21,8 +21,9 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "re
 _COMPILED = "kernels lookups tables inputs network estimates self_play matrix_game"
 _SOURCES = b"".join(Path(__file__).with_stem(name).read_bytes() for name in _COMPILED.split())
 
-inner: Any = register_jitable(**_OPTIONS)  # a function that only kernels call
-inlined: Any = register_jitable(forceinline=True, **_OPTIONS)  # one that is shorter than a call
+# For functions that only kernels call, and those of them that are shorter than a call.
+inner: Callable[[Callable[..., Any]], Any] = register_jitable(**_OPTIONS)
+inlined: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **_OPTIONS)
 
 
 def kernel(function: Callable[..., None]) -> Callable[..., None]:

@@ -85,7 +85,7 @@ def _new_places(rules: RoundsRules, now: int) -> range:
     return range(rules.schedule[now - 1].cards, rules.schedule[now].cards)
 
 
-def _draws(rules: RoundsRules, table: Array) -> tuple[Ints, Ints, Array]:
+def _draws(rules: RoundsRules, table: Array) -> tuple[Array, Ints, Array]:
     """The `classes`, an example of each, and the chance that two are dealt together."""
     now, deck = table["round"][0], rules.deck
     places = _new_places(rules, now)

@@ -72,7 +72,7 @@ class Redeal:
                 allowed = legal_actions(rules, self.tables)
             else:
                 allowed = self.tables["declared"][:, round_, seat, None] == range(actions)
-            chances = allowed * 1.0
+            chances = allowed.astype(float)
             if seat != self.hero or self.fits:
                 chances *= self.strategy.chances(self.tables) + self.tremble
                 kept = self._redraw(chances.sum(axis=1))

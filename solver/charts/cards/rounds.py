@@ -124,7 +124,7 @@ class RoundsCard(Card):
         return np.array([~goes_low, goes_low][: self.rules.pots])
 
     def _last_to_declare(self, turns: Turns) -> bool:
-        return turns.before.shape[1] == self.rules.seats - 1
+        return turns.seat == self.rules.seats - 1 and not self.rules.together
 
     def _cases(
         self, sample: Sequence[Turns], entries: Sequence[Entry], pot: int, alone: bool

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.arrays import Ints
+from games.arrays import Bools, Ints
 from games.cards import counted
 from games.rounds import RoundsRules
 from games.rounds.words import round_name
@@ -75,15 +75,14 @@ class RoundsLayout:
             (dealer, DEALER_ALONE),
             (beaten & (self.openers > 1), NONE_IN),
         ]
-        turn = np.select(
-            *zip(*rows, strict=True), known["seat"] * self.openers // (rules.seats - 1)
-        )
+        opener = known["seat"] * self.openers // (rules.seats - 1)
+        turn = np.select([fits for fits, _ in rows], [row for _, row in rows], opener)
         state, need = self._race(known, facing)
         state = ~other_free * 1 if self.by_other_pot else state
         need = np.where(in_one_row | (dealer & ~facing), UNSAID, need)
         return Entry(turns.round, pot, state, turn % self.shape[3], need, beaten * 1)
 
-    def _race(self, known: dict[str, Ints], facing: Ints) -> tuple[Ints, Ints]:
+    def _race(self, known: dict[str, Ints], facing: Bools) -> tuple[Ints, Ints]:
         """`state` and `need`. Declaring in turn has less room, and tells only the closest races."""
         rules = self.rules
         rivals = np.where(facing, known["rival_in_legs"], known["rival_legs"])

@@ -1,0 +1,1 @@
+"""Benchmarks, and checks that take too long for the tests."""
