@@ -20,6 +20,8 @@ from solver.results.solution import Solution
 MOST_LINES = 7
 WORTH_A_LINE = 5e-5  # of the pot, to the average seat
 _SELDOM = 1e-3  # a hand that never goes in counts for this much of its chance, in choosing lines
+_PASSES = 4
+_SETS = {"quads": 4, "two pair": 4, "trips": 3, "a pair": 2}  # the cards in each
 
 Named = tuple[str, Bools, Bools]  # words, the hands that fit them, and the cards [hand, card] kept
 
@@ -61,11 +63,18 @@ def keep_list(every: tuple[Keeps, ...]) -> KeepList:
         line, place = np.argwhere(by_place >= by_place.max() - WORTH_A_LINE / 4)[0]
         return [*lines[:place], line, *lines[place:]] if by_place.max() > WORTH_A_LINE else lines
 
-    lines: list[int] = []
-    for _ in range(MOST_LINES):
-        lines = with_another(lines)
-        for old in lines.copy():
-            lines = with_another([line for line in lines if line != old]) if old in lines else lines
+    def improved(lines: list[int]) -> list[int]:
+        for _ in range(_PASSES):
+            lines = with_another(lines) if len(lines) < MOST_LINES else lines
+            for old in lines.copy():
+                lines = with_another([line for line in lines if line != old])
+        return lines[:MOST_LINES]
+
+    # No one line may help by itself, so the search starts from whole lists.
+    sets = [line for line, said in enumerate(words) if said.split(" and ")[0] in _SETS]
+    starts = [[*sets, last] for last in np.flatnonzero(holds.all(axis=1)).tolist()[: rules.cards]]
+    tried = [improved(start) for start in ([], *starts)]
+    lines = min(tried, key=lambda t: losses[thrown(t), each].sum() + WORTH_A_LINE * len(t))
     rest = ["everything"] * (not holds[lines].any(axis=0).all())
     return KeepList(
         (*(words[line] for line in lines), *rest), Keeps.fixed(rules, thrown(lines)[None])
@@ -134,7 +143,7 @@ def _candidates(rules: DropRules) -> tuple[list[str], Bools, Ints]:
 
 
 def _sets(rules: DropRules, cards: Ints, wild: Bools) -> Iterator[Named]:
-    """Each kind of set, alone or with the highest other cards. A larger set holds a smaller."""
+    """Each kind of set, with other cards if fewer may not be kept. A larger set holds a smaller."""
     ranks = cards // rules.suits
     alike = ((ranks[:, :, None] == ranks[:, None]) & ~wild[:, None]).sum(axis=-1)
     # Wild cards first, then the largest set, then the next; and within those, the highest.
@@ -143,13 +152,15 @@ def _sets(rules: DropRules, cards: Ints, wild: Bools) -> Iterator[Named]:
         np.argsort(np.argsort(-merit, kind="stable")),
         alike.max(axis=1) + wild.sum(axis=1),
     )
-    sets = {"a pair": (2, largest >= 2), "trips": (3, largest >= 3), "quads": (4, largest >= 4)}
-    sets["two pair"] = 4, ((alike >= 2).sum(axis=1) >= 4) & (alike.max(axis=1) < 4)
-    for name, (size, fits) in sets.items():
-        for more in range(rules.cards - size + 1):
-            kickers = f" and your best other {'card' if more == 1 else count_cards(more)}"
-            if not more or size + more < rules.cards:
-                yield name + kickers * bool(more), fits, order < size + more
+    two_pair = ((alike >= 2).sum(axis=1) >= 4) & (alike.max(axis=1) < 4)
+    for name, size in _SETS.items():
+        fits = two_pair if name == "two pair" else largest >= size
+        more = min(
+            (n for n in range(rules.cards) if rules.cards - size - n in rules.exchange_counts),
+            default=0,
+        )
+        kickers = f" and your best other {'card' if more == 1 else count_cards(more)}"
+        yield name + kickers * bool(more), fits, order < size + more
     top = np.take_along_axis(ranks, np.where(wild, -1, merit).argmax(axis=1)[:, None], axis=1)[:, 0]
     for least, rank in list(enumerate(rules.deck.ranks))[1:-1]:
         yield f"a pair of {plural(rank)} or higher", (largest >= 2) & (top >= least), order < 2
