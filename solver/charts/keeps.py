@@ -17,11 +17,11 @@ from solver.charts.cards.ladders import drop_ladders
 from solver.results.keeps import NOBODY, Keeps, typical_cards
 from solver.results.solution import Solution
 
-MOST_LINES = 7
+MOST_LINES = 9
 WORTH_A_LINE = 5e-5  # of the pot, to the average seat
 _SELDOM = 1e-3  # a hand that never goes in counts for this much of its chance, in choosing lines
-_PASSES = 4
-_SETS = {"quads": 4, "two pair": 4, "trips": 3, "a pair": 2}  # the cards in each
+_PASSES = 3
+_SETS = {"quads": 4, "trips": 3, "two pair": 4, "a pair": 2}  # the cards in each
 
 Named = tuple[str, Bools, Bools]  # words, the hands that fit them, and the cards [hand, card] kept
 
@@ -43,42 +43,56 @@ class KeepList(NamedTuple):
 
 @lru_cache(maxsize=32)
 def keep_list(every: tuple[Keeps, ...]) -> KeepList:
-    """One list for all of some solutions of a table. Lines are added, and then chosen again."""
-    rules = every[0].rules
-    words, holds, throws = _candidates(rules)
-    losses = np.mean([_losses(keeps, _or_seldom(keeps)) for keeps in every], axis=0) / rules.seats
-    each = np.arange(losses.shape[1])
-    own = np.where(holds, losses[throws, each], 0)  # [candidate, hand]
-
-    def first_held(lines: list[int]) -> Ints:
-        return np.asarray(np.vstack([holds[lines], each >= 0]).argmax(axis=0))
-
-    def thrown(lines: list[int]) -> Ints:
-        return np.asarray(np.vstack([throws[lines], 0 * each])[first_held(lines), each])
-
-    def with_another(lines: list[int]) -> list[int]:
-        saved = holds * losses[thrown(lines), each] - own
-        by_place = saved @ (first_held(lines)[:, None] >= np.arange(len(lines) + 1))
-        # Of those that save about the most, the first is the simplest.
-        line, place = np.argwhere(by_place >= by_place.max() - WORTH_A_LINE / 4)[0]
-        return [*lines[:place], line, *lines[place:]] if by_place.max() > WORTH_A_LINE else lines
-
-    def improved(lines: list[int]) -> list[int]:
-        for _ in range(_PASSES):
-            lines = with_another(lines) if len(lines) < MOST_LINES else lines
-            for old in lines.copy():
-                lines = with_another([line for line in lines if line != old])
-        return lines[:MOST_LINES]
-
+    """One list for all of some solutions of a table."""
+    rules, search = every[0].rules, _ListSearch(every)
     # No one line may help by itself, so the search starts from whole lists.
-    sets = [line for line, said in enumerate(words) if said.split(" and ")[0] in _SETS]
-    starts = [[*sets, last] for last in np.flatnonzero(holds.all(axis=1)).tolist()[: rules.cards]]
-    tried = [improved(start) for start in ([], *starts)]
-    lines = min(tried, key=lambda t: losses[thrown(t), each].sum() + WORTH_A_LINE * len(t))
-    rest = ["everything"] * (not holds[lines].any(axis=0).all())
-    return KeepList(
-        (*(words[line] for line in lines), *rest), Keeps.fixed(rules, thrown(lines)[None])
-    )
+    sets = [line for line, said in enumerate(search.words) if said.split(" and ")[0] in _SETS]
+    lasts = np.flatnonzero(search.holds.all(axis=1)).tolist()[: rules.cards]
+    lines = min(map(search.improved, [[], *([*sets, last] for last in lasts)]), key=search.cost)
+    rest = ["everything"] * (not search.holds[lines].any(axis=0).all())
+    words = (*(search.words[line] for line in lines), *rest)
+    return KeepList(words, Keeps.fixed(rules, search.thrown(lines)[None]))
+
+
+class _ListSearch:
+    """A list is of places among the candidates. Arrays are [candidate or throw, hand]."""
+
+    def __init__(self, every: tuple[Keeps, ...]) -> None:
+        self.words, self.holds, self.throws = _candidates(every[0].rules)
+        losses = np.mean([_losses(keeps, _or_seldom(keeps)) for keeps in every], axis=0)
+        self.losses, self.each = losses / every[0].rules.seats, np.arange(losses.shape[1])
+        self.own = np.where(self.holds, self.losses[self.throws, self.each], 0)
+
+    def thrown(self, lines: list[int]) -> Ints:
+        return np.asarray(
+            np.vstack([self.throws[lines], 0 * self.each])[self._first(lines), self.each]
+        )
+
+    def cost(self, lines: list[int]) -> float:
+        room = np.inf if len(lines) > MOST_LINES else WORTH_A_LINE * len(lines)
+        return float(self.losses[self.thrown(lines), self.each].sum() + room)
+
+    def improved(self, lines: list[int]) -> list[int]:
+        """Each line is chosen again. One is added, or one that helps only some, and its cure."""
+        for _ in range(_PASSES):
+            for old in lines.copy():
+                lines = self._with_another([line for line in lines if line != old])
+            bold = self._with_another(self._with_another(lines, heedless=True))
+            lines = min(lines, self._with_another(lines), bold, key=self.cost)
+        return lines
+
+    def _first(self, lines: list[int]) -> Ints:
+        return np.asarray(np.vstack([self.holds[lines], self.each >= 0]).argmax(axis=0))
+
+    def _with_another(self, lines: list[int], heedless: bool = False) -> list[int]:
+        """Of those that save about the most, the simplest, as late in the list as it can go."""
+        saved = self.holds * self.losses[self.thrown(lines), self.each] - self.own
+        reaches = self._first(lines)[:, None] >= np.arange(len(lines) + 1)
+        by_place = (saved.clip(0) if heedless else saved) @ reaches
+        fitting = by_place >= by_place.max() - WORTH_A_LINE / 4
+        line = int(fitting.any(axis=1).argmax())
+        place = int(np.flatnonzero(fitting[line])[-1])
+        return [*lines[:place], line, *lines[place:]] if by_place.max() > WORTH_A_LINE else lines
 
 
 def best_throws(keeps: Keeps, among: Bools) -> Ints:
@@ -137,8 +151,8 @@ def _candidates(rules: DropRules) -> tuple[list[str], Bools, Ints]:
         ]
     throws = np.array([(~kept << np.arange(rules.cards)).sum(axis=1) for _, _, kept in named])
     legal = legal_throws(rules, cards)[np.arange(len(cards)), throws]
-    holds = np.array([fits for _, fits, _ in named]) & legal
-    useful = np.flatnonzero(holds.any(axis=1))
+    holds = np.array([fits for _, fits, _ in named])
+    useful = np.flatnonzero(holds.any(axis=1) & (legal | ~holds).all(axis=1))
     return [named[line][0] for line in useful], holds[useful], throws[useful]
 
 
