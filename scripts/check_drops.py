@@ -18,6 +18,7 @@ from games import Rules, load_rules
 from games.arrays import Floats
 from games.envs import BatchedGuts
 from solver import Solution, solve
+from solver.bots.bot import batch_actions
 from solver.bots.built_in import SolutionBot
 from solver.drop.profiles import EndlessError
 
@@ -45,8 +46,8 @@ def played_out(solution: Solution, games: int) -> tuple[Floats, Floats]:
     tables, rng = BatchedGuts(rules, pot=pot, games=range(games)), np.random.default_rng(0)
     money = np.full((games, rules.seats), pot / rules.seats)
     while len(tables):
-        chances = bot.batch_chances(tables.views())
-        result = tables.step((rng.random(len(chances)) < chances).astype(int))
+        views = tables.views()
+        result = tables.step(batch_actions([bot], 0 * views.player, views, rng))
         money[result.game] += result.rewards
     return (money.mean(axis=0) - solution.seat_values) / pot, money.std(axis=0) / pot / games**0.5
 
@@ -60,10 +61,11 @@ def check(rules: Rules, games: int) -> tuple[str, str]:
         return "no finite value", str(error)
     top = solution.accuracy.interval[1] if solution.accuracy.interval else solution.exploitability
     shares = " ".join(f"{100 * value / solution.pot:.1f}" for value in solution.seat_values)
-    figures = f"{solution.method} {solution.exploitability:.0e} (at most {top:.1e})"
+    figures = f"{solution.method} {solution.exploitability:.0e}"
+    figures += f" (at most {top:.1e})" * (solution.method != "lower-bound")
     figures += f" in {time.process_time() - start:.1f} s; shares {shares}"
     figures += f"; growth {solution.pot_growth:.2f}"
-    verdict = "solved" if solution.converged else "NOT CONVERGED"
+    verdict = "NOT CONVERGED" if solution.accuracy.missed else "solved"
     if games:
         misses, errors = played_out(solution, games)
         worst = abs(misses / errors).argmax()
