@@ -31,6 +31,22 @@ CHOICES: list[list[dict[str, Any]]] = [
     [{"dummy": "none"}, {"dummy": "lone"}, {"dummy": "always"}],
     [{"cards": 1}, {"cards": 2}],
 ]
+HOUSE_RULES: list[dict[str, Any]] = [
+    *({"wild": wild} for wild in ("lowest", "turned", "spades", "Js Jh")),
+    {"wild": "7", "draw": 1, "wild_kills": True},
+    {"wild": "7", "draw": 1, "wild_kills": True, "killed_match": False},
+    {"common": 1},
+    {"cards": 3, "draw": 3, "order": "royal flush"},
+    {"dummy": "always", "dummy_cards": 4},
+    {"dummy": "lone", "dummy_wild": "357"},
+    {"cards": 3, "best_hand": "333"},
+    {"qualifier": "queen high"},
+    {"qualifier": "pair", "qualifier_for": "lone", "cap": 1},
+    {"losers_pay": "winner"},
+    {"weenie_pays": 0.5, "dummy": "lone", "cap": 1},
+    {"weenie_pays": "antes", "dummy": "lone", "cap": 1},
+    {"second_chance": "dealer"},
+]
 PLAY_EVERY = 11  # of the mixes
 FAR_OFF = 4  # standard errors
 
@@ -77,15 +93,18 @@ def check(rules: Rules, games: int) -> tuple[str, str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("named", nargs="*", metavar="GAME")
+    parser.add_argument("--house-rules", action="store_true", help="each alone, in two-card guts")
     parser.add_argument("--seats", type=int, nargs="+", default=[3])
     parser.add_argument("--games", type=int, default=100_000, help="at each table that is played")
     parser.add_argument("--only", type=int, nargs="+", metavar="NUMBER", help="of the tables")
     parser.add_argument("--jobs", type=int, default=1)
     asked = parser.parse_args()
-    games = [(game, dict[str, Any]()) for game in asked.named] or [("house", m) for m in mixes()]
+    games = [(game, dict[str, Any]()) for game in asked.named]
+    games += [("two-card-guts", rule) for rule in HOUSE_RULES if asked.house_rules]
+    every = 1 if games or asked.only else PLAY_EVERY
+    games = games or [("house", mix) for mix in mixes()]
     tables = [(game, {"seats": seats} | mix) for game, mix in games for seats in asked.seats]
     chosen = [each for each in enumerate(tables) if not asked.only or each[0] in asked.only]
-    every = 1 if asked.named or asked.only else PLAY_EVERY
     results = Parallel(asked.jobs, return_as="generator")(
         delayed(check)(load_rules(game, **mix), asked.games * (number % every == 0))
         for number, (game, mix) in chosen
