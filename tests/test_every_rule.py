@@ -237,7 +237,14 @@ def test_narration_says_that_you_win_only_when_you_do(name):
             news = " ".join(teller.news(table.view(0)))
             results, told = table.results[told:], len(table.results)
             won = any(r.settlement.winners[:, r.players.index(0)].any() for r in results)
-            assert bool(re.search(r"\b[Yy]ou(, player \d)* (and (player \d|the table) )?(win|tie)\b", news)) == won, news
+            assert (
+                bool(
+                    re.search(
+                        r"\b[Yy]ou(, player \d)* (and (player \d|the table) )?(win|tie)\b", news
+                    )
+                )
+                == won
+            ), news
             wins += won
     assert wins
 

@@ -61,7 +61,7 @@ class RankMemo:
 
     def __init__(self, rules: DropRules, way: Way, rank: Callable[[Ints], Ints]) -> None:
         self._rank, cards = rank, np.arange(len(rules.deck))
-        self._tally = tallying(label_numbers(labels(rules)), 0 * cards, rules.hand_size)
+        self._tally = tallying(label_numbers(labels(rules)), 0 * cards[None], rules.hand_size)
         self._levels = np.full(self._tally.steps[-1].max() + 1, -1)
         # Four bits count each suit's cards, wild ones too. From three, the fifth sets the top bit.
         wild = rules.wild_cards(cards[:, None], way)[:, 0]

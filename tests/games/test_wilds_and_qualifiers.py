@@ -8,6 +8,7 @@ import pytest
 from games import InputError, load_rules
 from games.drop.groups import filled
 from games.drop.ranking import hands, rankings
+from games.drop.strength import strength
 from games.loading import headline
 from tests.referees.strength import strength as refereed
 
@@ -33,6 +34,15 @@ def test_a_wild_card_is_the_best_that_brute_force_finds(game, changes, wild):
         turned = row.pop(rules.cards) if rules.public_cards else None
         theirs.append(refereed(row, rules.model_dump(), turned=turned))
     assert places(rankings(rules)[0].of(rows).tolist()) == places(theirs)
+
+
+@pytest.mark.parametrize("changes", [{}, {"wild": "", "draw": 3}, {"wild": "spades", "common": 1}])
+def test_a_long_hand_gets_the_same_level_once_its_ranks_are_remembered(changes):
+    rules = load_rules("four-two-two", seats=2, **changes)
+    (ranking,), size = rankings(rules), rules.hand_size
+    for seed in range(3):
+        rows = np.random.default_rng(seed).random((20_000, 52)).argsort()[:, :size]
+        assert (ranking.strengths[ranking.of(rows)] == strength(rules, "high", rows)).all()
 
 
 @pytest.mark.parametrize(
