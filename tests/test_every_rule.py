@@ -16,7 +16,6 @@ from pydantic import Field
 from games import describe, load_rules, spiel_game
 from games.declaring import declaring
 from games.drop import DEAD, DropRules, Payments
-from games.drop.ranking import hands
 from games.envs import BatchedGuts, SeededGame
 from games.loading import changed_rules, headline
 from games.table import IN, OVER
