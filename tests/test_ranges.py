@@ -28,10 +28,12 @@ DECKS = [
         load_rules("chaos-ii", common=1, ranks="JQKA", seats=2, order="trips,straight,flush,pair"),
         load_rules(wild="spades", ranks="9TJQKA"),
         load_rules("chaos-ii", wild="Js Jh", ranks="9TJQKA"),
+        load_rules("five-card-draw", ranks="9TJQKA", seats=2),
+        load_rules("four-two-two", ranks="2TJQKA", seats=2),
     )
 ]
 HOUSE, SUITED, ONE_CARD, LOW_CARD = DECKS[:4]
-THREE, MONTE_CARLO, _, FIVE, TURNED, _, WILD_SUIT, _ = DECKS[6:]
+THREE, MONTE_CARLO, _, FIVE, TURNED, _, WILD_SUIT, _, DRAW, FOUR = DECKS[6:]
 
 
 def played(text, dealt=HOUSE):
@@ -141,6 +143,8 @@ def test_a_holdem_range_keeps_its_count_of_combinations():
         (TURNED, "any pair", ">=99/T"),
         (TURNED, "9a/9, KsQd/9h", "A9/9,KQ/9"),
         (WILD_SUIT, "two kings or better", "WildK+"),
+        (DRAW, "two jacks or better", "JJ+"),
+        (FOUR, "KKAQ", "KKAQo,KKAQs"),
         (FIVE, "AA KK", "AAxxx,KKxxx"),
     ],
 )

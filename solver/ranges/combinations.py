@@ -85,17 +85,19 @@ class Combinations:
 
 
 def by_ranks(hands: Hands) -> bool:
-    """Whether ranks and "s" or "o" tell the hands apart. If not, a term names whole hands only."""
-    return not (hands.public or hands.split or set(hands.labels) - {*hands.deck.ranks, JOKER})
+    """Whether a hand's own ranks are a fair guide to it. If not, a term names whole hands only."""
+    return not (hands.public or set(hands.labels) - {*hands.deck.ranks, JOKER})
 
 
 def like_holdem(hands: Hands) -> bool:
-    return hands.size == 2 and by_ranks(hands)
+    return hands.size == 2 and by_ranks(hands) and not hands.split
 
 
 @lru_cache(maxsize=16)
 def combinations_of(hands: Hands) -> Combinations:
-    if not by_ranks(hands):
-        return Combinations(hands, hands)
-    groups = group_holdings(hands.deck, hands.size, True, hands.suitless)
-    return Combinations(hands, Hands(hands.deck, groups, True, hands.suitless))
+    """Hands that "s" and "o" cannot tell apart, such as flush draws, are their own kinds."""
+    if by_ranks(hands) and not hands.split:
+        groups = group_holdings(hands.deck, hands.size, True, hands.suitless)
+        if len(np.unique(hands.of_many(groups.examples))) == len(hands):
+            return Combinations(hands, Hands(hands.deck, groups, True, hands.suitless))
+    return Combinations(hands, hands)

@@ -120,7 +120,7 @@ def _span(first: str, last: str, dealt: Combinations) -> Named:
     found = sorted(hand for end in ends for hand in dealt.hands_in(end))
     if not found:
         return []
-    suited_twins = dealt.hands.size > 2 and by_ranks(dealt.hands)
+    suited_twins = dealt.hands.size > 2 and dealt.kinds is not dealt.hands
     if suited_twins and dealt.hands.suits_matter:
         # Suited hands lie far from their unsuited twins, so a span between both means nothing.
         for end in ends:
