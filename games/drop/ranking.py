@@ -30,9 +30,9 @@ from games.drop.strength import (
 )
 from games.drop.switches import DECLARING, ENDING, NOBODY_IN
 from games.errors import InputError
-from games.hand_words import card_words, made_words, spelled, type_words
+from games.hand_words import card_words, made_words, spelled
 from games.hands import Hands
-from games.ranking import FULL_HAND, POKER_ORDER, SETS, HandType, Made, Way, holdings_of
+from games.ranking import FULL_HAND, POKER_ORDER, SETS, Made, Way, holdings_of
 
 _RIVALS = 4  # that a hand of over five cards is reckoned to face, to put such hands in order
 
@@ -84,17 +84,6 @@ class Ranking:
             ):
                 return level
         raise InputError(f"no hand of this game is {self.rules.qualifier}: change the qualifier")
-
-    @cached_property
-    def types(self) -> tuple[str, ...]:
-        """By level: "pair", "high card" and so on."""
-        if self.rules.hand_size == 1:
-            return (type_words(HandType.NO_PAIR, self.way),) * len(self)
-        levels = zip(self.made_by_level, self.strengths, strict=True)
-        return tuple(
-            type_words(made.kind, self.way) if made else _special_type(found)
-            for made, found in levels
-        )
 
     @cached_property
     def multiples(self) -> Ints:
@@ -188,10 +177,6 @@ class Ranking:
                 "cards, with no public card, kills or special dummy: give other hands' strengths"
             )
         return levels
-
-
-def _special_type(found: int) -> str:
-    return "best hand" if found > 0 else "dead hand" if found == DEAD else "two wilds"
 
 
 @lru_cache(maxsize=256)

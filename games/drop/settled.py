@@ -1,21 +1,8 @@
 """What happened in a hand: who won, who paid, and why. Leading axes are tables."""
 
-from enum import Enum
 from typing import NamedTuple
 
 from games.arrays import Bools, Floats, Ints
-
-
-class Fate(Enum):
-    """How a hand ended for one seat."""
-
-    FOLDED = "folded"
-    WEENIE = "folded the best hand"
-    WON = "won or shared a way to win"
-    PUSHED = "tied with the dummy, which moved no money"
-    LOST = "lost"
-    UNQUALIFIED = "lacked the qualifier"
-    DEAD = "held a hand that cannot win"
 
 
 class Settlement(NamedTuple):
@@ -36,15 +23,3 @@ class Settlement(NamedTuple):
     weenies: Bools  # [..., seat]
     took: Floats  # [..., seat]: from the pot or the losers
     matched: Floats  # [..., seat]: paid for losing, or as the weenie; fees are apart
-
-    def fate(self, seat: int) -> Fate:
-        """At a single table."""
-        fates = (
-            (self.weenies[seat], Fate.WEENIE),
-            (not self.went_in[seat], Fate.FOLDED),
-            (self.winners[:, seat].any(), Fate.WON),
-            (self.dead[seat], Fate.DEAD),
-            (self.unqualified[seat], Fate.UNQUALIFIED),
-            (self.lost[seat], Fate.LOST),
-        )
-        return next((fate for applies, fate in fates if applies), Fate.PUSHED)

@@ -14,8 +14,6 @@ from games.drop.ranking import Ranking, rankings
 from games.drop.rules import DropRules, Payments
 from games.drop.settled import Settlement
 
-__all__ = ["Settlement", "dummy_plays", "match", "prize", "settle", "settle_levels"]
-
 _Levels = NDArray[np.int16]
 _CRUMB = 1e-12  # of a pot: what sums of dollars can be off by
 

@@ -15,7 +15,7 @@ from games.drop.ranking import hands as drop_hands
 from games.drop.rules import drop_rules
 from games.errors import InputError
 from games.rules import Rules
-from solver.files.schemas import BreakFile, ChartFile, ReplyFile, SolutionFile
+from solver.files.schemas import ACCURACY_KEYS, BreakFile, ChartFile, ReplyFile, SolutionFile
 from solver.results.breaks import BreakPoints
 from solver.results.chart import Chart
 from solver.results.reply import MAX_SAVED_STATES, ReplyBook
@@ -105,20 +105,9 @@ def load_reply(path: str | Path) -> ReplyBook | None:
 
 
 def accuracy_keys(accuracy: Accuracy) -> dict[str, Any]:
-    interval = {"exploitability_interval": accuracy.interval} if accuracy.interval else {}
-    further = {
-        "upper_bound": accuracy.upper_bound,
-        "whole_game": accuracy.whole_game,
-        "whole_game_interval": accuracy.whole_game_interval,
-    }
-    return {
-        "exploitability": accuracy.exploitability,
-        **interval,
-        "method": accuracy.method,
-        "target": accuracy.target,
-        **{key: figure for key, figure in further.items() if figure is not None},
-        "converged": accuracy.converged,
-    }
+    figures = {ACCURACY_KEYS.get(name, name): figure for name, figure in vars(accuracy).items()}
+    measured = {key: figure for key, figure in figures.items() if figure is not None}
+    return measured | {"converged": accuracy.converged}
 
 
 def rules_keys(rules: Rules) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from solver.results.keeps import Keeps
 from solver.results.reply import Caution, NearestSaved, ReplyBook, Standing
 from solver.results.solution import Accuracy, Method, Solution, Spot
 
+ACCURACY_KEYS = {"interval": "exploitability_interval"}  # where a key is not the field's name
 LARGEST_FIGURE = 1e18  # far past any pot that play reaches, and safe to add, square and draw
 SMALLEST_POT = 1e-18
 MOST_POTS = 1e6  # that a hand can be worth
@@ -66,15 +67,8 @@ class _Solved(_Model):
         return rules_from({"game": self.game} | self.rules)
 
     def accuracy(self) -> Accuracy:
-        return Accuracy(
-            self.exploitability,
-            self.method,
-            self.target,
-            self.exploitability_interval,
-            self.whole_game,
-            self.whole_game_interval,
-            self.upper_bound,
-        )
+        names = Accuracy.__dataclass_fields__
+        return Accuracy(*(getattr(self, ACCURACY_KEYS.get(name, name)) for name in names))
 
 
 class _SpotFile(_Model):

@@ -34,7 +34,7 @@ def census(rules):
     ranking, held = rankings(rules)[0], hands(rules)
     counts = Counter()
     for level, count in zip(ranking.of(held.examples), held.counts, strict=True):
-        counts[ranking.types[level]] += count
+        counts[getattr(ranking.made_by_level[level], "kind", None)] += count
     return list(counts.values())
 
 
@@ -57,7 +57,7 @@ def beats(rules, better, worse):
 def test_hands_have_the_known_counts(game, changes, counts, different):
     rules = load_rules(game, **changes)
     assert census(rules) == counts
-    assert len(hands(rules)) == len(rankings(rules)[0].types) == different
+    assert len(hands(rules)) == len(rankings(rules)[0]) == different
 
 
 def test_deuces_wild_has_the_known_counts():

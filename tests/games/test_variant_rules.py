@@ -9,6 +9,7 @@ import pytest
 from games import load_rules, new_table
 from games.drop.deal import PASS_HIGH, PASS_LOW
 from games.drop.ranking import rankings
+from games.hand_words import type_words
 from games.table import IN, OUT, OVER
 
 PLAIN = {"pair": 13 * 6, "high card": 78 * 16}
@@ -37,7 +38,8 @@ def test_every_hand_counted_by_type(game, counts):
     rules = load_rules(game)
     (ranking,) = rankings(rules)
     holdings = combinations(range(len(rules.deck)), 2)
-    assert Counter(ranking.types[ranking.of(np.array(cards))] for cards in holdings) == counts
+    made = map(ranking.made, holdings)
+    assert Counter(type_words(each.kind) if each else "two wilds" for each in made) == counts
 
 
 @pytest.mark.parametrize(
