@@ -84,14 +84,12 @@ def _plan(found: Collusion) -> str:
     named, lines = hands(found.rules), []
     for pot in shown_pots(found):
         plans = found.plans(pot)
-        where = f" at a {dollars(plans[0].pot)} pot" * (len(found.game.continuation.pots) > 1)
-        if not found.rules.together:
-            title, told = f"The plan{where}, where it most often departs from honest play", _in_turn
+        title = "The plan" + f" at a {dollars(plans[0].pot)} pot" * (len(found.game.later.pots) > 1)
+        if found.signals or not found.rules.together:
+            lines += [f"{title}, where it departs most from honest play", *_habits(plans, named)]
         else:
             honest = _hands_words(plans[0].habits[0].honest, named.chances, named)
-            title = f"The plan{where} (an honest player goes in {honest})"
-            told = _with_signals if found.signals else _agreed
-        lines += [wrap(title), *told(plans, named)]
+            lines += [wrap(f"{title} (an honest player goes in {honest})"), *_agreed(plans, named)]
     return "\n".join(lines)
 
 
@@ -126,24 +124,17 @@ def _merged(plans: list[TeamPlan], named: Hands) -> list[tuple[float, TeamPlan]]
     return [(chance, plans[n]) for n, chance in chances.items() if chance >= _RARE]
 
 
-def _with_signals(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
-    best, weaker = (_hands_words(h.go_in, h.seen, named) for h in plans[0].habits)
-    yield wrap(f"The member with the best hand goes in {best}.", "  ", "    ")
-    joins = "A weaker hand never goes in with it."
-    if weaker != "never":
-        second = plans[0].habits[1]
-        joins = f"A second member goes in too {_by_best_hand(second, named)}."
-    yield wrap(joins, "  ", "    ")
-
-
-def _in_turn(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
-    habits = _over_plans(plans)
-    common = sorted(habits, key=lambda each: -_departure(each[1]))[:_MOST_HABITS]
-    common = [(seats, habit) for seats, habit in common if _departure(habit) > _RARE]
-    for seats, run in groupby(sorted(common, key=_in_order), key=lambda each: each[0]):
-        yield f"  When the team declares {listed([ordinal(seat) for seat in seats])}"
-        for _, habit in run:
-            yield wrap(_habit_words(habit, named), "    ", "      ")
+def _habits(plans: list[TeamPlan], named: Hands) -> Iterator[str]:
+    """Those that most often depart from honest play, by where the team sits."""
+    common = sorted(_over_plans(plans), key=lambda each: -_departure(each[1]))[:_MOST_HABITS]
+    common = [
+        (seats, habit) for seats, habit in common if _departure(habit) > _RARE or not habit.spot
+    ]
+    common.sort(key=lambda each: (each[0], each[1].spot or (), each[1].holding))
+    for seats, run in groupby(common, key=lambda each: each[0]):
+        if (habits := [habit for _, habit in run])[0].spot:
+            yield f"  When the team declares {listed([ordinal(seat) for seat in seats])}"
+        yield from (wrap(_habit_words(habit, named), "    ", "      ") for habit in habits)
 
 
 def _over_plans(plans: list[TeamPlan]) -> list[tuple[tuple[int, ...], Habit]]:
@@ -164,29 +155,21 @@ def _departure(habit: Habit) -> float:
     return float(habit.seen @ abs(habit.go_in - habit.honest * (habit.holding != "weaker")))
 
 
-def _in_order(seated: tuple[tuple[int, ...], Habit]) -> tuple[object, ...]:
-    return seated[0], seated[1].spot
-
-
 def _habit_words(habit: Habit, named: Hands) -> str:
-    assert habit.spot
-    seat, before = habit.spot
-    after = f", after {', '.join(habit.spot.words)}" if any(before) else ", with nobody in"
-    where = ordinal(seat) + after * bool(before)
+    who = "A member"
+    if habit.spot:
+        seat, before = habit.spot
+        after = f", after {', '.join(habit.spot.words)}" if any(before) else ", with nobody in"
+        who = ordinal(seat) + after * bool(before)
     if habit.holding == "weaker":
-        return (
-            f"{where}, with a weaker hand than a partner's: goes in {_by_best_hand(habit, named)}."
-        )
+        when = _hands_words(habit.go_in, habit.seen, named, "when the team's best is")
+        does = {"never": "folds", "when the team's best is any hand": "goes in"}.get(when)
+        return f"{who}, with a weaker hand than a partner's: {does or f'goes in {when}'}."
     plays = _hands_words(habit.go_in, habit.seen, named)
     honest = _hands_words(habit.honest, named.chances, named).removeprefix("with ")
-    holding = ", with the team's best hand" * (habit.holding == "best")
     does = "folds" if plays == "never" else f"goes in {plays}"
-    return f"{where}{holding}: {does} (honest: {honest})."
-
-
-def _by_best_hand(habit: Habit, named: Hands) -> str:
-    words = _hands_words(habit.go_in, habit.seen, named, "when the team's best is")
-    return words.replace("when the team's best is any hand", "every time")
+    holding = ", with the team's best hand" * (habit.holding == "best")
+    return f"{who}{holding}: {does} (honest: {honest})."
 
 
 def _hands_words(go_in: Floats, seen: Floats, named: Hands, lead: str = "with") -> str:
@@ -248,7 +231,7 @@ def _method(found: Collusion) -> str:
     }[found.method]
     if found.cards_counted == 1:
         told += " Each hand is taken to come from a deck of its own."
-    if (pots := len(found.game.continuation.pots)) > 1:
+    if (pots := len(found.game.later.pots)) > 1:
         told += f" {pots} pots were solved, and the rest interpolated."
     if found.margin > 1e-9:
         sure = " (95%)" * (found.method == "sampled")

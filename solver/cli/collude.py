@@ -39,7 +39,8 @@ def command(
     emit((_json if form == "json" else collusion_text)(found, effects), output)
     require_converged(found.game.equilibrium.accuracy)
     if found.converged is False:
-        complain(f"the solve did not converge: {found.unsettled:.1e} of the pot is left to gain")
+        left = found.game.unsettled
+        complain(f"the solve did not converge: {left:.1e} of the pot is left to gain")
         raise Exit(UNCONVERGED)
 
 

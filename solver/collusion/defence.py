@@ -6,7 +6,7 @@ defence that holds it to that. The team's reply to that defence is the next plan
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linprog
@@ -23,13 +23,6 @@ Mix = list[tuple[float, Any]]  # plans, each with how often it is chosen; the li
 
 _STEADYING = 0.6  # of the way from the program's defence back to the best one so far
 _RARE = 1e-9
-
-
-class Standoff(NamedTuple):
-    mix: Mix
-    defence: Floats  # [spot, hand]
-    gap: float  # in pots: the best reply found to that defence, less what the mix is sure of
-    spare: list[Any]  # plans that are not in the mix, but may be next time
 
 
 class Defence:
@@ -50,8 +43,13 @@ class Defence:
         old = self.facing.others[self.own.numbers]
         return self._table(np.where(abs(going_in - out) > 1e-14, going_in > out, old))
 
-    def solve(self, known: Sequence[Any], afresh: bool, goal: float, steps: int) -> Standoff:
-        """Starts from the `known` plans, and from the defence that the team is facing."""
+    def solve(
+        self, known: Sequence[Any], afresh: bool, goal: float, steps: int
+    ) -> tuple[Mix, Floats, float]:
+        """The team's mix, the defence, and how many pots a better reply to that may still gain.
+
+        It starts from the `known` plans, and from the defence that the team is facing.
+        """
         plans, lines = list(known), [self._line(plan) for plan in known]
         best = tried = self._entries(self.facing.others[self.own.numbers])
         leading, sure = plans[:1], -np.inf
@@ -70,8 +68,7 @@ class Defence:
             if most - sure <= goal:
                 break
             leading, tried = [plan for _, plan in mix[:3]], holding + _STEADYING * (best - holding)
-        spare = [plan for plan, weight in zip(plans, weights, strict=True) if weight <= _RARE]
-        return Standoff(mix, self._table(self._go_in(best)), max(most - sure, 0.0), spare)
+        return mix, self._table(self._go_in(best)), max(most - sure, 0.0)
 
     def _line(self, plan: Any) -> Floats:
         """The plan's worth is linear in how often the defender goes in. The constant is last."""

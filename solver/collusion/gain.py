@@ -12,7 +12,7 @@ from games.errors import InputError
 from games.money import parse_dollars
 from games.rules import Rules
 from solver.collusion import limits
-from solver.collusion.game import MEMBER, TeamGame
+from solver.collusion.game import TeamGame
 from solver.collusion.habits import TeamPlan, members_in, plans_at
 from solver.collusion.signals import can_list
 from solver.drop.count import count_doubt
@@ -38,7 +38,6 @@ class Collusion:
     losses: dict[int, float]  # by each other player
     method: Method
     margin: float  # about how far `team_share` may be off; 95%, where deals were sampled
-    unsettled: float  # of the pot: what the search had left to gain in a hand when it stopped
     cards_counted: int  # about how many cards of a deal have their removal counted together
     game: TeamGame = field(repr=False)
 
@@ -58,7 +57,7 @@ class Collusion:
     @property
     def converged(self) -> bool | None:
         """None for a lower bound whose search came to rest: a better plan may exist."""
-        if self.unsettled > TARGET or self.game.equilibrium.accuracy.missed:
+        if self.game.unsettled > TARGET or self.game.equilibrium.accuracy.missed:
             return False
         return None if self.method == "lower-bound" else True
 
@@ -102,26 +101,20 @@ def collude(
     pot = drop.first_pot if pot is None else parse_dollars(pot, "pot")
 
     game = TeamGame(drop, members, pot, signals, defended)
-    order = limits.order_for(game.continuation.space, len(members), signals, defended, work)
-    game.solve(order)
-    whole = order == exact_order(drop)
-    shares = [np.array(game.gain_to(each) / pot) for each in range(order * (not whole))]
-    removal = count_doubt([*shares, np.array(game.gain() / pot)], whole, 0.1)
+    order = limits.order_for(game.later.space, len(members), signals, defended, work)
+    doubt, losses, whole = game.solve(order), game.losses(), order == exact_order(drop)
+    gains = [*map(game.gain_to, range(0 if whole else order)), sum(losses.values())]
+    removal = count_doubt([np.array(gain / pot) for gain in gains], whole, 0.1)
     if not order and not whole:
         removal = np.array(1 / len(drop.deck))
-    return Collusion(
-        rules=drop,
-        pot=pot,
-        members=members,
-        signals=signals,
-        defended=defended,
-        losses=_losses(game),
-        method=_method(game, len(members), whole),
-        margin=float(removal) + game.doubt() / pot,
-        unsettled=game.unsettled,
-        cards_counted=drop.cards_needed if whole else 2 * order + 1,
-        game=game,
-    )
+    method: Method = "lower-bound"
+    if signals and not drop.passes:  # no plan that passes cards is tried
+        exact = whole and len(game.later.pots) == 1 and not defended
+        method = (
+            ("exact" if exact else "approximate") if can_list(drop, len(members)) else "sampled"
+        )
+    counted, margin = drop.cards_needed if whole else 2 * order + 1, float(removal) + doubt
+    return Collusion(drop, pot, members, signals, defended, losses, method, margin, counted, game)
 
 
 def rule_effects(found: Collusion) -> list[RuleEffect]:
@@ -148,21 +141,3 @@ def _effect(found: Collusion, rule: str, value: Any) -> RuleEffect:
     except InputError as refusal:
         return RuleEffect(rule, value, None, refusal)
     return RuleEffect(rule, value, changed)
-
-
-def _losses(game: TeamGame) -> dict[int, float]:
-    kinds, edges = np.array([seating.kinds for seating in game.orbit]), game.edges()
-    by_player = enumerate(game.continuation.space.kinds)
-    return {p: -float(edges[kinds == kind].mean()) for p, kind in by_player if kind != MEMBER}
-
-
-def _method(game: TeamGame, size: int, whole: bool) -> Method:
-    if not game.signals or game.rules.passes:  # no plan that passes cards is tried
-        return "lower-bound"
-    if not can_list(game.rules, size):
-        return "sampled"
-    return (
-        "exact"
-        if whole and len(game.continuation.pots) == 1 and not game.defended
-        else "approximate"
-    )

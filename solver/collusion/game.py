@@ -4,7 +4,7 @@ Play and worth are improved in turn. The first rounds ignore card removal, which
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -40,26 +40,23 @@ _DEFENCE_STEPS = 30
 class PotPlay:
     """How one seating plays one pot."""
 
-    place: int  # of the pot
     honest: Floats  # [spot, hand]: the equilibrium
     others: Floats  # the same, or with the defender's play
     mix: Mix
-    spare: list[Any] = field(default_factory=list)
-    gap: float = 0.0
+    gap: float = 0.0  # in pots: what the search for a defence left open
 
 
 class TeamSeating:
     """One place of the deal, at every pot."""
 
-    def __init__(self, continuation: Continuation, seating: Seating, signals: bool) -> None:
-        self.continuation, self.seating, self.signals = continuation, seating, signals
+    def __init__(
+        self, later: Continuation, seating: Seating, honest: Sequence[Floats], signals: bool
+    ) -> None:
+        self.later, self.kinds, self.signals = later, seating.kinds, signals
         self.members = [seat for seat, kind in enumerate(seating.kinds) if kind == MEMBER]
-        self.sides = Sides(continuation.rules, self.members)
-        self.transition = continuation.after(
-            seating, self.sides.endings(self.members), continuation.pots
-        )
-        self.states: list[PotPlay] = []
-        self.count_to(0)
+        self.sides = Sides(later.rules, self.members)
+        self.transition = later.after(seating, self.sides.endings(self.members), later.pots)
+        self.plays = [PotPlay(each, each, [] if signals else [(1.0, each)]) for each in honest]
 
     def count_to(self, order: int) -> None:
         self.tally = Tally(self.sides, order)
@@ -68,51 +65,61 @@ class TeamSeating:
             self.team = Signals(self.tally, team_deals(self.sides.rules, len(self.members)))
 
     def facings(self) -> Iterator[tuple[PotPlay, Facing]]:
-        paid = self.continuation.paid(self.transition, self.members)
-        for state, pot, payoffs in zip(
-            self.states, self.continuation.pots, paid.sum(-1), strict=True
-        ):
-            shaped = payoffs.reshape(self.sides.shape(self.members)) / pot
-            yield state, Facing(self.tally, state.others, shaped)
+        paid = self.later.paid(self.transition, self.members).sum(-1) / self.later.pots[:, None]
+        shape = self.sides.shape(self.members)
+        for play, payoffs in zip(self.plays, paid, strict=True):
+            yield play, Facing(self.tally, play.others, payoffs.reshape(shape))
+
+    def improve(self, afresh: bool, defence_goal: float | None) -> None:
+        """Each pot also tries honest play, and the plans of the pot below."""
+        below: list[Any] = []
+        for play, facing in self.facings():
+            honest = [] if self.signals else [play.honest]
+            plans = honest + [plan for _, plan in play.mix] + below * afresh
+            if defence_goal:
+                found = Defence(self.team, facing).solve(
+                    plans, afresh, defence_goal, _DEFENCE_STEPS
+                )
+                play.mix, play.others, play.gap = found
+            else:
+                play.mix = [(1.0, self.team.replies(facing, plans, afresh)[0][1])]
+            below = [plan for _, plan in play.mix[:3]]
 
     def doubts(self) -> Floats:
         """[pot]: what sampling and an unfinished defence leave open, in dollars a member."""
         if not isinstance(self.team, Signals):
-            return np.zeros(len(self.states))
-        open_ = [
-            s.gap + NORMAL_MARGIN * self.team.sampling_error(facing) for s, facing in self.facings()
-        ]
-        return np.asarray(self.continuation.pots * open_ / len(self.members))
+            return np.zeros(len(self.plays))
+        left = [p.gap + NORMAL_MARGIN * self.team.sampling_error(it) for p, it in self.facings()]
+        return np.asarray(self.later.pots * left / len(self.members))
 
-    def hand(self, state: PotPlay, apart: bool) -> tuple[Floats, Floats]:
-        """The chances of the endings, and the cash that each seat expects from the hand.
+    def hand(self, place: int, apart: bool) -> tuple[Floats, Floats]:
+        """The chances of the endings at one pot, and the cash that each seat expects.
 
         The members pool their cash. So do the others, unless they are to be told `apart`.
         """
-        team, others = self.team.polynomials(state.mix), list(self.sides.others)
-        chances = self.chances(state, team).ravel()
-        cash = chances @ self.transition.settled.cash[state.place]
+        play, others = self.plays[place], list(self.sides.others)
+        team = self.team.polynomials(play.mix)
+        chances = self.chances(play.others, team).ravel()
+        cash = chances @ self.transition.settled.cash[place]
         for side in (self.members, others):
             cash[side] = cash[side].mean()
-        if apart and self.continuation.space.turns and len(others) > 1:
-            cash[others] = [self._cash_apart(state, seat, team) for seat in others]
+        if apart and self.later.space.turns and len(others) > 1:
+            cash[others] = [self._cash_apart(place, seat, team) for seat in others]
         return chances, cash
 
-    def chances(self, state: PotPlay, polynomials: Floats) -> Floats:
+    def chances(self, others: Floats, polynomials: Floats) -> Floats:
         """Of the endings, shaped as `Sides.shape`."""
-        others = self.tally.group(self.sides.others, state.others, self.tally.other_ties)
-        return self.tally.ending_chances(polynomials[self.sides.move_of], others)
+        rest = self.tally.group(self.sides.others, others, self.tally.other_ties)
+        return self.tally.ending_chances(polynomials[self.sides.move_of], rest)
 
-    def _cash_apart(self, state: PotPlay, seat: int, polynomials: Floats) -> float:
+    def _cash_apart(self, place: int, seat: int, polynomials: Floats) -> float:
         """What one of the others expects from this hand, in dollars."""
-        sides, tally = self.sides, self.tally
-        ties, pot = sides.ties(sides.but([seat])), self.continuation.pots[[state.place]]
+        sides, tally, others = self.sides, self.tally, self.plays[place].others
+        ties = sides.ties(sides.but([seat]))
         team = to_points(tally.team_ties, ties) @ to_ties(tally.team_ties) @ polynomials
-        rest = tally.group(sides.but([seat, *self.members]), state.others, ties)
-        chances = tally.ending_chances(
-            tally.group([seat], state.others, 2), rest * team[sides.move_of]
-        )
-        settled = sides.endings([seat]).settle(sides.rules, pot)
+        rest = tally.group(sides.but([seat, *self.members]), others, ties) * team[sides.move_of]
+        chances = tally.ending_chances(tally.group([seat], others, 2), rest)
+        settled = sides.endings([seat]).settle(sides.rules, self.later.pots[[place]])
         return float(chances.ravel() @ settled.cash[0, :, seat])
 
 
@@ -122,141 +129,100 @@ class TeamGame:
     def __init__(
         self, rules: DropRules, members: Sequence[int], pot: float, signals: bool, defended: bool
     ) -> None:
-        self.rules, self.pot, self.signals, self.defended = rules, pot, signals, defended
-        self.continuation = Continuation(_state_space(rules, members, pot))
-        (self.orbit,) = self.continuation.space.orbits
-        self.seatings = [TeamSeating(self.continuation, seating, signals) for seating in self.orbit]
-        self._transitions = [seating.transition for seating in self.seatings]
+        self.rules, self.pot = rules, pot
+        self.later = later = Continuation(_state_space(rules, members, pot))
+        (self.orbit,) = later.space.orbits
         playbook = make_playbook(solve(rules, pot))
         self.equilibrium = playbook.solution
-        for place, known in enumerate(self.continuation.pots.tolist()):
-            honest = go_in_table(playbook.at(known))
-            for seating in self.seatings:
-                mix = [] if signals else [(1.0, honest)]
-                seating.states.append(PotPlay(place, honest, honest, mix))
-        self.moved = np.inf  # how far the last round changed any worth, as a share of its pot
+        honest = [go_in_table(playbook.at(each)) for each in later.pots.tolist()]
+        self.seatings = [TeamSeating(later, seating, honest, signals) for seating in self.orbit]
+        self._transitions = [seating.transition for seating in self.seatings]
+        # A team with signals has far more replies; and a sample is not worth fitting closely.
+        goal = (1e-4 if can_list(rules, len(members)) else 5e-4) if signals else 1e-5
+        self._defence_goal = goal if defended else 0.0
+        self.unsettled = np.inf  # of the pot: what was left to gain in a hand at the end
 
-    def solve(self, order: int) -> None:
+    def solve(self, order: int) -> float:
+        """Gives about how far the team's share of the pot may be off, card removal aside."""
         for each in sorted({0, min(order, 1), order}):
             if self._runs_away:  # which a rougher count does not prove
-                self.continuation.known.clear()
-            self.count_to(each)
-            few_decks = len(self.seatings[0].tally.weights) <= _FEW_DECKS
-            searches = 2 if not each else int(few_decks and not self.defended)
-            self._rounds(searches, _SETTLED if each == order else _ROUGHLY)
-        if self.defended:
+                self.later.known.clear()
+            self._rounds(each, max(_SETTLED if each == order else _ROUGHLY, self._defence_goal))
+        if self._defence_goal:
             self._defend()
         if self._runs_away:
             cure = "set a cap" if self.rules.cap is None else "take a smaller team"
             raise EndlessError(
                 f"this team can keep a game going for ever, so its gain has no limit: {cure}"
             )
-        chances = self.refit(apart=True)[1]
         doubts = np.array([seating.doubts() for seating in self.seatings])
-        self.continuation.close(self.orbit, self._transitions, chances, doubts)
+        self.later.close(self.orbit, self._transitions, self._refit(apart=True)[1], doubts)
+        place, members = self.later.grid.nearest(self.pot), len(self.seatings[0].members)
+        doubt = np.mean([self.later.values_of(seating).doubt[place] for seating in self.orbit])
+        return float(doubt * members / self.later.pots[place])
 
-    def count_to(self, order: int) -> None:
-        for seating in self.seatings:
-            seating.count_to(order)
-
-    def edges(self) -> Floats:
-        """[seating, seat] at the first pot, in dollars."""
-        return np.array([self.continuation.edges_at(seating, self.pot) for seating in self.orbit])
-
-    def gain(self) -> float:
-        """The team's, in dollars, over the places that the deal may start in."""
-        seated = zip(self.edges(), self.seatings, strict=True)
-        return float(np.mean([edges[seating.members].sum() for edges, seating in seated]))
+    def losses(self) -> dict[int, float]:
+        """By each other player: in dollars, over the places that the deal may start in."""
+        edges = np.array([self.later.edges_at(seating, self.pot) for seating in self.orbit])
+        kinds, players = np.array([s.kinds for s in self.orbit]), enumerate(self.later.space.kinds)
+        return {p: -float(edges[kinds == kind].mean()) for p, kind in players if kind != MEMBER}
 
     def gain_to(self, order: int) -> float:
         """What the same play would seem to gain, with card removal counted only so far."""
-        known, usual = dict(self.continuation.known), self.seatings[0].tally.order
-        self.count_to(order)
-        self.refit()
-        gain, self.continuation.known = self.gain(), known
-        self.count_to(usual)
+        known, usual = dict(self.later.known), self.seatings[0].tally.order
+        self._count_to(order)
+        self._refit()
+        gain, self.later.known = sum(self.losses().values()), known
+        self._count_to(usual)
         return gain
 
-    def doubt(self) -> float:
-        """About how far `gain` may be off, card removal aside."""
-        place = self.continuation.grid.nearest(self.pot)
-        each = np.mean(
-            [self.continuation.values_of(seating).doubt[place] for seating in self.orbit]
-        )
-        return float(
-            each * len(self.seatings[0].members) * self.pot / self.continuation.pots[place]
-        )
-
-    @property
-    def unsettled(self) -> float:
-        return max(self.moved, *(state.gap for each in self.seatings for state in each.states))
-
-    def refit(self, apart: bool = False) -> tuple[float, Floats]:
-        """Value later hands by this play. Gives how far that moved, and the endings' chances."""
-        old, chances, worth = self._all_edges(), [], []
+    def _count_to(self, order: int) -> None:
         for seating in self.seatings:
-            played = [seating.hand(state, apart) for state in seating.states]
+            seating.count_to(order)
+
+    def _refit(self, apart: bool = False) -> tuple[float, Floats]:
+        """Value later hands by this play. Gives how far that moved, and the endings' chances."""
+        later, old, chances, worth = self.later, self._edges(), [], []
+        for seating in self.seatings:
+            played = [seating.hand(place, apart) for place in range(len(later.pots))]
             by_ending, cash = (np.array(each) for each in zip(*played, strict=True))
             chances.append(by_ending[:, None])
-            worth.append(cash + (chances[-1] @ self.continuation.worth(seating.transition))[:, 0])
-        gap = np.array(worth) - self.continuation.pots[:, None] / self.rules.seats - old
-        leaders = self.continuation.space.roles(self.orbit[0]).seats
-        self.continuation.refit(self.orbit, self._transitions, np.array(chances), gap[..., leaders])
-        moved = abs(self._all_edges() - old) / self.continuation.pots[:, None]
-        return float(moved.max()), np.array(chances)
+            worth.append(cash + (chances[-1] @ later.worth(seating.transition))[:, 0])
+        gaps = np.array(worth) - later.pots[:, None] / self.rules.seats - old
+        by_role = gaps[..., later.space.roles(self.orbit[0]).seats]
+        later.refit(self.orbit, self._transitions, np.array(chances), by_role)
+        return float((abs(self._edges() - old) / later.pots[:, None]).max()), np.array(chances)
 
-    def _rounds(self, searches: int, goal: float) -> None:
-        """The first rounds are `searches` from fresh starts; the rest refine what was found."""
-        if self.defended:
-            goal = max(goal, self._defence_goal)
+    def _rounds(self, order: int, goal: float) -> None:
+        """Where counts are quick, the first rounds search from fresh starts. The rest refine."""
+        self._count_to(order)
+        few_decks, defended = len(self.seatings[0].tally.weights) <= _FEW_DECKS, self._defence_goal
+        searches = int(few_decks and not defended) if order else 2
         for done in track(range(_MOST_ROUNDS), "Planning"):
             for seating in self.seatings:
-                self._improve(seating, done < searches, goal)
-            self.moved = self.refit()[0]
+                seating.improve(done < searches, goal if defended else None)
+            moved = self._refit()[0]
+            self.unsettled = max(moved, *(p.gap for each in self.seatings for p in each.plays))
             # Play that improves on a real one and never ends gains without limit, if unopposed.
-            if self._runs_away and done and not self.defended:
+            endless = self._runs_away and done and not defended
+            if endless or (moved <= 3 * goal and done + 1 >= searches):
                 return
-            if self.moved <= 3 * goal and done + 1 >= searches:
-                return
-
-    def _improve(self, seating: TeamSeating, afresh: bool, goal: float) -> None:
-        """Each pot also tries the plans of the pot below, and honest play."""
-        below: list[Any] = []
-        for state, facing in seating.facings():
-            known = [plan for _, plan in state.mix]
-            honest: list[Any] = [] if self.signals else [state.honest]
-            if self.defended:
-                plans = known + state.spare + below * afresh + honest
-                found = Defence(seating.team, facing).solve(plans, afresh, goal, _DEFENCE_STEPS)
-                state.mix, state.others, state.gap = found[:3]
-                state.spare = found.spare[-len(found.mix) - 1 :]
-            else:
-                _, best = seating.team.replies(facing, honest + known + below * afresh, afresh)[0]
-                state.mix = [(1.0, best)]
-            below = [plan for _, plan in state.mix[:3]]
 
     def _defend(self) -> None:
         """The defender's best reply over the whole game, so that the team is sure of its worth."""
         for _ in track(range(_MOST_ROUNDS), "Defending"):
             for seating in self.seatings:
-                for state, facing in seating.facings():
-                    state.others = Defence(seating.team, facing).best(state.mix)
-            if self.refit()[0] <= self._defence_goal / 100:
+                for play, facing in seating.facings():
+                    play.others = Defence(seating.team, facing).best(play.mix)
+            if self._refit()[0] <= self._defence_goal / 100:
                 return
 
-    def _all_edges(self) -> Floats:
-        return np.array([self.continuation.values_of(seating).edges for seating in self.orbit])
-
-    @property
-    def _defence_goal(self) -> float:
-        """A team with signals has far more replies; and a sample is not worth fitting closely."""
-        if not self.signals:
-            return 1e-5
-        return 1e-4 if can_list(self.rules, len(self.seatings[0].members)) else 5e-4
+    def _edges(self) -> Floats:
+        return np.array([self.later.values_of(seating).edges for seating in self.orbit])
 
     @property
     def _runs_away(self) -> bool:
-        return self.continuation.runs_away and abs(self.gain()) > _ROUGHLY * self.pot
+        return self.later.runs_away and abs(sum(self.losses().values())) > _ROUGHLY * self.pot
 
 
 def _state_space(rules: DropRules, members: Sequence[int], pot: float) -> StateSpace:

@@ -33,18 +33,18 @@ class TeamPlan(NamedTuple):
 
 
 def plans_at(game: TeamGame, pot: float) -> list[TeamPlan]:
-    place = game.continuation.grid.nearest(pot)
-    solved, found = float(game.continuation.pots[place]), []
+    place = game.later.grid.nearest(pot)
+    solved, found = float(game.later.pots[place]), []
     for seating in game.seatings:
-        state, seats = seating.states[place], tuple(seating.members)
+        play, seats = seating.plays[place], tuple(seating.members)
         if isinstance(seating.team, Signals):
             found.append(
-                TeamPlan(solved, seats, 1.0, list(_signalled(seating, seating.team, state)))
+                TeamPlan(solved, seats, 1.0, list(_signalled(seating, seating.team, play)))
             )
         else:
             found += [
-                TeamPlan(solved, seats, chance, list(_agreed(seating, state, plan)))
-                for chance, plan in state.mix
+                TeamPlan(solved, seats, chance, list(_agreed(seating, play, plan)))
+                for chance, plan in play.mix
             ]
     return found
 
@@ -52,39 +52,39 @@ def plans_at(game: TeamGame, pot: float) -> list[TeamPlan]:
 def members_in(game: TeamGame, honest: bool) -> Floats:
     found = []
     for seating in game.seatings:
-        state = seating.states[game.continuation.grid.nearest(game.pot)]
-        team = Agreed(seating.tally) if honest else seating.team
-        if honest:
-            state = PotPlay(state.place, state.honest, state.honest, [(1.0, state.honest)])
-        counts = seating.sides.went_in[:, seating.members].sum(axis=1)
-        found.append(
-            np.bincount(counts, _line_chances(seating, state, team.polynomials(state.mix)))
+        play = seating.plays[game.later.grid.nearest(game.pot)]
+        team, mix = (
+            (Agreed(seating.tally), [(1.0, play.honest)]) if honest else (seating.team, play.mix)
         )
+        by_line = _line_chances(
+            seating, play.honest if honest else play.others, team.polynomials(mix)
+        )
+        found.append(np.bincount(seating.sides.went_in[:, seating.members].sum(axis=1), by_line))
     return np.asarray(np.mean(found, axis=0).clip(0, 1))
 
 
-def _agreed(seating: TeamSeating, state: PotPlay, plan: Any) -> Iterator[Habit]:
+def _agreed(seating: TeamSeating, play: PotPlay, plan: Any) -> Iterator[Habit]:
     rules = seating.sides.rules
-    by_line = _line_chances(seating, state, seating.team.polynomials([(1.0, plan)]))
+    by_line = _line_chances(seating, play.others, seating.team.polynomials([(1.0, plan)]))
     for number, spot in enumerate(declaring(rules).spots):
         if spot.seat in seating.members:
             seen = hands(rules).chances * _reach(seating, by_line, spot.before)
-            yield Habit(spot, "own", np.asarray(seen), plan[number], state.honest[number])
+            yield Habit(spot, "own", np.asarray(seen), plan[number], play.honest[number])
 
 
-def _signalled(seating: TeamSeating, team: Signals, state: PotPlay) -> Iterator[Habit]:
+def _signalled(seating: TeamSeating, team: Signals, play: PotPlay) -> Iterator[Habit]:
     rules, held = seating.sides.rules, team.deals.hands
     dealt = np.bincount(team.deals.signal, team.weights @ team.tally.weights).clip(0)
     best, count = held.max(axis=0), len(hands(rules))
 
     def habit(spot: Any, holding: Holding, there: Floats, going_in: Floats, share: float) -> Habit:
         seen, entered = (np.bincount(best, dealt * each, count) for each in (there, going_in))
-        honest = state.honest[declaring(rules).number(*spot) if spot else 0]
+        honest = play.honest[declaring(rules).number(*spot) if spot else 0]
         return Habit(spot, holding, np.asarray(seen * share), entered / seen.clip(1e-300), honest)
 
     there, going_in = np.zeros((2, len(team.choices), held.shape[1]))
     several = np.zeros((2, held.shape[1]))
-    for chance, plan in state.mix:
+    for chance, plan in play.mix:
         reached: Bools = team.reaches(plan.goes_in)
         there += chance * reached
         going_in += chance * (reached & plan.goes_in)
@@ -93,7 +93,7 @@ def _signalled(seating: TeamSeating, team: Signals, state: PotPlay) -> Iterator[
         yield habit(None, "best", there[0], several[0], 1)
         yield habit(None, "weaker", there[0], several[1], 1)
         return
-    by_line = _line_chances(seating, state, team.polynomials(state.mix))
+    by_line = _line_chances(seating, play.others, team.polynomials(play.mix))
     for before, reaching, entering in zip(team.choices, there, going_in, strict=True):
         spot = Decision(len(before) % rules.seats, before)
         leads = held[seating.members.index(spot.seat)] == best
@@ -102,8 +102,8 @@ def _signalled(seating: TeamSeating, team: Signals, state: PotPlay) -> Iterator[
         yield habit(spot, "weaker", reaching * ~leads, entering * ~leads, share)
 
 
-def _line_chances(seating: TeamSeating, state: PotPlay, polynomials: Floats) -> Floats:
-    return np.asarray(seating.chances(state, polynomials).sum(axis=(1, 2, 3, 4)))
+def _line_chances(seating: TeamSeating, others: Floats, polynomials: Floats) -> Floats:
+    return np.asarray(seating.chances(others, polynomials).sum(axis=(1, 2, 3, 4)))
 
 
 def _reach(seating: TeamSeating, by_line: Floats, before: tuple[int, ...]) -> float:

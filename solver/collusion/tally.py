@@ -48,7 +48,9 @@ class Tally:
         rows, which = np.unique(self.sides.rows[:, list(seats)], axis=0, return_inverse=True)
         product = np.ones((len(rows), len(self.weights), ties, len(self.decks.grades)))
         for seat, its_rows in zip(seats, rows.T, strict=True):
-            product *= self.player(seat, go_in[None], ties)[0, its_rows]
+            if seat == seats[0] or not self.sides.rules.together:  # or else it plays as the first
+                player = self.player(seat, go_in[None], ties)[0]
+            product *= player[its_rows]
         return np.asarray(product[which.ravel()])
 
     def by_hand(self, seat: int, rows: Ints, prices: Floats) -> Floats:

@@ -9,10 +9,10 @@ from games import InputError, load_rules
 from games.declaring import declaring
 from games.drop.ranking import hands
 from games.drop.settlement import settle
+from scripts.check_teams import play_out
 from solver import solve
 from solver.collusion import collude, rule_effects
 from solver.collusion.agreed import Agreed
-from solver.collusion.dealt_games import play_out
 from solver.collusion.defence import Defence
 from solver.collusion.sides import Sides
 from solver.collusion.signals import Signals, team_deals
@@ -131,7 +131,7 @@ def test_no_defence_holds_a_team_below_its_claim():
         ({"seats": 4, "cap": None}, {"team": 3, "signals": True, "work": 0}),
         ({"seats": 4, "declare": "in-turn", "cards": 1, **PLAIN}, {"team": (0, 1)}),
         ({"seats": 4, "ranks": 6, "qualifier": "ace high", "cap": None}, {"signals": True}),
-        ({"seats": 4, "ranks": 5, "wild": "turned", **PLAIN}, {"signals": True}),
+        ({"seats": 4, "ranks": 5, "wild": "turned", "dummy": "none", "cap": 1}, {"signals": True}),
         (
             {"seats": 3, "declare": "in-turn", "cards": 1, **PLAIN},
             {"signals": True, "defended": True},
@@ -155,11 +155,9 @@ def test_a_defender_with_a_second_chance_holds_the_team_to_what_its_mix_is_sure_
     tally, tossing = Tally(sides, 1), np.full((len(declaring(rules).spots), 5), 0.5)
     team = Signals(tally, team_deals(rules, 2))
     defence = Defence(team, Facing(tally, tossing, payoffs))
-    found = defence.solve([], afresh=True, goal=1e-9, steps=100)
-    at_most, _ = team.replies(Facing(tally, found.defence, payoffs))[0]
-    at_least = Facing(tally, defence.best(found.mix), payoffs).prices() * team.polynomials(
-        found.mix
-    )
+    mix, held_to, _ = defence.solve([], afresh=True, goal=1e-9, steps=100)
+    at_most, _ = team.replies(Facing(tally, held_to, payoffs))[0]
+    at_least = Facing(tally, defence.best(mix), payoffs).prices() * team.polynomials(mix)
     assert at_least.sum() == pytest.approx(at_most, abs=1e-7)
 
 
