@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from typer import Option
 
-from games import InputError
+from games import InputError, new_table
 from games.envs import SeededGame
 from games.table import OVER, View
 from solver.bots.bot import Bot, worst_accuracy
@@ -51,7 +51,8 @@ def command(
     names = flags.home.names if flags.home else ()
     coach, rng, total, finished = _Coach(flags), np.random.default_rng(seed), 0.0, 0
 
-    say(rules_line(rules), *introductions, *unconverged_lines(worst_accuracy(others)))
+    reminders = narrator(new_table(rules), 0).reminders()
+    say(rules_line(rules), *reminders, *introductions, *unconverged_lines(worst_accuracy(others)))
     say(f"Type ? for advice. Seed {seed}.")
     for number in islice(count(), games):
         say("", f"Game {number + 1}")

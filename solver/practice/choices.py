@@ -68,7 +68,7 @@ class Throws(Choices):
     def help(self) -> str:
         counts = listed([str(n) for n in sorted(set(map(len, self._names)) - {0})], "or")
         example = list(self.actions)[1]
-        return f"Name {counts} of your cards, as in '{example}', or those to keep after 'keep'."
+        return f"Throw {counts} of your cards, as in '{example}', or type 'keep' and the rest."
 
     def meant(self, typed: str) -> str | None:
         """A card that is held comes before a word: "q" may be a queen, and "a" an ace."""

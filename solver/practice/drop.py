@@ -19,8 +19,10 @@ from games.hand_words import plural
 from games.money import dollars, stake
 from games.rules import Rules
 from games.table import DUMMY, IN, OUT, Event, Kind, View
+from solver.charts.cards.ladders import unusual_rules
 from solver.charts.keeps import keep_list
 from solver.charts.turned import beside, hands_beside
+from solver.charts.words import capital
 from solver.drop.exchange.choices import throw_values
 from solver.practice.choices import Choices, Throws
 from solver.practice.hints import SURE, Lesson, Teacher
@@ -51,7 +53,7 @@ class DropNarrator(Narrator):
         elif result.went_in.any():
             for way, ranking in enumerate(rankings(self.rules)):
                 yield from self._way(result, players, way, ranking)
-        if result.went_in.any() and result.pot >= result.pot_before:
+        if result.went_in.any() and not result.took.any():
             yield "The pot stays."
 
     def _way(
@@ -83,6 +85,10 @@ class DropNarrator(Narrator):
         if kind == Kind.PASSES and self.rules.exchange:
             return f"You throw {self.deck.show(events[0].cards)}."
         return super().line(kind, events)
+
+    def reminders(self) -> list[str]:
+        phrases = unusual_rules(self.rules)
+        return [f"{capital('; '.join(phrases))}."] if phrases else []
 
     def hand_words(self, view: View) -> Sequence[str]:
         several = len(view.cards) + self.rules.common > 1

@@ -37,6 +37,10 @@ class Narrator(ABC):
     def showdown(self, result: Any, players: Sequence[int]) -> Iterator[str]:
         """A settlement in sentences. `players` are by its seats."""
 
+    def reminders(self) -> list[str]:
+        """Rules to mention before play, that the game's heading leaves out."""
+        return []
+
     def hand_words(self, view: View) -> Sequence[str]:
         """What the player's cards make, each way."""
         return ()

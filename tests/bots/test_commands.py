@@ -24,21 +24,27 @@ def guts(capfd, monkeypatch):
     return run
 
 
+def heads_up(game):
+    """Games with many different hands get a short deck, which is quick to solve."""
+    many = game in ("five-card-draw", "five-card-guts", "four-two-two")
+    return f"{game} --seats 2 --seed 1" + " --set ranks=2TJQKA --set suits=3" * many
+
+
 @pytest.mark.parametrize("game", catalogue())
 def test_every_game_can_be_matched_simulated_and_played(guts, game):
-    table = f"{game} --seats 2 --seed 1 --max-hands 8"
+    table = f"{heads_up(game)} --max-hands 8"
     played = json.loads(guts(f"match {table} --bot random --games 20 --format json")[1])
     assert [each["bot"] for each in played["earnings"]] == ["random", "equilibrium"]
     assert sum(each["mean"] for each in played["earnings"]) == pytest.approx(0, abs=1e-9)
     assert "To bring for 5 games" in guts(f"simulate {table} --games 10 --evening 5")[1]
-    typed = b"a\nin\nhigh\nkeep\nlow\nout\ntrade\n" * 200
+    typed = b"a\nin\nhigh\nkeep\nlow\nout\ntrade\npat\n" * 200
     assert "Games finished: 1." in guts(f"play {table} --games 1", typed)[1]
 
 
 @pytest.mark.parametrize("game", [game for game in catalogue() if "fierce" not in game])
 def test_every_game_with_a_threshold_can_be_drilled(guts, game):
-    typed = b"in\nhigh\nkeep\nout\n" * 2
-    assert " of 2 right" in guts(f"drill {game} --seats 2 --seed 1 --hands 2", typed)[1]
+    typed = b"in\nhigh\nkeep\nout\npat\n" * 2
+    assert " of 2 right" in guts(f"drill {heads_up(game)} --hands 2", typed)[1]
 
 
 def test_simulate_compares_caps_in_figures_and_a_plot(guts, tmp_path):

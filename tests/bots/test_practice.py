@@ -84,7 +84,7 @@ def test_choices_are_taken_as_players_say_them(typing, actions, typed, meant):
         ("pass-the-trash", "4c,4d", "11", {"lives": 1}, "Nobody pays"),
         ("house", "Ac9d,5c5d,As9s", "10", {"dummy_tie": "push"}, "You and the table tie"),
         ("house", "Ac9d,5c5d,As9s", "10", {"dummy_tie": "lose"}, "high. The table wins ties."),
-        ("house", "Ac9d,5c5d", "11", {"losers_pay": "winner"}, "ace-nine high. The pot stays."),
+        ("house", "Ac9d,5c5d,7c7d", "10", {}, "you had ace-nine high. The pot stays."),
         ("house", "Ac9d,5c5d,9s", "11", {"wild": "turned"}, "You win with a pair of aces"),
         ("house", "Ac9d,5c5d,9s,Kc2d", "10", {"common": 1}, "You win with a pair of nines"),
         ("deadly-sevens", "AcAd,5c2d,7s,9h", "11", {}, "face up. Player 1 wins with nine"),

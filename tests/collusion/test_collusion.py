@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from games import InputError, load_rules
 from games.declaring import declaring
+from games.drop.deal import deal_rows
 from games.drop.ranking import hands
 from games.drop.settlement import settle
 from scripts.check_teams import play_out
@@ -26,19 +27,14 @@ def continuous(seats, **changes):
     return load_rules("house", seats=seats, cards=1, ranks=100, suits=1, **PLAIN, **changes)
 
 
-def every_deal(rules):
-    """[deal, seat and then any dummy, card]."""
-    deals = np.array(list(permutations(range(len(rules.deck)), rules.cards_needed)))
-    return deals.reshape(len(deals), -1, rules.hand_size)
-
-
 def pair_worth(rules, share):
     """[first in, second in, third in, deal]: to the first two, with `share` of later pots."""
-    cards, worth = every_deal(rules), []
+    every_deal = np.array(list(permutations(range(len(rules.deck)), rules.cards_needed)))
+    (cards, dummy), worth = deal_rows(rules, every_deal), []
     for went_in in product((False, True), repeat=3):
-        paid = settle(rules, np.ones(1), np.array(went_in), cards[:, :3], cards[:, -1], np.zeros(3))
+        paid = settle(rules, np.ones(1), np.array(went_in), cards, dummy, np.zeros(3))
         worth.append(paid.cash[:, :2].sum(axis=1) + share * paid.pot)
-    held = hands(rules).of_many(cards[:, :3, : rules.cards]).T
+    held = hands(rules).of_many(cards[..., : rules.cards + rules.public_cards]).T
     return np.reshape(worth, (2, 2, 2, -1)), held
 
 
@@ -81,6 +77,8 @@ def test_the_weenie_rule_leaves_a_defended_team_nothing_in_continuous_guts():
         {"cards": 1, "ranks": "JQKA", "suits": 2, "dummy": "always", "showdown": "low"},
         {"cards": 1, "draw": 1, "ranks": "789TJQKA", "suits": 1, "dummy": "none"},
         {"ranks": "JQKA", "suits": 2, "dummy": "none", "aces_multiple": 2},
+        {"ranks": "JQKA", "suits": 2, "dummy": "none", "wild": "turned"},
+        {"cards": 1, "ranks": "JQKA", "suits": 2, "dummy": "lone", "dummy_cards": 2},
     ],
 )
 def test_no_way_to_signal_does_better_over_every_deal_of_a_short_deck(changes):
@@ -131,7 +129,6 @@ def test_no_defence_holds_a_team_below_its_claim():
         ({"seats": 4, "cap": None}, {"team": 3, "signals": True, "work": 0}),
         ({"seats": 4, "declare": "in-turn", "cards": 1, **PLAIN}, {"team": (0, 1)}),
         ({"seats": 4, "ranks": 6, "qualifier": "ace high", "cap": None}, {"signals": True}),
-        ({"seats": 4, "ranks": 5, "wild": "turned", "dummy": "none", "cap": 1}, {"signals": True}),
         (
             {"seats": 3, "declare": "in-turn", "cards": 1, **PLAIN},
             {"signals": True, "defended": True},

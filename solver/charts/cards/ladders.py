@@ -110,7 +110,7 @@ def low_draw_ladder(rules: DropRules) -> Ladder:
 def order_notes(rules: DropRules) -> Iterator[str]:
     """What beats what, as far as a player needs it to read a threshold."""
     dealt, in_words = hands(rules), in_pokers_words(rules)
-    if phrases := _unusual_rules(rules):
+    if phrases := unusual_rules(rules):
         yield f"{capital('; '.join(phrases))}."
     if rules.hand_size > FULL_HAND:
         yield "The best five cards count."
@@ -127,7 +127,7 @@ def order_notes(rules: DropRules) -> Iterator[str]:
         yield 'An "s" is one suit, and an "o" is two.'
 
 
-def _unusual_rules(rules: DropRules) -> list[str]:
+def unusual_rules(rules: DropRules) -> list[str]:
     """The game's own rules on hands, where neither the heading nor the order tells them."""
     told, fields = (
         {*headline(rules), "order", "showdown", "suits_break_ties"},
