@@ -24,15 +24,22 @@ def guts(capfd, monkeypatch):
     return run
 
 
-def heads_up(game):
-    """Games with many different hands get a short deck, which is quick to solve."""
-    many = game in ("five-card-draw", "five-card-guts", "four-two-two")
-    return f"{game} --seats 2 --seed 1" + " --set ranks=2TJQKA --set suits=3" * many
+# So that all solve quickly, two cards stand in for these, and large hands get a short deck.
+EXCHANGES = ("three-card-draw", "cahones", "five-card-draw")
+SHORT = " --set ranks=29TJQKA --set suits=3"
+GAMES = [
+    *(
+        game + SHORT * game.startswith(("four", "five"))
+        for game in catalogue()
+        if game not in EXCHANGES
+    ),
+    "two-card-guts --set exchange=1 --set exchange_fee=0.02 --set ranks=9",
+]
 
 
-@pytest.mark.parametrize("game", catalogue())
+@pytest.mark.parametrize("game", GAMES)
 def test_every_game_can_be_matched_simulated_and_played(guts, game):
-    table = f"{heads_up(game)} --max-hands 8"
+    table = f"{game} --seats 2 --seed 1 --max-hands 8"
     played = json.loads(guts(f"match {table} --bot random --games 20 --format json")[1])
     assert [each["bot"] for each in played["earnings"]] == ["random", "equilibrium"]
     assert sum(each["mean"] for each in played["earnings"]) == pytest.approx(0, abs=1e-9)
@@ -41,10 +48,10 @@ def test_every_game_can_be_matched_simulated_and_played(guts, game):
     assert "Games finished: 1." in guts(f"play {table} --games 1", typed)[1]
 
 
-@pytest.mark.parametrize("game", [game for game in catalogue() if "fierce" not in game])
+@pytest.mark.parametrize("game", [game for game in GAMES if "fierce" not in game])
 def test_every_game_with_a_threshold_can_be_drilled(guts, game):
     typed = b"in\nhigh\nkeep\nout\npat\n" * 2
-    assert " of 2 right" in guts(f"drill {heads_up(game)} --hands 2", typed)[1]
+    assert " of 2 right" in guts(f"drill {game} --seats 2 --seed 1 --hands 2", typed)[1]
 
 
 def test_simulate_compares_caps_in_figures_and_a_plot(guts, tmp_path):
