@@ -54,6 +54,16 @@ def keeps_money(rules: DropRules) -> bool:
     return bool((abs(change) < _CLOSE * np.maximum(settled.pot_before, 1)).all())
 
 
+def same_game(rules: DropRules, other: DropRules, times: float) -> bool:
+    """Whether under the `other` rules, with `times` the pot, all money is `times` as much."""
+
+    def money(own: DropRules, unit: float) -> Floats:
+        settled = _tried(own, unit * _POTS)
+        return np.dstack([settled.cash, settled.pot, settled.anted * own.ante]) / unit
+
+    return bool(np.allclose(money(rules, 1), money(other, times), rtol=_CLOSE))
+
+
 @lru_cache(maxsize=256)
 def seats_paid_alike(rules: DropRules) -> bool:
     """Whether a player's seat makes no difference to what a showdown pays."""
