@@ -81,12 +81,14 @@ def command(
     solving = pots, up_to, place.legs, place.lives, exploit or None, more or None
     if reply := flags.reply():
         _check(wanted, place, len(games), against_table=True)
-        drawn = _draw([Tables(reply.rules, [reply.rules])], replace(wanted, reply=reply), place)
+        drawn = _draw(
+            flags, [Tables(reply.rules, [reply.rules])], replace(wanted, reply=reply), place
+        )
     elif any(game.saved_file(*solving) for game in games):
         drawn = _redraw(Path(flags.game), view, form)
     else:
         just_one = view == "grid" or (bool(place.legs or place.lives) and form != "html")
-        drawn = _draw([chart_tables(game, just_one) for game in games], wanted, place)
+        drawn = _draw(flags, [chart_tables(game, just_one) for game in games], wanted, place)
     emit(drawn[0], output)
     require_converged(drawn[1])
 
@@ -128,11 +130,11 @@ def _check(wanted: Request, place: SpotFlags, games: int, against_table: bool) -
             raise InputError(message)
 
 
-def _draw(games: list[Tables], wanted: Request, place: SpotFlags) -> Drawn:
+def _draw(flags: TableFlags, games: list[Tables], wanted: Request, place: SpotFlags) -> Drawn:
     """A score is for the first game."""
     score, view = place.score(games[0].own), wanted.view or "card"
     if wanted.form == "html":
-        return _page(games, wanted, place)
+        return _page(flags, games, wanted, place)
     if view not in CARD_VIEWS:
         return _breaks(games[0].charted, view, wanted)
     charts = [_chart(game.charted, wanted, score * (game is games[0])) for game in games]
@@ -153,14 +155,15 @@ def _chart(tables: list[Rules], wanted: Request, score: tuple[int, ...] = ()) ->
     return chart_of(make_cards(tables, wanted.pots, score))
 
 
-def _page(games: list[Tables], wanted: Request, place: SpotFlags) -> Drawn:
-    from solver.charts.page import Opening, PageGame, make_page
+def _page(flags: TableFlags, games: list[Tables], wanted: Request, place: SpotFlags) -> Drawn:
+    from solver.charts.page import Opening, make_page
+    from solver.cli.chart_page import page_game
 
     pot, first = wanted.pots[0] if wanted.pots else None, games[0].own
     opening = Opening(pot, place.score(first), place.seat, place.actions, place.situation or "")
     opening.check(first)
-    usual, names = replace(wanted, pots=[]), wanted.reply.players if wanted.reply else ()
-    parts = [PageGame(own, each, _chart(each, usual), names, wanted.reply) for own, each in games]
+    usual = replace(wanted, pots=[])
+    parts = [page_game(flags, game, _chart(game.charted, usual), wanted.reply) for game in games]
     return make_page(parts, opening, wanted.up_to)
 
 

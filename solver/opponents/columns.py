@@ -18,7 +18,7 @@ AWAY = re.compile(r"|away|absent|#?n/?a|nan|null|none|[-\u2013\u2014]+")
 _FOLD = re.compile(rf"(?<!\w)(?:{OUT})(?!\w)")
 _DECLARATION = re.compile(r"\b(?:in|out|fold)\b|^[tjqka][2-9tjqka]+$")
 _YES_OR_NO = {"", "y", "yes", "n", "no", "true", "false"}
-_NOT_PLAYERS = re.compile(
+NOT_PLAYERS = re.compile(
     r"(|#|no|nr|n|id|row|index|unnamed.*|(hand|game|deal)s?( ?(#|no|number))?|date|day|time|night"
     r"|session|(note|comment|remark)s?|dummy|table|winner|result|dealer|turned|variant)\W*"
 )
@@ -137,7 +137,7 @@ def _player_columns(header: Sequence[str], rows: Sequence[Written]) -> list[int]
     for place, word in enumerate(map(str.lower, header)):
         cells = {row.cells[place] for row in rows}
         outcome = _OUTCOME.fullmatch(word) and not any(map(_DECLARATION.search, cells))
-        if not (outcome or POT.fullmatch(word) or _NOT_PLAYERS.fullmatch(word)):
+        if not (outcome or POT.fullmatch(word) or NOT_PLAYERS.fullmatch(word)):
             said[place] = cells - {""}
     answers = [place for place, cells in said.items() if cells and cells <= _YES_OR_NO]
     others = [cells for place, cells in said.items() if cells and place not in answers]

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from games.cards import JOKER, Face, read_cards
+from games.cards import JOKER, WILD, Face, read_cards
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError
@@ -116,16 +116,27 @@ class _RowReader:
         rest = _WORD.sub("", text, count=1).strip(" ()[]:,.'?-\u2013")
         if not (word or rest):
             raise InputError("write in, out, or the cards")
-        try:
-            hand = hands(self.rules).parse(f"{rest}/{turned}".rstrip("/")) if rest else None
-        except InputError as error:
-            raise InputError(f"write in, out or the cards held when declaring ({error})") from None
-        cards = read_hand(rest)[0] if rest else []
+        hand, cards = self._read_hand(rest, turned) if rest else (None, [])
         if word and word["late"]:
             if not self.rules.second_chance:
                 raise InputError("this game has no second chance: write in or out")
             return _Cell(False, None, cards)  # shown only for being good, so no fair sample
         return _Cell(not (word and word["out"]), hand, cards)
+
+    def _read_hand(self, text: str, turned: str) -> tuple[int, list[Face]]:
+        if text in self._stand_ins:
+            return self._stand_ins[text], []
+        try:
+            return hands(self.rules).parse(f"{text}/{turned}".rstrip("/")), read_hand(text)[0]
+        except InputError as error:
+            raise InputError(f"write in, out or the cards held when declaring ({error})") from None
+
+    @cached_property
+    def _stand_ins(self) -> dict[str, int]:
+        """Hands by name, as the phone page writes them, where a name is not the very cards."""
+        dealt = hands(self.rules)
+        stand_in = dealt.split or dealt.flush_draws or dealt.public or WILD in dealt.labels
+        return {name.lower(): hand for name, hand in dealt.places.items() if stand_in}
 
     def _in_order(self, entries: list[Entry], typed: str) -> tuple[Entry, ...]:
         if self.rules.together:

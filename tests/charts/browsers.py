@@ -27,7 +27,11 @@ QUIET = [
 class Browser:
     def play(self, **wish):
         """Work the controls as `player.js` does, and read the page."""
-        return self.run(PLAYER, wish)
+        return self.run(PLAYER, {name: it for name, it in wish.items() if it is not None})
+
+    def forget(self):
+        """Clear what local files have kept, as on a new phone."""
+        self.run("() => location.protocol === 'file:' && localStorage.clear()")
 
 
 class Chromium(Browser):
@@ -37,8 +41,12 @@ class Chromium(Browser):
         for kind in ("console", "pageerror", "dialog"):
             self.page.on(kind, lambda event: self.troubles.append(event))
         self.page.route(lambda url: not url.startswith("file:"), self._refuse)
-        self.open, self.run, self.click = self.page.goto, self.page.evaluate, self.page.click
-        self.reload, self.back = self.page.reload, self.page.go_back
+        self.open, self.run, self.reload = self.page.goto, self.page.evaluate, self.page.reload
+
+    def download(self, selector):
+        with self.page.expect_download() as saving:
+            self.page.click(selector)
+        return saving.value.path().read_text(encoding="utf-8")
 
     def _refuse(self, route):
         self.troubles.append(route.request.url)
@@ -67,15 +75,17 @@ class WebKit(Browser):
         script = f"return (\n{function})(arguments[0])"
         return self.ask("/execute/sync", {"script": script, "args": [argument]})
 
-    def click(self, selector):
-        (found,) = self.ask("/element", {"using": "css selector", "value": selector}).values()
-        self.ask(f"/element/{found}/click", {})
+    def download(self, selector):
+        """This driver saves no files, so the text is taken as it is handed to the browser."""
+        taking = """(selector) => new Promise((give) => {
+            URL.createObjectURL = (file) => give(file.text());
+            HTMLAnchorElement.prototype.click = () => {};
+            document.querySelector(selector).click();
+        })"""
+        return self.run(taking, selector)
 
     def reload(self):
         self.ask("/refresh", {})
-
-    def back(self):
-        self.ask("/back", {})
 
 
 @contextmanager

@@ -1,11 +1,12 @@
-"""The view that a page opens at, until its address names another."""
+"""The view that a page opens at, until the night has begun."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from games.errors import InputError
 from games.rules import Rules
-from solver.charts.page.scores import Score, scoring
+from solver.charts.page.packing import Json
+from solver.charts.page.race import Score
+from solver.charts.page.table import PageTable, page_table
 from solver.results.solution import Solution
 
 
@@ -21,32 +22,26 @@ class Opening:
 
     def check(self, rules: Rules) -> None:
         """Refuse what the rules alone rule out, before any time is spent."""
-        if self.seat is not None and not 0 <= self.seat < rules.seats:
-            raise InputError(
-                f"--seat must be 0 to {rules.seats - 1} at this table, not {self.seat}"
-            )
-        if self.score and not scoring(rules):
-            raise InputError(f"{rules.name} is not played for legs or lives: leave them out")
+        name, seats = rules.name, rules.seats
+        if self.seat is not None and not 0 <= self.seat < seats:
+            raise InputError(f"--seat must be 0 to {seats - 1} at this table, not {self.seat}")
+        if self.score and not page_table(rules).race():
+            raise InputError(f"{name} is not played for legs or lives: leave them out")
 
-    def view(self, solution: Solution) -> dict[str, Any]:
+    def view(self, table: PageTable, solution: Solution) -> Json:
         """What the page starts from. `solution` is for this pot and score."""
-        seat, situation = self.seat, self.situation.strip().lower()
+        seat, situation, answers = self.seat, self.situation.strip().lower(), {}
         if self.before or situation:
-            solution.spot(self.before, seat)  # refuses actions that lead nowhere
-            spot = min(
-                (spot for spot in solution.spots if spot.before == self.before),
-                key=lambda spot: (situation not in spot.situation.lower(), len(spot.situation)),
-            )
-            if situation not in spot.situation.lower():
+            listed = solution.listed_spot(self.before, seat)  # refuses actions that lead nowhere
+            spots = (s for s in solution.spots if s.before == listed.before)
+            if not (fitting := [s for s in spots if situation in s.situation.lower()]):
                 raise InputError(f"no spot here is {self.situation!r}: leave out --situation")
-            seat, situation = spot.seat if seat is None else seat, spot.situation
-        rules = solution.rules
+            seat = listed.seat if seat is None else seat
+            answers = table.answers(fitting[0]) if situation else {}
         return {
-            "seats": rules.seats,
-            "weenie": getattr(rules, "weenie", None),
-            "pot": solution.pot,
+            "pot": None if solution.pot == table.rules.first_pot else solution.pot,
             "score": solution.score,
             "seat": seat or 0,
             "before": self.before,
-            "situation": situation,
+            "answers": answers,
         }

@@ -8,114 +8,102 @@ mostly zeros, since neighbouring pots, scores and hands are much alike.
 import base64
 import json
 import zlib
-from collections import deque
-from typing import Any
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.arrays import Ints
+from games.arrays import Floats, Ints
 from games.errors import InputError
 from games.money import MAX_DOLLARS, dollars
-from games.rounds import RoundsRules
-from solver.charts.page.scores import Score
-from solver.charts.page.states import State
 from solver.charts.spots import unreached
-from solver.results.solution import Accuracy, Solution, worst
+from solver.results.solution import Accuracy, Solution
+
+Json = dict[str, Any]
 
 NO_SUCH_PLAY = -1  # in place of a percent: the hand is not held here, or may not take the action
-CENT_FRACTION = 0.002  # dollars; values are shown to the cent
-FINEST, COARSEST, SAMPLED = 2e-5, 2e-3, 4e-3  # steps of value, as shares of the pot
-LARGEST_FIGURE = 2**48  # JavaScript's whole numbers are exact up to 2**53
+LARGEST_FIGURE = 2**48  # whole numbers are exact well past this
 BASES_TRIED = 3
+MOST_SURE_SPOTS = 64  # making sure of a rare one takes up to a second
+
+
+class Line(NamedTuple):
+    about: Json
+    figures: Ints
+    accuracy: Accuracy
+
+
+@dataclass(eq=False)
+class State:
+    """One pot and score. Between two pots, the page draws straight lines."""
+
+    solution: Solution
+    rough: bool = False  # solved closely enough to play by, but not to give values
+    unsure: list[int] = field(default_factory=list)  # spots whose line to the next pot is not true
+
+    @property
+    def pot(self) -> float:
+        return self.solution.pot
+
+    @cached_property
+    def figures(self) -> Floats:
+        """Real players get to rare spots, so all but the rarest are valued as `advise` would."""
+        solution = self.solution
+        likeliest = set(sorted(solution.spots, key=lambda spot: -spot.reach)[:MOST_SURE_SPOTS])
+        spots = [solution.made_sure(s) if s in likeliest else s for s in solution.spots]
+        return np.array([[spot.frequency for spot in spots], [spot.values for spot in spots]])
+
+    def line(self, step: float, seats: list[int], **more: object) -> Line:
+        """Values are rounded to `step` dollars, and a mixed hand never to always or never."""
+        solution, (often, value) = self.solution, self.figures
+        largest = np.nanmax(np.abs(np.append(value, solution.seat_values)))
+        if self.pot > MAX_DOLLARS or not largest < LARGEST_FIGURE * step:
+            limit = dollars(MAX_DOLLARS, short=True)
+            raise InputError(f"a page shows pots of up to {limit}, with values to match: use less")
+        percent = np.where(often % 1 == 0, 100 * often, (100 * often).clip(1, 99))
+        figures = np.where(np.isnan(value), NO_SUCH_PLAY, percent), np.nan_to_num(value / step)
+        wins = solution.details.get("win_chances")
+        about = {
+            "pot": self.pot,
+            "step": step,
+            "actions": solution.spots[0].actions,
+            "rough": self.rough,
+            "unsure": self.unsure,
+            "unreached": [place for place, spot in enumerate(solution.spots) if unreached(spot)],
+            "worth": [round(solution.seat_values[seat] / step) for seat in seats],
+            "wins": wins and [round(100 * wins[seat]) for seat in seats],
+        }
+        return Line(about | more, np.rint(figures).astype(np.int64).ravel(), solution.accuracy)
 
 
 class Packer:
-    def __init__(self, any_pot: bool) -> None:
-        """With `any_pot` the page scales one state to every pot, which takes finer steps."""
-        self._any_pot = any_pot
-        self._zip = zlib.compressobj()
-        self._packed = bytearray()
-        self._listings: dict[str, int] = {}
-        self._latest: deque[tuple[int, Ints]] = deque(maxlen=BASES_TRIED)
-        self._latest_at_pot: dict[float, tuple[int, Ints]] = {}
-        self._accuracies: list[Accuracy] = []
+    def __init__(self) -> None:
+        self._zip, self._packed = zlib.compressobj(), bytearray()
+        self._lines: list[Line] = []
 
     @property
     def size(self) -> int:
-        """The bytes that the states so far add to the page, bar a few kilobytes in the works."""
+        """The bytes that the lines so far add to the page, bar a few kilobytes in the works."""
         return len(self._packed) * 4 // 3
 
-    @property
-    def accuracy(self) -> Accuracy:
-        """The first state's, or a worse one. A plan's estimates have no measure of their own."""
-        first, *others = self._accuracies
-        return worst([first, *(other for other in others if other.method != "lower-bound")])
+    def add(self, line: Json) -> "Packer":
+        self._packed += self._zip.compress(f"{json.dumps(line, separators=(',', ':'))}\n".encode())
+        return self
 
-    def add(self, key: Score, state: State) -> None:
-        solution, step = state.solution, self._step(state)
-        figures = _whole_figures(state, step)
-        base, changes = self._against_best_base(figures, state.pot)
-        line = {
-            "key": key,
-            "pot": state.pot,
-            "step": step,
-            "base": base,
-            "changes": changes.tolist(),
-            "listing": self._listing(solution),
-            "unreached": [place for place, spot in enumerate(solution.spots) if unreached(spot)],
-            "worth": [round(state.scale * value / step) for value in solution.seat_values],
-            "wins": [round(100 * chance) for chance in solution.details.get("win_chances", ())],
-        }
-        self._packed += self._zip.compress(f"{compact_json(line)}\n".encode())
-        self._latest.append((len(self._accuracies), figures))
-        self._latest_at_pot[state.pot] = self._latest[-1]
-        self._accuracies.append(solution.accuracy)
+    def add_figures(self, line: Line) -> None:
+        """Its steps are left out if they are those of its base."""
+        earlier = list(enumerate(self._lines))
+        at_pot = [pair for pair in earlier if pair[1].about["pot"] == line.about["pot"]]
+        tried: dict[int | None, Ints] = {
+            number: np.diff(line.figures - base.figures, prepend=0)
+            for number, base in earlier[-BASES_TRIED:] + at_pot[-BASES_TRIED:]
+            if base.about["steps"] == line.about["steps"] and len(base.figures) == len(line.figures)
+        } or {None: np.diff(line.figures, prepend=0)}
+        base = min(tried, key=lambda number: np.log1p(np.abs(tried[number])).sum())
+        steps = line.about["steps"] if base is None else None
+        self.add(line.about | {"base": base, "steps": steps, "changes": tried[base].tolist()})
+        self._lines.append(line)
 
     def finish(self) -> str:
         return base64.b64encode(self._packed + self._zip.flush()).decode()
-
-    def _step(self, state: State) -> float:
-        rules = state.solution.rules
-        stake = state.pot if rules.first_pot else rules.seats * rules.ante
-        if isinstance(rules, RoundsRules):
-            return SAMPLED * stake
-        if self._any_pot:
-            return FINEST * stake
-        return min(max(CENT_FRACTION, FINEST * stake), COARSEST * stake)
-
-    def _against_best_base(self, figures: Ints, pot: float) -> tuple[int | None, Ints]:
-        earlier = [*self._latest, *filter(None, [self._latest_at_pot.get(pot)])]
-        tried: list[tuple[int | None, Ints]] = [(None, np.diff(figures, prepend=0))]
-        for number, base in earlier:
-            if len(base) == len(figures):
-                tried.append((number, np.diff(figures - base, prepend=0)))
-        return min(tried, key=lambda pair: np.log1p(np.abs(pair[1])).sum())
-
-    def _listing(self, solution: Solution) -> Any:
-        """The list of spots, or the number of the earlier state that has the same list."""
-        listing = {
-            "rows": [(spot.seat, spot.before, spot.situation) for spot in solution.spots],
-            "sameAs": solution.details.get("same_as"),
-        }
-        first = self._listings.setdefault(compact_json(listing), len(self._accuracies))
-        return listing if first == len(self._accuracies) else first
-
-
-def compact_json(data: Any) -> str:
-    return json.dumps(data, separators=(",", ":"))
-
-
-def packed_json(data: Any) -> str:
-    return base64.b64encode(zlib.compress(f"{compact_json(data)}\n".encode())).decode()
-
-
-def _whole_figures(state: State, step: float) -> Ints:
-    """A mixed hand is never rounded to always or never."""
-    often, value = state.figures
-    largest = np.nanmax(np.abs(np.append(value, state.solution.seat_values)))
-    if state.pot > MAX_DOLLARS or not largest < LARGEST_FIGURE * step:
-        limit = dollars(MAX_DOLLARS, short=True)
-        raise InputError(f"a page shows pots of up to {limit}, and values to match: solve again")
-    percent = np.where(often % 1 == 0, 100 * often, (100 * often).clip(1, 99))
-    figures = np.where(np.isnan(value), NO_SUCH_PLAY, percent), np.nan_to_num(value / step)
-    return np.rint(figures).astype(np.int64).ravel()

@@ -1,68 +1,116 @@
 // The answer for the hand, and the small print under it.
 
-function showAnswer({ ladder, states, pot, spot }) {
-  const { view, game, table } = now;
-  const id = spot && spotId(spot);
-  const plays = (spot ? [...game.hands.keys()] : [])
-    .map((hand) => ({ hand, actions: actionsOf(game, states, id, pot, hand) }))
-    .filter(({ actions }) => actions.length)
-    .map((play) => ({ ...play, usual: usualAction(play.actions).action }));
-  const hand = tappedHand(game, view.hand);
+/** Why the page cannot answer at all, if it cannot. */
+function obstacle() {
+  const { game, table, ladder, blend, winner, play, scale, walked } = now;
+  const lacks = (what) => `This page has no figures for ${what}.`;
+  if (winner) return `${winner.id === YOU ? "You win" : `${labelOf(winner)} wins`} the game.`;
+  if (now.place < 0) return "You are out of this game.";
+  if (!table && isNamed(game)) return lacks("a table with so many away");
+  if (!table) return lacks(`${game.name} with ${counted(present().length, "player")}`);
+  if (!ladder) return `${lacks(`these ${game.race.name}`)} Play by the card below.`;
+  if (play.potIs === "unread") return "Type the pot in dollars, like 5.40.";
+  if (blend && !blend.length) {
+    const ends = distinct([ladder[0], ladder.at(-1)].map((state) => dollars(state.pot * scale)));
+    return `${lacks("this pot")} It holds ${ends.length > 1 ? ends.join(" to ") : `only ${ends}`}.`;
+  }
+  return [...walked.opening, ...walked.own].find(({ answer }) => !answer)?.question;
+}
+
+function figuredAdvice(slot) {
+  const { game, table, ladder, blend } = now;
+  const { spot } = now.walked.end;
+  if (needsTurned(slot)) return {};
+  const beside = fitting({ ...slot, taps: slot.taps.slice(0, game.hands.turned) });
+  const [plays, hand] = [playsAt(blend, spot, beside), handIn(slot)];
   const actions = plays.find((play) => play.hand === hand)?.actions;
-  if (game.ranks) showRankKeys(game, view.hand, chooseHand);
-  else showHandMenu(game, plays, view.hand, chooseHand);
-  const held = handText(game, game.hands[hand] ?? view.hand);
+  const unsure = isRough(blend) || (blend.length > 1 && blend[0].state.unsure.includes(spot));
+  const advice = {
+    plays,
+    unsure,
+    rule: ruleText(game.hands, plays),
+    warning: blend.every(({ state }) => state.unreached.includes(spot)) && game.unreached,
+  };
+  if (hand === undefined) return advice;
+  if (!actions) return { ...advice, text: "You cannot hold that here. Check what came before." };
+  if (unsure) return { ...advice, actions, text: roughText(actions) };
+  const values = valuesText(actions);
+  const turns = table.pots === "exact" && `${slotText(slot)} is ${turnsText(ladder, spot, hand)}.`;
+  return {
+    ...advice,
+    actions,
+    turns,
+    text: isMixed(actions) ? `${values} ${mixText(actions)}` : values,
+  };
+}
+
+/** The user's slots, and what the page has to say of them. */
+function consult() {
+  const { game, ladder, walked } = now;
+  const text = obstacle();
+  const guide = ladder?.[0].guide;
+  if (!guide) {
+    const slots = game.hands ? [slotOf(YOU, game.hands)] : [];
+    return { slots, ...(text ? { text } : figuredAdvice(slots[0])) };
+  }
+  if (text) return { slots: [], text };
+  const ways = guidedWays(guide, walked);
+  const slots = ways.map((way) => slotOf(way.action, namedHands(way, ways.length > 1)));
+  return { slots, ...guidedAdvice(ways, slots.map(handIn), walked.turn.options[0]) };
+}
+
+function promptText(slot, shower) {
+  if (needsTurned(slot)) return "Tap the card that was turned.";
+  if (isFull(slot)) return handIn(slot) === undefined && slot.hands.question;
+  return shower ? `Tap the cards shown by ${labelOf(shower)}.` : slot.hands.prompt;
+}
+
+function showAnswer() {
+  const shower = night.people.find(({ id }) => id === now.deal.showing);
+  const yours = consult();
+  const advice = shower ? { slots: [slotOf(shower.id, now.game.hands)] } : yours;
+  const { slots, actions, text, rule } = advice;
+  const slot = slots.find((own) => handIn(own) === undefined) ?? slots.at(-1);
   $("answer").className = actions ? playClass(actions) : "";
-  $("held").textContent = held;
+  $("held").textContent = slots.map(slotText).join(" / ");
   $("action").textContent = actions ? capital(actionText(actions)) : "";
-  say("values", spot && (actions ? valuesText(actions) : promptText(hand, plays)));
-  const mixed = actions && isMixed(actions);
-  say("rule", mixed ? mixText(actions) : plays.length && ruleText(game, plays));
-  say("tapped", actions && `${held}: ${actionText(actions)}. ${valuesText(actions)}`);
-  const turns = actions && table.pots === "exact" && turnsText(game, ladder, spot, hand, view.pot);
-  say("turns", turns && `${held} is ${turns}.`);
-  if ($("study").open) showStudy(game, plays, hand, chooseHand);
-  $("slider").hidden = !ladder || ladder.length < 2;
-  if (ladder) showSlider(view.pot, ladder.at(-1).pot);
-  $("slider").oninput = () => setPot(slidPot(ladder.at(-1).pot));
+  say("values", text || (slot && promptText(slot, shower)));
+  say("rule", rule);
+  showKeys(slot, slots);
+  refill("keeps", keepParts(yours.slots[0]));
+  const missed =
+    now.table?.missed && "These figures missed their target: see the foot of the page.";
+  say("message", [yours.warning, missed].filter(Boolean).join(" "));
+  say("turns", yours.turns);
+  $("study").hidden = !yours.plays;
+  if (yours.plays && $("study").open) showStudy(yours);
 }
 
-function promptText(hand, plays) {
-  const { game, view } = now;
-  if (!plays.length || view.hand === UNLISTED)
-    return "That is too rare for this page: see the card below.";
-  if (!game.ranks) return "Pick your hand below.";
-  if (hand !== undefined) return "You cannot hold that here. Check what came before you.";
-  if (isComplete(game, view.hand)) return "Now tap its suit.";
-  return game.ranks[0].length === 1 ? "Tap the card that you hold." : "Tap your cards.";
-}
-
-function outlookText({ states, pot, place }) {
-  const worth = weights(states, pot).reduce(
-    (sum, { scale }, end) => sum + scale * states[end].step * states[end].worth[place],
-    0,
-  );
-  const wins = states[0].wins[place];
+function outlookText({ blend, place }) {
+  const worth = sumOver(blend, ({ state, unit }) => unit * state.worth[place]);
+  const wins = blend[0].state.wins?.[place];
   const chance = wins === undefined ? "" : `, and wins ${wins}% of the time`;
-  return isNaN(worth) ? "" : `Before the deal, your seat is worth ${dollars(worth)}${chance}.`;
+  return `Before the deal, your seat is worth ${dollars(worth)}${chance}.`;
 }
 
-function showFooter(here) {
-  const { table } = now;
-  say("worth", here.states && outlookText(here));
+/** The rules in force, with the stakes as the user has set them. */
+const rulesText = () =>
+  [
+    ...now.game.stakes.map((stake) => `$${amountText(stakeOf(stake))} ${stake.name}`),
+    now.table.rules,
+  ]
+    .filter(Boolean)
+    .join(", ");
+
+function showFooter() {
+  const { table, blend } = now;
+  const valued = blend?.length && !isRough(blend) && now.place >= 0;
   const pots = {
     any: "Every pot plays alike.",
-    rough: "Between the pots that were solved, the figures are estimates.",
+    some: "Between the pots that were solved, values are estimates.",
   };
-  say("rules", `${capital(table.rules)}. ${pots[table.pots] ?? ""}`);
-  // Dollars in a note are for its own pot and score, bar what a reply earns over a whole game.
-  const { pot, score } = table.notesAt;
-  const atFirst = pot === now.view.pot && score.join() === now.view.score.join();
-  say(
-    "notes",
-    table.notes
-      .filter((note) => atFirst || now.game.players.length || !note.includes("$"))
-      .join(" "),
-  );
-  $("accuracy").textContent = table.accuracy;
+  const worth = "A value is the money that you can expect from now to the end of the game.";
+  say("worth", valued && `${outlookText(now)} ${worth} ${pots[table.pots] ?? ""}`);
+  say("rules", table && `${capital(rulesText())}.`);
+  say("notes", table && table.notes.join(" "));
 }

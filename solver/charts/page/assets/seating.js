@@ -1,61 +1,74 @@
-// Who sits where. Seats count from the dealer's left, and a score goes by seat.
+// Who sits where. Seats count from the dealer's left, and a score stays with its player.
 
-const seatNumbers = (count) => Array.from({ length: count }, (_, seat) => seat);
-const hasLives = (game) => game.race?.name === "lives";
-const freshScore = (game, seats) => (game.race ? Array(seats).fill(game.race.steps[0]) : []);
+const present = () => night.people.filter((person) => !person.away);
 
-/** The seats of those who are still in the game. */
-const seatsLeft = (game, view) =>
-  seatNumbers(view.seats).filter((seat) => !hasLives(game) || view.score[seat] > 0);
-
-/** The view once the deal has moved on by some seats. Each score stays with its player. */
-function dealMoved(view, by) {
-  const seat = (view.seat - by + view.seats) % view.seats;
-  const score = view.score.map((_, at) => view.score[(at + by) % view.seats]);
-  return { seat, score, before: [] };
+function fromDealersLeft() {
+  const first = night.people.findIndex(({ id }) => id === night.dealer) + 1;
+  return [...night.people.slice(first), ...night.people.slice(0, first)];
 }
 
-const nextDeal = (game, view) => ({
-  ...dealMoved(view, game.inTurn ? (seatsLeft(game, view)[0] ?? 0) + 1 : 0),
-  situation: "",
-  hand: "",
-});
+const countOf = (race, play, { id }) => play.score[id] ?? race.counts[0];
+const hasFinished = (race, play, person) => countOf(race, play, person) === race.counts.at(-1);
 
-/** The view with the deal moved until `position` players act before the user. */
-function movedTo(game, view, position) {
-  const moves = seatNumbers(view.seats).map((by) => dealMoved(view, by));
-  return moves.find(
-    (move) => seatsLeft(game, { ...view, ...move }).indexOf(move.seat) === position,
+/** Those who are dealt in, in the order that the figures have them. */
+function seated({ inTurn, race }, play) {
+  const order = (inTurn ? fromDealersLeft() : night.people).filter(
+    (person) => !person.away && !(race?.end === "leaves" && hasFinished(race, play, person)),
+  );
+  const byCount = (a, b) => countOf(race, play, a) - countOf(race, play, b);
+  return race?.goes_by === "counts" ? order.sort(byCount) : order;
+}
+
+function winnerOf({ race }, play, order) {
+  if (race?.end === "leaves") return order.length === 1 ? order[0] : undefined;
+  return race ? order.find((person) => hasFinished(race, play, person)) : undefined;
+}
+
+/** The figures of a score are held under this, as in race.py. */
+const scoreKey = ({ race }, play, order) =>
+  race && race.goes_by !== "nothing" ? order.map((one) => countOf(race, play, one)).join() : "";
+
+const isNamed = (game) => game.tables[0].players.length > 0;
+
+/** The tables that the page holds for those who are here. */
+function tablesFor(game) {
+  const names = JSON.stringify(present().flatMap(({ id, name }) => (id === YOU ? [] : name)));
+  return game.tables.filter(({ seats, players }) =>
+    isNamed(game) ? JSON.stringify(players) === names : seats === present().length,
   );
 }
 
-/** The view at a table of another size. The dealer is still the dealer. */
-function resized(game, view, seats) {
-  const dealing = game.inTurn && view.seat === view.seats - 1;
-  const seat = dealing ? seats - 1 : Math.min(view.seat, seats - 1);
-  return { seats, seat, score: freshScore(game, seats), before: [] };
+/** Move the deal until `position` players act before the user. */
+function takePosition(position) {
+  night.dealer = now.order.at(now.place - position - 1).id;
+  night.deal = { [night.game]: { ...now.deal, said: {}, asking: 0 } };
 }
 
-/** A count after a tap: one step nearer the end, and from there back to the start. */
-function nextCount(game, count) {
-  const steps = hasLives(game) ? [...game.race.steps, 0] : game.race.steps;
-  return steps[(steps.indexOf(count) + 1) % steps.length];
+function sitAfter(person) {
+  const id = night.people.length;
+  night.people.splice(night.people.indexOf(person) + 1, 0, { id, name: "" });
 }
 
-/** The score's key, as in scores.py, and the user's place in it. */
-function scoreKey(game, view) {
-  const seats = seatsLeft(game, view);
-  if (game.race?.anyOrder) seats.sort((a, b) => view.score[a] - view.score[b]);
-  const key = game.race ? seats.map((seat) => view.score[seat]) : [];
-  return { key, place: seats.indexOf(view.seat) };
+/** Players come and go on the user's right. Those who were here before come back first. */
+function setPlayers(count) {
+  while (present().length > count) present().at(-1).away = true;
+  while (present().length < count) {
+    const absent = night.people.find((person) => person.away);
+    if (absent) absent.away = false;
+    else sitAfter(night.people.at(-1));
+  }
 }
 
-/** The ladder of the nearest score that the page holds for this many players, if any. */
-function nearestLadder(game, ladders, key, place) {
-  const end = game.race?.steps.at(-1);
-  const gap = (a, b) => Math.abs(a - b) + 2 * ((a === end) !== (b === end));
-  const nearness = ([{ key: other }]) =>
-    -key.reduce((sum, count, at) => sum + gap(count, other[at]) * (at === place ? 2 : 1), 0);
-  const fitting = [...ladders.values()].filter(([state]) => state.key.length === key.length);
-  return bestBy(fitting, nearness);
+/** A person's name all night. */
+function nameOf(person) {
+  if (person.id === YOU) return "You";
+  const ring = person.away ? night.people : present();
+  return person.name || `Left ${ring.indexOf(person)}`;
+}
+
+/** On a button, one with no name goes by their turn in this deal. */
+function labelOf(person) {
+  const place = now.order.indexOf(person);
+  if (person.id === YOU || person.name || !now.game.inTurn) return nameOf(person);
+  return place < 0 ? "Gone" : place === now.order.length - 1 ? "Dealer" : ordinal(place + 1);
 }
