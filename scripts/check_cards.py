@@ -6,6 +6,7 @@ The card of a game of rounds states its cost for a whole game, so it plays an or
 """
 
 import argparse
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +19,39 @@ from solver import solve
 from solver.bots import make_bot, match
 from solver.bots.bot import BatchBot, Bot
 from solver.bots.cards import CardBot
-from solver.charts.cards.card import Start
+from solver.charts.cards.card import Card
 from solver.charts.making import make_card
 from solver.results.solution import margin_of_mean
 
 TABLES, MAX_HANDS, DICE = 20_000, 100, 251
+
+
+class Start(NamedTuple):
+    """What the card costs one seat in the first hand of a game."""
+
+    seat: int | None  # None for any player, over the whole game
+    pot: float
+    cost: float  # as a share of the prize
+    prize: float  # the pot; or where it starts empty, all that the lives can put in
+    score: tuple[int, ...] = ()  # if not empty, the hand is any at these legs, not the first
+
+
+def dearest_start(card: Card) -> Start:
+    """The greatest of the card's costs that whole games can confirm."""
+    rules, first = card.rules, card.start
+    if rules.family == "rounds":
+        return Start(None, first.pot, card.cost, first.pot)
+    if rules.family == "trade":
+        prize = rules.ante * sum(first.score)
+        own = [(seat, cost) for (lives, seat), cost in card.costs.items() if lives == first.score]
+        starts = [Start(seat, 0, cost, prize) for seat, cost in own]
+    else:
+        starts = [
+            Start(seat, pot, cost, pot, score * any(score))
+            for (pot, place, score, seat), cost in card.costs.items()
+            if place == card.pots.place(pot)  # type: ignore[attr-defined]
+        ]
+    return max(starts, key=lambda start: start.cost)
 
 
 def batched_money(good: BatchBot, card: BatchBot, start: Start, games: range) -> Floats:
@@ -100,7 +129,7 @@ def main() -> None:
     for game in asked.games:
         rules = load_rules(game, seats=asked.seats)
         card = make_card(rules)
-        start = max(card.starts(), key=lambda start: start.cost)
+        start = dearest_start(card)
         games = asked.deals // {"drop": 1, "rounds": 10, "trade": 20}[rules.family]
         good = make_bot(solve(rules, start.pot or None))
         if start.seat is None:  # seats rotate, so good play would break even

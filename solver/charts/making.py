@@ -52,7 +52,6 @@ def chart_of(cards: Sequence[Card]) -> Chart:
         for cell in card.cells():
             panel = capital(", ".join(filter(None, (*table, cell.panel))))
             cells.append(replace(cell, panel=panel))
-    fairness = [fairness_line(last.start)] if last.start else []
     return Chart(
         rules=first.rules,
         title=first.title,
@@ -61,5 +60,5 @@ def chart_of(cards: Sequence[Card]) -> Chart:
         cells=tuple(cells),
         accuracy=worst([card.accuracy for card in cards]),
         varies=tuple(dict.fromkeys(("seats", *varies))),
-        notes=(" ".join(last.notes(cards)), *fairness, last.cost_note(cards)),
+        notes=(" ".join(last.notes(cards)), fairness_line(last.start), last.cost_note(cards)),
     )

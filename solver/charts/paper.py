@@ -122,9 +122,8 @@ class Paper:
         width, height = shape or (self.width + 2 * MARGIN, self.y + 2 * MARGIN)
         scale = min((width - 2 * MARGIN) / self.width, (height - 2 * MARGIN) / self.y)
         self.figure.set_size_inches(width, height)
-        self._inches.scale(scale, -scale).translate(
-            (width - scale * self.width) / 2, height - MARGIN
-        )
+        left = (width - scale * self.width) / 2
+        self._inches.scale(scale, -scale).translate(left, height - MARGIN)
         for text in self.figure.texts:
             text.set_fontsize(scale * float(text.get_fontsize()))
         for axes, place in self._plots.items():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -9,11 +10,8 @@ from games.arrays import Ints
 from games.cards import read_cards
 from games.drop import DropRules
 from games.drop.ranking import hands
-from games.drop.rules import drop_rules
-from games.errors import InputError
 from games.grouping import Groups
 from games.hands import Hands
-from games.rules import Rules
 from solver.results.solution import Solution, Spot
 
 
@@ -24,15 +22,6 @@ class _OwnHands(Hands):
     @cached_property
     def names(self) -> tuple[str, ...]:
         return self.own_names
-
-
-def check_turned(rules: Rules, turned: str) -> DropRules:
-    """Refuse a game that turns no card, or a card that is not in its deck."""
-    drop = drop_rules(rules, "--turned", "leave it out")
-    if not drop.public_cards:
-        raise InputError(f"no card is turned in {rules.name}: leave out --turned")
-    hands(drop).beside(turned)
-    return drop
 
 
 @lru_cache(maxsize=32)
@@ -51,7 +40,7 @@ def hands_beside(rules: DropRules, turned: str) -> tuple[Ints, Hands]:
 
 def beside(solution: Solution, spot: Spot, turned: str) -> tuple[Solution, Spot]:
     """A solution and one of its spots, with only the hands that go with a typed card."""
-    places, dealt = hands_beside(rules := check_turned(solution.rules, turned), turned)
+    places, dealt = hands_beside(rules := cast(DropRules, solution.rules), turned)
 
     def narrowed(spot: Spot) -> Spot:
         extra = {name: figures[places] for name, figures in spot.extra.items()}

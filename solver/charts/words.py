@@ -127,6 +127,8 @@ def fairness_line(solution: Solution) -> str:
         return "Every seat is as good as any other."
     best, worst = (seat_name(int(seat), seats) for seat in (values.argmax(), values.argmin()))
     share = f", or {share_text(gap / pot)} of the {dollars(pot)} pot" if pot else ""
+    if margin := 2 * max(solution.details.get("seat_value_margins", [0])):  # from sampled games
+        share += f", give or take {money(margin)}"
     among = "At this score" if len(set(solution.score)) > 1 else f"Of {seats} seats"
     return f"{among}, {best} is the best and {worst} the worst, by {money(gap)}{share}."
 

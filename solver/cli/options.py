@@ -1,12 +1,12 @@
 """The flags that are the same on every command."""
 
-import inspect
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, is_dataclass, replace
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from functools import cached_property, wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -37,6 +37,15 @@ Output = Annotated[
 ]
 
 
+def flag(told: Any, default: Any) -> Any:
+    """A field of a dataclass of flags, with what typer is told of it."""
+    return field(default=default, metadata={"typer": told})
+
+
+def option(metavar: str | None, says: str, *names: str) -> Any:
+    return flag(Option(*names, metavar=metavar, help=says), None)
+
+
 def format_option(formats: Sequence[str]) -> Any:
     """To annotate the parameter that `choose_format` reads."""
     return Option("--format", metavar="NAME", help=f"{', '.join(formats)}; or from FILE's suffix.")
@@ -44,30 +53,16 @@ def format_option(formats: Sequence[str]) -> Any:
 
 @dataclass(frozen=True)
 class RuleFlags:
-    """A command with a parameter of this type takes GAME in its place, and all of these flags."""
+    """A command with `flags` of this type takes GAME in its place, and all of these flags."""
 
-    game: Annotated[
-        str, Argument(metavar="GAME", help="An id or name from 'guts games', or a rules file.")
-    ] = "house"
-    seats: Annotated[str | None, Option(metavar="N", help="Players at the table.")] = None
-    weenie: Annotated[
-        bool | None, Option(help="If nobody goes in, the best hand matches the pot.")
-    ] = None
-    ante: Annotated[str | None, Option(metavar="DOLLARS", help="Each player's ante.")] = None
-    cap: Annotated[
-        str | None, Option(metavar="DOLLARS", help="The most that a match costs, or 'none'.")
-    ] = None
-    pot: Annotated[
-        str | None, Option(metavar="DOLLARS", help="The pot now; the antes if left out.")
-    ] = None
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="KEY=VALUE", help="Change any other rule; may be repeated."),
-    ] = None
-    effort: Annotated[
-        str | None,
-        Option(metavar="N", help="Work to spend on a game of several rounds.  [default: 3.5]"),
-    ] = None
+    game: str = flag(Argument(metavar="GAME", help="A name from 'guts games', or a file."), "house")
+    seats: str | None = option("N", "Players at the table.")
+    weenie: bool | None = option(None, "If nobody goes in, the best hand matches the pot.")
+    ante: str | None = option("DOLLARS", "Each player's ante.")
+    cap: str | None = option("DOLLARS", "The most that a match costs, or 'none'.")
+    pot: str | None = option("DOLLARS", "The pot now; the antes if left out.")
+    settings: list[str] | None = option("KEY=VALUE", "Change any rule; may be repeated.", "--set")
+    effort: str | None = option("N", "Work to spend on a game of several rounds.  [default: 3.5]")
 
     def changes(self) -> dict[str, Any]:
         """The rules that the flags change, as typed."""
@@ -125,18 +120,9 @@ class RuleFlags:
 class TableFlags(RuleFlags):
     """For a command where a table file may take the place of the game and the opponents."""
 
-    table: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Your own table's rules and players, as 'guts read' writes."),
-    ] = None
-    players: Annotated[
-        str | None,
-        Option(metavar="Ann,Bob", help="Who plays tonight, from your left; a newcomer as Joe=BOT."),
-    ] = None
-    bankroll: Annotated[
-        str | None,
-        Option(metavar="DOLLARS", help="Play with caution, as one who would hate to lose this."),
-    ] = None
+    table: Path | None = option("FILE", "Your table's rules and players, as 'guts read' writes.")
+    players: str | None = option("Ann,Bob", "Who plays, from your left; a newcomer as Joe=BOT.")
+    bankroll: str | None = option("DOLLARS", "Play with caution, as one who hates to lose this.")
 
     @cached_property
     def home(self) -> "HomeTable | None":
@@ -181,30 +167,27 @@ class TableFlags(RuleFlags):
 
 def spread_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show typer the fields of each dataclass among a command's parameters as its own."""
-    own = inspect.signature(command, eval_str=True).parameters.values()
-    kinds: dict[str, Any] = {each.name: each.annotation for each in own}
-    groups = {
-        name: inspect.signature(kinds[name]).parameters
-        for name in kinds
-        if is_dataclass(kinds[name])
+    own, spread = signature(command, eval_str=True).parameters.values(), []
+    groups: dict[str, Any] = {
+        each.name: each.annotation for each in own if is_dataclass(each.annotation)
     }
-    spread = [
-        parameter.replace(kind=parameter.KEYWORD_ONLY)
-        for each in own
-        for parameter in groups.get(each.name, {"": each}).values()
-    ]
+    for each in own:
+        if each.name not in groups:
+            spread.append(each.replace(kind=Parameter.KEYWORD_ONLY))
+        for one in fields(each.annotation) if each.name in groups else ():
+            told = Annotated[one.type, one.metadata["typer"]]  # type: ignore[name-defined]
+            spread.append(
+                Parameter(one.name, Parameter.KEYWORD_ONLY, default=one.default, annotation=told)
+            )
 
     @wraps(command)
     def gathering(**given: Any) -> None:
-        for name, fields in groups.items():
-            given[name] = kinds[name](**{key: given.pop(key) for key in fields})
-        with ExitStack() as meanwhile:
-            for flags in given.values():
-                if isinstance(flags, RuleFlags):
-                    meanwhile.enter_context(flags.spending_effort())
+        for name, kind in groups.items():
+            given[name] = kind(**{one.name: given.pop(one.name) for one in fields(kind)})
+        with given["flags"].spending_effort() if "flags" in groups else nullcontext():
             command(**given)
 
-    gathering.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    gathering.__signature__ = Signature(spread)  # type: ignore[attr-defined]
     gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in spread}
     return gathering
 

@@ -3,12 +3,11 @@
 import sys
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from typer import Option, echo
 
 from games import InputError
-from games.drop import DropRules
 from solver.algorithms.cfr import VARIANTS
 from solver.charts.convergence import CONVERGENCE_FORMATS, render_convergence
 from solver.charts.render import FIGURES, render_solution
@@ -16,7 +15,7 @@ from solver.charts.spots import listing
 from solver.charts.turned import beside
 from solver.charts.words import rules_line, state_line
 from solver.cli.advice.exchange import KEEP_FORMATS, exchange_turn, render_keeps
-from solver.cli.options import Output, RuleFlags, format_option
+from solver.cli.options import Output, RuleFlags, flag, format_option, option
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import Question, SpotFlags
 
@@ -25,17 +24,11 @@ FORMATS = ("table", "json", "csv", "range", "html", *FIGURES)
 
 @dataclass(frozen=True)
 class CfrFlags:
-    variant: Annotated[
-        str | None, Option(metavar="NAME", help=f"The kind of CFR: {', '.join(VARIANTS)}.")
-    ] = None
-    steps: Annotated[int | None, Option(metavar="N", help="Take just so many steps of CFR.")] = None
-    target: Annotated[
-        float | None, Option(metavar="SHARE", help="The exploitability to reach, such as 1e-4.")
-    ] = None
-    finish: Annotated[bool, Option(help="Make CFR's answer exact, or tidy it.")] = True
-    seed: Annotated[
-        int | None, Option(metavar="N", help="Start from random play, and solve every seat apart.")
-    ] = None
+    variant: str | None = option("NAME", f"The kind of CFR: {', '.join(VARIANTS)}.")
+    steps: int | None = option("N", "Take just so many steps of CFR.")
+    target: float | None = option("SHARE", "The exploitability to reach, such as 1e-4.")
+    finish: bool = flag(Option(help="Make CFR's answer exact, or tidy it."), True)
+    seed: int | None = option("N", "Start from random play, and solve every seat apart.")
 
 
 def command(
@@ -60,22 +53,21 @@ def command(
         raise InputError(f"{flags.game} is solved already: leave out the flags for CFR")
     if form == "range":
         listing(asked.rules).ranges([])  # refuses a game that has none, before the solve
-    turn = exchange_turn(asked.rules, place) if isinstance(asked.rules, DropRules) else None
+    exchanges = "took" in asked.adviser.own_flags(asked.rules)
+    turn = exchange_turn(cast(Any, asked.rules), place) if exchanges else None
     if turn and form not in KEEP_FORMATS:
         raise InputError(f"keeps have no format {form!r}: give one of {', '.join(KEEP_FORMATS)}")
     solution = asked.solution(trace=bool(plot_form), **asdict(cfr))
     spot = place.find(solution) if place.chosen and not turn else None
     if place.turned and form != "html":
-        solution, shown = beside(solution, spot or solution.spots[0], place.turned)
-        spot = spot and shown
+        solution, first = beside(solution, spot or solution.spots[0], place.turned)
+        spot = spot and first
     if form == "range" and sys.stderr.isatty():  # the text itself stays fit for pasting
         echo(f"{rules_line(asked.rules)}. {state_line(solution)}.", err=True)
     if plot_form:
         emit(render_convergence(solution, plot_form), convergence)
-    emit(
-        render_keeps(solution, turn, form) if turn else render_solution(solution, form, spot),
-        output,
-    )
+    shown = render_keeps(solution, turn, form) if turn else render_solution(solution, form, spot)
+    emit(shown, output)
     require_converged(solution.accuracy)
 
 

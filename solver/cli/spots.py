@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, cast
-
-from typer import Option
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from games import InputError, Rules
 from games.errors import suggestion
 from games.families import family_part
-from solver.charts.turned import check_turned
-from solver.cli.options import RuleFlags, counts, words
+from solver.cli.options import RuleFlags, counts, option, words
 from solver.cli.verdicts import Verdict
 from solver.families import make_playbook, read_score, solve
 from solver.files import load_solution
@@ -20,32 +17,24 @@ from solver.results.solution import Solution, Spot
 if TYPE_CHECKING:
     from solver.opponents import HomeTable
 
+# The flags that only some games take, and why not the others.
+LACKS = {"took": "has no exchange", "earlier": "has one round a deal", "turned": "turns no card"}
+
 
 @dataclass(frozen=True)
 class SpotFlags:
     """Where in a game the player is."""
 
-    legs: Annotated[str | None, Option(metavar="N,N", help="Legs won, from seat 0 on.")] = None
-    lives: Annotated[str | None, Option(metavar="N,N", help="Lives left, from seat 0 on.")] = None
-    before: Annotated[
-        str | None, Option(metavar="out,in", help="Every declaration so far, from seat 0 on.")
-    ] = None
-    took: Annotated[
-        str | None, Option(metavar="N,N", help="Cards taken by those who exchanged before you.")
-    ] = None
-    seat: Annotated[
-        int | None, Option(metavar="N", help="Your seat; 0 is on the dealer's left.")
-    ] = None
-    situation: Annotated[
-        str | None, Option(metavar="TEXT", help="What else you know, such as a card that you gave.")
-    ] = None
-    earlier: Annotated[
-        str | None,
-        Option(metavar="'in,in; out,in'", help="The declarations of this deal's earlier rounds."),
-    ] = None
-    turned: Annotated[
-        str | None, Option(metavar="CARD", help="The card that was turned for all to see.")
-    ] = None
+    legs: str | None = option("N,N", "Legs won, from seat 0 on.")
+    lives: str | None = option("N,N", "Lives left, from seat 0 on.")
+    before: str | None = option("out,in", "Every declaration so far, from seat 0 on.")
+    took: str | None = option("N,N", "Cards taken by those who exchanged before you.")
+    seat: int | None = option("N", "Your seat; 0 is on the dealer's left.")
+    situation: str | None = option("TEXT", "What else you know, such as a card that you gave.")
+    earlier: str | None = option(
+        "'in,in; out,in'", "The declarations of the deal's earlier rounds."
+    )
+    turned: str | None = option("CARD", "The card that was turned for all to see.")
 
     @property
     def chosen(self) -> bool:
@@ -97,6 +86,9 @@ class Adviser(Protocol):
 
     SAVES_EVERY_POT: bool  # whether a saved solution answers for other pots and scores too
 
+    def own_flags(self, rules: Any, /) -> set[str]:
+        """Those of `LACKS` that the game takes."""
+
     def check(self, rules: Any, place: SpotFlags, /) -> None:
         """Refuse a place that the rules cannot reach, so that nothing is solved in vain."""
 
@@ -132,12 +124,9 @@ class Question:
             self.flags.saved_file(self.place.legs, self.place.lives)
         if seat is not None and not 0 <= seat < seats:
             raise InputError(f"--seat must be 0 to {seats - 1} at this table, not {seat}")
-        if self.place.turned is not None:
-            check_turned(self.rules, self.place.turned)
-        if self.place.took is not None and not self.rules.model_dump().get("exchange"):
-            raise InputError(f"{self.rules.name} has no exchange of cards: leave out --took")
-        if self.place.earlier and "rounds" not in type(self.rules).model_fields:
-            raise InputError(f"{self.rules.name} has one round a deal: leave out --earlier")
+        for flag in LACKS.keys() - self.adviser.own_flags(self.rules):
+            if getattr(self.place, flag) is not None:
+                raise InputError(f"{self.rules.name} {LACKS[flag]}: leave out --{flag}")
         self.adviser.check(self.rules, self.place)
 
     def solution(self, **how: Any) -> Solution:

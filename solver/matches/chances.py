@@ -10,9 +10,11 @@ from games.drop import DropRules
 from games.drop.deal import deal_rows
 from games.envs.tables import Tables, Terms
 from games.envs.views import UNASKED
+from games.money import dollars
 from games.table import IN, View
 from solver.bots.bot import BatchBot, batch_actions
 from solver.results.solution import margin_of_mean
+from solver.results.threshold import percent
 
 DEALS, LEAST_BATCHES, MOST_BATCHES = 4000, 10, 50
 MARGIN = 0.0075
@@ -24,6 +26,12 @@ class Chances(NamedTuple):
     payment: float  # in dollars, on average when there is one
     margin: float  # about half of the wider 95% interval of the two chances
     deals: int
+
+    def sentence(self) -> str:
+        ends = {0.0: "never", 1.0: "every time"}
+        win, pay = (ends.get(each) or f"{percent(each)} of the time" for each in self[:2])
+        said = f"If you go in, you win {win} and pay {pay}, over {self.deals:,} deals."
+        return said + f" A payment averages {dollars(self.payment)}." * bool(self.pay)
 
 
 def chances(rules: DropRules, view: View, bots: Sequence[BatchBot]) -> Chances:

@@ -51,3 +51,31 @@ def test_the_chances_at_a_table_are_against_its_players(guts):
     said = advice(guts, "KK --table t.toml --pot 9")["chances"]
     assert (said["pay"], said["payment"]) == pytest.approx((6 / 91, 3), abs=said["margin"] * 2)
     assert "you win 93% of the time and pay 7%" in guts("advise KK --table t.toml").said
+
+
+SMALL = "--seats 2 --no-weenie --cap none --set ranks=TJQKA"
+
+
+def test_beside_a_turned_card_hands_go_by_the_players_own_cards(guts):
+    table = f"{SMALL} --set wild=turned"
+    (whole,) = json.loads(guts(f"solve {table} --format json").out)["spots"]
+    own = json.loads(guts(f"solve {table} --turned Jh --format json").out)
+    said = advice(guts, f"KJ {table} --turned Jh")
+    assert (own["turned"], said["turned"], said["hand"]) == ("Jh", "Jh", "KJ")
+    assert own["spots"][0]["go_in"]["KJ"] == whole["go_in"]["KJ/J"] == said["play"]["in"] == 1
+    assert said["values"]["in"] == pytest.approx(whole["value_in"]["KJ/J"], abs=2e-3)
+    shown = guts(f"solve {table} --turned j").out
+    assert "J turned" in shown and "[KJ]" in shown and "/" not in shown
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("advise K9 --set wild=turned", "--turned"),
+        ("advise K9 --turned 7h", "turns no card"),
+        ("advise Kh9s --set common=1 --turned Kh", "both held and turned"),
+        ("solve --set common=1 --turned 7h8h", "not one card"),
+    ],
+)
+def test_a_turned_card_that_does_not_fit_is_refused(refused, words, cause):
+    assert cause in refused(words)

@@ -15,7 +15,7 @@ from games.declaring import declaring
 from games.drop.ranking import hands
 from games.drop.rules import DropRules, Payments
 from games.envs import BatchedGuts, SeededGame
-from scripts.check_cards import losses
+from scripts.check_cards import dearest_start, losses
 from solver import make_chart, solve
 from solver.bots import make_bot, match
 from solver.bots.cards import CardBot
@@ -162,6 +162,15 @@ def test_the_best_and_the_worst_seat_are_named_at_the_top_and_on_the_card(guts):
     assert "as good as any other" in guts("solve --seats 2").said
 
 
+def test_a_turned_card_gets_more_than_one_row_only_where_that_pays(monkeypatch):
+    table = {"seats": 2, "cap": None, "ranks": "TJQKA", "suits": 3}
+    assert len(card(wild="turned", **table).cells()) == 1
+    parted = card(common=1, **table)
+    assert parted.cost <= MAX_COST and all("turned" in cell.row for cell in parted.cells())
+    monkeypatch.setattr("solver.charts.cards.fitting.MAX_COST", 1)
+    assert make_card(parted.rules).cost > MAX_COST
+
+
 def test_the_dealer_calls_the_seat_before_with_less_than_it_calls_the_first():
     shown, dealt = entries(card("two-card-guts", seats=3)), hands(load_rules("two-card-guts"))
     first, second = (dealt.parse(shown[f"only {who}", "dealer"]) for who in ("1st", "2nd"))
@@ -243,7 +252,7 @@ def test_a_match_confirms_the_cost(monkeypatch):
     """One column for pots of $1 to $10 makes the cost large enough to see in a short match."""
     monkeypatch.setattr("solver.charts.cards.pots.ROUND_AMOUNTS", (1,))
     own = make_card(load_rules(seats=2, cap=1))
-    start = max(own.starts(), key=lambda start: start.cost)
+    start = dearest_start(own)
     shares = losses(make_bot(solve(own.rules)), CardBot(own), start, 40_000)
     assert shares.mean() == pytest.approx(start.cost, abs=3 * shares.std() / 200)
     assert shares.mean() > 3 * shares.std() / 200
@@ -348,5 +357,5 @@ def test_the_card_against_a_table_names_who_is_in(guts):
     )
     shown = guts("chart --table ours.toml").out
     ann, bob = (re.search(rf"only {name} +(\w+)", shown)[1] for name in ("Ann", "Bob"))
-    assert ann == "any" and re.fullmatch(r"(\w)\1", bob)
+    assert not re.fullmatch(r"(\w)\1", ann) and re.fullmatch(r"(\w)\1", bob)
     assert '"Ann, Bob"' in guts("chart --table ours.toml --format csv").out

@@ -121,7 +121,7 @@ def test_every_command_takes_the_same_rule_flags(guts):
 def test_games_lists_the_catalogue(guts):
     listed = json.loads(guts("games --format json").out)
     assert [game["game"] for game in listed] == list(catalogue())
-    assert guts("games").out.splitlines()[1].split()[:2] == ["house", "2-25"]
+    assert "house 2-25" in guts("games").said
 
 
 def test_a_closed_pipe_leaves_no_traceback():

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from games.arrays import Floats
 from games.rules import Rules
@@ -17,22 +17,12 @@ LEAST_COST = 1e-4  # a smaller share of the pot is not worth a figure
 FEW_SEATS = 4
 
 
-class Start(NamedTuple):
-    """What the card costs one seat in the first hand of a game."""
-
-    seat: int | None  # None for any player, over the whole game
-    pot: float
-    cost: float  # as a share of the prize
-    prize: float  # the pot; or where it starts empty, all that the lives can put in
-    score: tuple[int, ...] = ()  # if not empty, the hand is any at these legs, not the first
-
-
 class Card(ABC):
     """The card of one table. Each family's module has one, as `CARD`."""
 
     rules: Rules
     accuracy: Accuracy  # the worst of the solves behind it
-    start: Solution | None = None  # at its first pot and score
+    start: Solution  # at its first pot and score
     cases: Sequence[Case]
     fit: Fit
     title: str
@@ -63,10 +53,6 @@ class Card(ABC):
     def chances(self, view: View) -> Floats:
         """1 for the one of `view.legal` that the card says to take."""
 
-    @abstractmethod
-    def starts(self) -> list[Start]:
-        """The costs that whole games can confirm."""
-
     @property
     def table_name(self) -> str:
         """What tells its panels from those of other seat counts, unless its rows do."""
@@ -93,18 +79,16 @@ class Card(ABC):
 
     def cells(self) -> list[Cell]:
         """In reading order. A place has a cell for each case that it covers with a record."""
-        records: dict[Place, list[Record]] = {place: [] for place in self.fit.thresholds}
+        texts = {place: str(threshold) for place, threshold in self.fit.thresholds.items()}
+        records: dict[Place, list[Record]] = {place: [] for place in texts}
         for case in self.cases:
             if case.record:
                 record = {**case.record(), "chart_cost": self.costs[case.payer]}
                 for group, place in zip(self.fit.groups, self.fit.places(case.facts), strict=True):
                     whose = {"card_for": group.label.text} if group.label.text else {}
-                    records[place].append(record | whose | {"card": self._text(place)})
+                    records[place].append(record | whose | {"card": texts[place]})
         return [
-            Cell(place.panel.text, place.row.text, place.column.text, self._text(place), record)
+            Cell(place.panel.text, place.row.text, place.column.text, texts[place], record)
             for place in sorted(records)
             for record in records[place] or (None,)
         ]
-
-    def _text(self, place: Place) -> str:
-        return str(self.fit.thresholds[place])

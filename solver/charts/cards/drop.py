@@ -14,7 +14,7 @@ from games.drop.ranking import hands
 from games.hand_words import listed
 from games.money import dollars
 from games.table import IN, Table, View
-from solver.charts.cards.card import Card, Start
+from solver.charts.cards.card import Card
 from solver.charts.cards.drop_layouts import Known, drop_layouts, one_spot
 from solver.charts.cards.fitting import Case, costs, simplest_fit
 from solver.charts.cards.groups import groupings
@@ -118,13 +118,6 @@ class DropCard(Card):
         go_in = self.go_in(view.pot, view.score, view.seat, view.before)
         mine = go_in[hands(self.rules).of(view.known)]
         return np.array([1 - mine, mine])
-
-    def starts(self) -> list[Start]:
-        return [
-            Start(payer.seat, payer.pot, cost, payer.pot, payer.score * any(payer.score))
-            for payer, cost in self.costs.items()
-            if payer.place == self.pots.place(payer.pot)
-        ]
 
     def notes(self, cards: Sequence[Self]) -> list[str]:
         rules, notes = self.rules, [f"Go in with the {self.thing} shown or any better one."]

@@ -13,7 +13,7 @@ from games.rounds import RoundsRules
 from games.rounds.knowledge import read_view
 from games.rounds.words import hand_names
 from games.table import OUT, View
-from solver.charts.cards.card import Card, Start
+from solver.charts.cards.card import Card
 from solver.charts.cards.fitting import Case, fit
 from solver.charts.cards.rounds_layout import Entry, fullest_layout
 from solver.charts.guide import sample_turns
@@ -82,9 +82,6 @@ class RoundsCard(Card):
     def chances(self, view: View) -> Floats:
         table = table_of(self.rules, read_view(self.rules, view))
         return np.asarray(self.policy(table)[0, list(view.legal)])
-
-    def starts(self) -> list[Start]:
-        return [Start(None, self.pot, self.cost, self.pot)]
 
     def cells(self) -> list[Cell]:
         """A row that lacks the first round has a blank there, to keep the columns in order."""

@@ -13,14 +13,14 @@ from games.rules import Rules
 from games.table import View
 from games.trade.rules import TradeRules, hands
 from games.trade.table import BLOCKED, NO_CARD, seen
-from solver.charts.cards.card import Card, Start
+from solver.charts.cards.card import Card
 from solver.charts.cards.fitting import MAX_LINES, Case, Label, Place, simplest_fit
 from solver.charts.words import spot_name, turn_name
 from solver.families import solve
 from solver.results.chart import Record
 from solver.results.solution import Solution, Spot, worst
 from solver.results.threshold import Ladder, percent
-from solver.system.progress import track
+from solver.system.cores import each
 
 LOWER, EQUAL, HIGHER = -1, 0, 1  # the card that a player was handed, beside the one it gave
 GOT = {None: "", LOWER: ", got lower", EQUAL: ", got the same"}
@@ -57,10 +57,10 @@ class TradeCard(Card):
             for lives in dict.fromkeys((rules.lives, 1))
         ]
         wanted = [score] if score else scores
-        solutions = [solve(rules, lives=lives) for lives in track(wanted, "Solving")]
+        solutions = list(each(lambda lives: solve(rules, lives=lives), wanted, "Solving"))
         self.accuracy = worst([solution.accuracy for solution in solutions])
         self.start = solutions[0]
-        self.cases = [case for each in solutions for s in each.spots for case in _cases(each, s)]
+        self.cases = [case for one in solutions for s in one.spots for case in _cases(one, s)]
         self.fit = simplest_fit(
             [partial(_layout, detail) for detail in range(3)],
             [case for case in self.cases if not case.facts.keeps_any],
@@ -85,15 +85,6 @@ class TradeCard(Card):
         handed = None if gave == NO_CARD else int(np.sign(rank - dealt.of((gave,))))
         keep = self.play(Seen(int(np.count_nonzero(view.score)), view.seat, before, handed))[rank]
         return np.array([1 - keep, keep])
-
-    def starts(self) -> list[Start]:
-        rules = self.rules
-        full, prize = (rules.lives,) * rules.seats, rules.ante * rules.lives * rules.seats
-        return [
-            Start(seat, 0, cost, prize)
-            for (lives, seat), cost in self.costs.items()
-            if lives == full
-        ]
 
     def notes(self, cards: Sequence[Self]) -> list[str]:
         return [

@@ -2,15 +2,13 @@
 
 from dataclasses import replace
 from math import inf
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from games import InputError
 from games.drop import DropRules
 from games.drop.order import next_to_declare
 from games.drop.ranking import hands
-from games.money import dollars
 from games.table import Table, View
-from solver.bots.built_in import SolutionBot
 from solver.charts.cards.pots import alike_to
 from solver.charts.turned import beside, hands_beside
 from solver.charts.turns import turns_text
@@ -19,20 +17,27 @@ from solver.cli.spots import Question, SpotFlags
 from solver.cli.verdicts import Verdict, looked_up
 from solver.drop import equilibrium
 from solver.families import solve
-from solver.matches.chances import Chances, chances
 from solver.results.solution import Solution, Spot
-from solver.results.threshold import percent
 from solver.together import CAPS, break_points, has_break_points
+
+if TYPE_CHECKING:
+    from solver.matches.chances import Chances
 
 SAVES_EVERY_POT = False
 
 
+def own_flags(rules: DropRules) -> set[str]:
+    return {*["took"] * bool(rules.exchange), *["turned"] * rules.public_cards}
+
+
 def check(rules: DropRules, place: SpotFlags) -> None:
+    if place.turned is not None:
+        hands(rules).beside(place.turned)
     if odd := [action for action in place.actions if action not in Table.ACTIONS]:
         raise InputError(f"--before takes 'in' and 'out', as in out,in, not {odd[0]!r}")
     if exchange_turn(rules, place):
         return
-    if rules.declare == "together":
+    if rules.together:
         if place.actions:
             cure = "leave out --before" + ", or list every seat" * bool(rules.exchange)
             raise InputError(f"in {rules.name} all declare together: {cure}")
@@ -69,7 +74,7 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
     spot = asked.place.find(solution)
     odds = _chances(rules, asked, solution, spot, hand)
     keys: dict[str, Any] = {"turns": turns, "chances": odds and odds._asdict()}
-    lines = [_chances_line(odds), line] if odds else [line]
+    lines = [odds.sentence(), line] if odds else [line]
     if solution.keeps:
         keys["keep"], keep_line = likely_keep(rules, cards, solution, spot.seat)
         lines.insert(-1, keep_line)
@@ -82,8 +87,11 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
 
 def _chances(
     rules: DropRules, asked: Question, solution: Solution, spot: Spot, hand: int
-) -> Chances | None:
+) -> "Chances | None":
     """None for a saved reply, which does not hold how the others play."""
+    from solver.bots.built_in import SolutionBot
+    from solver.matches.chances import chances
+
     if asked.reply and asked.flags.names_result:
         return None
     bots = [SolutionBot(solution)] * rules.seats
@@ -95,14 +103,3 @@ def _chances(
     before = tuple(map(Table.ACTIONS.index, spot.before))
     view = View(seat, seat, cards[: rules.cards], solution.pot, before, solution.score, (), ())
     return chances(rules, replace(view, public=cards[rules.cards :]), bots)
-
-
-def _chances_line(odds: Chances) -> str:
-    def often(chance: float) -> str:
-        return {0.0: "never", 1.0: "every time"}.get(chance) or f"{percent(chance)} of the time"
-
-    paying = f"pay {often(odds.pay)}" if odds.pay else "never pay"
-    amount = f" A payment averages {dollars(odds.payment)}." * bool(odds.pay)
-    return (
-        f"If you go in, you win {often(odds.win)} and {paying}, over {odds.deals:,} deals.{amount}"
-    )

@@ -18,6 +18,10 @@ from solver.rounds.spots import situation
 SAVES_EVERY_POT = True
 
 
+def own_flags(rules: RoundsRules) -> set[str]:
+    return {"earlier"}
+
+
 def check(rules: RoundsRules, place: SpotFlags) -> None:
     place.check_turn(rules)
 

@@ -9,6 +9,10 @@ from solver.trade import check_advice, locate
 SAVES_EVERY_POT = False
 
 
+def own_flags(rules: TradeRules) -> set[str]:
+    return set()
+
+
 def check(rules: TradeRules, place: SpotFlags) -> None:
     place.check_turn(rules)
 
