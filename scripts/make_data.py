@@ -10,18 +10,24 @@ from solver.system.progress import track
 
 ROOT = Path(__file__).resolve().parents[1]
 HOUSE_FILES = ("data/house-chart.csv", "data/house-chart.pdf", "docs/card.png")
-# Each page of the booklet after the house game's: a game, and its seat counts.
-PAGES = (
-    ("three-card-guts", range(2, 9)),
-    ("monte-carlo", range(2, 9)),
-    ("two-card-guts", range(3, 7)),
-    ("chaos-ii", range(3, 7)),
-    ("nuclear-guts", range(3, 7)),
-    ("fierce", range(3, 7)),
-    ("sixty-nine-ii", range(3, 7)),
-    ("tennessee-guts", range(3, 7)),
-    ("pass-the-trash", range(3, 7)),
-)
+MOST_SEATS = 8
+# Each page of the booklet after the house game's: a game, and its fewest seats.
+PAGES = {
+    "three-card-guts": 2,
+    "monte-carlo": 2,
+    "low-card-wild": 2,
+    "four-two-two": 3,
+    "two-card-guts": 3,
+    "chaos-ii": 3,
+    "nuclear-guts": 3,
+    "fierce": 3,
+    "deadly-sevens": 3,
+    "man-or-mouse": 3,
+    "three-card-draw": 3,
+    "sixty-nine-ii": 3,
+    "tennessee-guts": 3,
+    "pass-the-trash": 3,
+}
 
 
 def main() -> None:
@@ -31,8 +37,8 @@ def main() -> None:
     for path in (ROOT / name for name in HOUSE_FILES):
         write_whole(path, render_chart(house, path.suffix[1:]))
     others = [
-        make_chart([load_rules(game, seats=seats) for seats in counts])
-        for game, counts in track(PAGES, "Games")
+        make_chart([load_rules(game, seats=seats) for seats in range(fewest, MOST_SEATS + 1)])
+        for game, fewest in track(PAGES.items(), "Games")
     ]
     write_whole(ROOT / "data/cards.pdf", render_charts([house, *others], "pdf"))
 

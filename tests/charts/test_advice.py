@@ -53,11 +53,11 @@ def test_the_chances_at_a_table_are_against_its_players(guts):
     assert "you win 93% of the time and pay 7%" in guts("advise KK --table t.toml").said
 
 
-SMALL = "--seats 2 --no-weenie --cap none --set ranks=TJQKA"
+HEADS_UP = "--seats 2 --no-weenie --cap none --set dummy=none"
 
 
 def test_beside_a_turned_card_hands_go_by_the_players_own_cards(guts):
-    table = f"{SMALL} --set wild=turned"
+    table = f"{HEADS_UP} --set wild=turned"
     (whole,) = json.loads(guts(f"solve {table} --format json").out)["spots"]
     own = json.loads(guts(f"solve {table} --turned Jh --format json").out)
     said = advice(guts, f"KJ {table} --turned Jh")

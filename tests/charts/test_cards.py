@@ -163,7 +163,7 @@ def test_the_best_and_the_worst_seat_are_named_at_the_top_and_on_the_card(guts):
 
 
 def test_a_turned_card_gets_more_than_one_row_only_where_that_pays(monkeypatch):
-    table = {"seats": 2, "cap": None, "ranks": "TJQKA", "suits": 3}
+    table = {"seats": 2, "cap": None, "dummy": "none"}
     assert len(card(wild="turned", **table).cells()) == 1
     parted = card(common=1, **table)
     assert parted.cost <= MAX_COST and all("turned" in cell.row for cell in parted.cells())
