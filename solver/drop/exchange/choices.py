@@ -18,8 +18,8 @@ from games.drop.deal import legal_throws
 from games.drop.groups import ranks_its_own_way
 from games.drop.ranking import hands
 from solver.algorithms.pot_grid import rung_near
+from solver.drop.counters.grades import Grades, grades
 from solver.drop.exchange.draws import Draws, adding_up, every_throw
-from solver.drop.exchange.grades import Grades, grades
 from solver.results.keeps import Keeps, keep_order, typical_cards
 
 MOST_UNGROUPED, GROUPS = 2000, 900
@@ -130,9 +130,14 @@ def _plain_keeps(rules: DropRules, pot: float) -> Keeps:
 
 @lru_cache(maxsize=4)
 def draws(rules: DropRules, graded: Grades) -> Draws:
-    dealt = hands(rules)
-    grade_of = dealt.groups.of.then(graded.of_hand)
-    return Draws(rules.deck, rules.cards, grade_of, len(graded))
+    return Draws(
+        rules.deck, rules.cards, hands(rules).groups.of.then(grade_of(graded)), len(graded)
+    )
+
+
+def grade_of(graded: Grades) -> Ints:
+    """[hand], as it is dealt."""
+    return graded.by_holding[np.argsort(graded.held.hand)]
 
 
 @lru_cache(maxsize=4)
@@ -179,7 +184,8 @@ def averaging(group: Ints, weights: Floats) -> Any:
 def _winning(rules: DropRules, cards: Ints) -> Floats:
     """[throw, hand, rival]: its chance against a weak hand, then strong and very strong ones."""
     graded = grades(rules, FINE_GRADES)
-    worth = np.array([(graded.below**2).mean(axis=0), *graded.below**16, *graded.below**128])
+    beats = np.array([np.bincount(way, graded.chances).cumsum()[way] for way in graded.levels])
+    worth = np.array([(beats**2).mean(axis=0), *beats**16, *beats**128])
     return draws(rules, graded).means(cards, worth.T)
 
 

@@ -14,8 +14,8 @@ from games.drop.ranking import rankings
 from games.drop.settlement import settle_levels
 from games.drop.stakes import tiers
 from games.errors import InputError
+from solver.drop.counters.grades import Grades, grades
 from solver.drop.counters.showdowns import Showdowns
-from solver.drop.exchange.grades import Grades
 from solver.drop.exchange.tree import ExchangeTree, Leaves
 
 _TRIALS = 600
@@ -37,7 +37,8 @@ class Payoffs:
 
     def __init__(self, tree: ExchangeTree, graded: Grades) -> None:
         self.tree, self.rules, self.graded = tree, tree.rules, graded
-        self.tiers = int(graded.tier.max()) + 1
+        self.tier = tiers(self.rules)[graded.levels[0]]  # [grade]
+        self.tiers = int(self.tier.max()) + 1
         usual = [_ANY, _NO_BETTER, _HALF_TIES, *[_WORSE] * (self.rules.seats == 3)]
         for each_way in (usual, [*usual, _NO_WORSE]):
             # [test, way, how the rival stands]
@@ -57,9 +58,10 @@ class Payoffs:
         self.endings = Showdowns(went_in, np.moveaxis(levels, 1, 0), taken)
         # [test, way, grade]: for a rival of the hand's own band, who may be worse, level or better
         worse, level, better = np.moveaxis(self.tests, -1, 0)[..., None]
-        self._alike = graded.ties * level + (1 - graded.ties) * (worse + better) / 2
-        if len(graded.bands) > 1:
-            lead = np.sign(graded.bands[:, :, None] - graded.bands[:, None])[:, :, None]
+        ties = _true_ties(self.rules, graded)
+        self._alike = ties * level + (1 - ties) * (worse + better) / 2
+        if len(graded.levels) > 1:
+            lead = np.sign(graded.levels[:, :, None] - graded.levels[:, None])[:, :, None]
             ways = [np.moveaxis(each, 0, 1)[:, None] for each in (worse, self._alike, better)]
             self._passed = np.choose(lead + 1, ways).prod(axis=0).reshape(len(graded), -1)
 
@@ -88,14 +90,14 @@ class Payoffs:
 
     def passing(self, rivals: Floats) -> Floats:
         """[..., test, grade]: how many of `rivals[..., grade]` pass each test of such a hand."""
-        if len(self.graded.bands) > 1:
+        if len(self.graded.levels) > 1:
             flat = rivals.reshape(-1, rivals.shape[-1]) @ self._passed
             return np.reshape(flat, (*rivals.shape[:-1], len(self.tests), -1))
         return self._running(rivals[..., None, :], *self.tests[:, 0, ::2].T)
 
     def passed_by(self, holders: Floats) -> Floats:
         """[..., grade]: the total of `holders[..., test, grade]` whose test such a rival passes."""
-        if len(self.graded.bands) > 1:
+        if len(self.graded.levels) > 1:
             flat = holders.reshape(-1, self._passed.shape[1]) @ self._passed.T
             return np.reshape(flat, (*holders.shape[:-2], -1))
         return np.asarray(self._running(holders, *self.tests[:, 0, ::-2].T).sum(axis=-2))
@@ -173,3 +175,13 @@ class Payoffs:
         tier = np.eye(self.tiers)[tiers(self.rules)[levels[0]]]
         terms = np.einsum("teh,ehc->ehtc", passed, tier).reshape(len(tier), -1)
         return np.column_stack([np.ones(len(terms)), terms])
+
+
+def _true_ties(rules: DropRules, graded: Grades) -> Floats:
+    """[way, grade]: how often two hands really tie, whose levels were merged into this one's."""
+    every, found = grades(rules), []
+    for merged, level in zip(graded.levels, every.levels, strict=True):
+        pairs = every.chances * np.bincount(level, every.chances)[level]
+        tied, held = (np.bincount(merged[graded.of], each) for each in (pairs, every.chances))
+        found.append(tied[merged] / held[merged] ** 2)
+    return np.array(found)

@@ -16,10 +16,10 @@ from games.drop import DropRules
 from games.drop.groups import labels
 from games.drop.ranking import hands, rankings
 from games.grouping import label_numbers
+from solver.drop.counters.grades import Grades
 from solver.drop.counters.signed_decks import _mean_sign, signs_by_group, weights_for
-from solver.drop.exchange.choices import Choices, averaging, rank_counts, shortlist
+from solver.drop.exchange.choices import Choices, averaging, grade_of, rank_counts, shortlist
 from solver.drop.exchange.draws import adding_up, every_throw
-from solver.drop.exchange.grades import Grades
 
 _SPARSE = 0.1  # a matrix with less of its entries filled is quicker as a sparse one
 _NUMBERS_AT_ONCE = 2_000_000
@@ -48,7 +48,7 @@ def first_order_decks(
     scale = -2 * np.sqrt(size * (size - 1)) / copies  # as if one of the rank counted -1
     excess = (choices.ranks - rules.cards * copies / size) * scale / (size - rules.cards)
     tilts = 1 + np.pad(excess.T, ((1, 0), (0, 0)))
-    by_grade = averaging(graded.of_hand, dealt.chances) @ rank_counts(rules, dealt.examples)
+    by_grade = averaging(grade_of(graded), dealt.chances) @ rank_counts(rules, dealt.examples)
     by_grade = np.pad((by_grade * scale).T, ((1, 0), (0, 0)))  # [deck, grade]
     weights = np.append(1 + size / 4, -copies / 4)
     for some in _runs(len(weights), at_once):
@@ -122,7 +122,7 @@ class _UsedCards:
             final = tallies[0].searchsorted(
                 tallies[taken][ways.col] - thrown[ways.row], sorter=order
             )
-            keys = ways.row * self.grades + graded.of_hand[order[final]]
+            keys = ways.row * self.grades + grade_of(graded)[order[final]]
             cells, cell = np.unique(keys, return_inverse=True)
             starts = cells.searchsorted(self.grades * np.arange(len(cards) + 1))
             chances = adding_up(cell, ways.col, ways.data, (len(cells), ways.shape[1]))

@@ -181,7 +181,7 @@ def _solved(stage: ExchangeStage, profile: Profile | None, accuracy: Accuracy) -
         go_in=_by_spot(search, [often[IN] for often in play[::2]]),
         values=by_order[-1],
         reach=_by_spot(search, reach) * shortlist(rules).dealt.chances,
-        margin=margin + ROUNDED * (not stage.fine.graded.whole),
+        margin=margin + ROUNDED * stage.fine.graded.rounded,
         shares=shares,
         accuracy=accuracy,
         doubt=doubt,

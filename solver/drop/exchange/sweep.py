@@ -12,10 +12,10 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.drop import DropRules
+from solver.drop.counters.grades import grades
 from solver.drop.counters.lines import own_spots
 from solver.drop.exchange.choices import FINE_GRADES, group_choices, shortlist
 from solver.drop.exchange.draws import adding_up
-from solver.drop.exchange.grades import grades
 from solver.drop.exchange.payoffs import Payoffs
 from solver.drop.exchange.removal import Decks
 from solver.drop.exchange.tree import ExchangeTree
@@ -46,7 +46,7 @@ class ExchangeCounter:
         # About the nanoseconds that a count of every seat takes, for one deck.
         entries = min(int(np.count_nonzero(self.choices.becomes)), self.choices.becomes.size // 5)
         self.work = 55 * self.size + 2 * len(tree.seat) * entries
-        whole = self.graded.whole and shortlist(rules).whole and self.payoffs.exact
+        whole = not self.graded.rounded and shortlist(rules).whole and self.payoffs.exact
         self.is_exact = whole and watched >= rules.seats
 
 
@@ -139,7 +139,7 @@ class Sweep:
             price = prices[group][leaves, seat]
             by_hand = price[:, 1:].reshape(len(leaves), len(places), 1, self.passes.shape[2], -1)
             if counter.payoffs.tiers > 1:
-                by_hand = by_hand.take(counter.graded.tier, axis=-1)
+                by_hand = by_hand.take(counter.payoffs.tier, axis=-1)
             priced = by_hand[np.arange(len(leaves)), places]
             ranges = counter.ranges[group][leaves, places[: len(places) - shows]]
             chance = unshown[self.tree.leaves[group].line[leaves]]
@@ -171,7 +171,7 @@ class Sweep:
 
     def ending_chances(self) -> Floats:
         unshown, means = self._unshown(None) * self.decks.weights, []
-        in_tier = np.eye(self.counter.payoffs.tiers)[self.counter.graded.tier]
+        in_tier = np.eye(self.counter.payoffs.tiers)[self.counter.payoffs.tier]
         for leaves, ranges in zip(self.tree.leaves, self.counter.ranges, strict=True):
             chance = unshown[leaves.line]
             terms = [(chance * self.totals[ranges].prod(axis=1)).sum(axis=1, keepdims=True)]
