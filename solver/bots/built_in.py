@@ -6,13 +6,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from games.arrays import Floats
+from games.drop.rules import drop_rules
 from games.envs import Views
 from games.rules import Rules
 from games.table import IN, OUT, View
 from solver.bots.bot import BatchBot, by_state
 from solver.bots.strategy import DeclaringBot, go_in_table
 from solver.families import make_playbook
-from solver.results.keeps import Keeps
+from solver.results.keeps import Keeps, random_keeps
 from solver.results.playbook import Playbook
 from solver.results.solution import Solution
 
@@ -113,9 +114,8 @@ class RandomBot(BatchBot):
     def batch_chances(self, views: Views) -> Floats:
         return np.full(len(views), 0.5)
 
-    def batch_throws(self, views: Views) -> Floats:
-        legal = views.legal
-        return np.asarray(legal / legal.sum(axis=1, keepdims=True))
+    def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
+        return random_keeps(drop_rules(self.rules, "an exchange"))
 
     def rounds_policy(self) -> "Policy":
         from solver.rounds import fixed_policy

@@ -115,7 +115,7 @@ def read_score(rules: DropRules, score: Sequence[int]) -> tuple[int, ...]:
 def check_solvable(rules: DropRules) -> None:
     check_passing(rules)
     if rules.exchange:
-        from solver.drop.exchange.solving import check_exchange
+        from solver.drop.exchange.removal import check_exchange
 
         check_exchange(rules)
     if not rules.together and rules.seats > MAX_SEATS_IN_TURN:

@@ -122,9 +122,7 @@ def make_profile(
     If the game is `stopped`, each hand is played as if what it leaves were then shared evenly.
     """
     if space.rules.exchange:
-        from solver.drop.exchange.solving import later_hands
-
-        return later_hands(space, locks, seed, stopped)
+        return _exchange_profile(space, locks, Settings(seed=seed), stopped)
     planner = _Planner(space, locks, seed, rough)
     if planner.work > USUAL_WORK and len(space.grid) > 1:
         planner = _Planner(replace(space, few_pots=True), locks, seed, rough)
@@ -139,6 +137,31 @@ def make_profile(
         space = replace(planner.space, more_pots=(*planner.space.more_pots, *more))
         planner = _Planner(space, locks, seed, rough)
         profile = planner.solve()
+    return profile
+
+
+def _exchange_profile(
+    space: StateSpace, locks: Mapping[int, Policy], settings: Settings, stopped: bool
+) -> Profile:
+    from solver.drop.exchange.stage import ExchangeStage
+    from solver.drop.exchange.sweep import exchange_counter
+
+    work = exchange_counter(space.rules, "rough").work
+    space = replace(space, few_pots=space.size * work > USUAL_WORK)
+    if space.size * work > MAX_WORK:
+        raise too_large(space)
+    profile = Profile(later := Continuation(space), whole=False, exact=False)
+    for orbit in track(space.orbits, "Solving later hands"):
+        stage = ExchangeStage(later, orbit, later.pots, locks, settings, quick=True)
+        stage.run_quickly(refits=not stopped)
+        if not stopped:
+            doubts = np.full((len(orbit), 1), efforts.PROFILE_GOAL) * later.pots
+            later.close(orbit, stage.transitions, stage.ending_chances(0), doubts)
+        if later.must_end and later.carried >= ENDLESS:
+            raise _endless(stage, bool(locks))
+        tables = np.array([search.go_in for search in stage.searches])
+        profile.plays |= dict(zip(orbit, np.split(tables, len(orbit)), strict=True))
+        profile.order, profile.gain = stage.quick_order, max(profile.gain, stage.gain)
     return profile
 
 
@@ -219,7 +242,7 @@ class _Planner:
         self._close(stage.seatings, stage.transitions, chances, doubts)
         self._keep(search)
         if self.continuation.must_end and self.continuation.carried >= ENDLESS:
-            raise endless(stage, bool(self.locks))
+            raise _endless(stage, bool(self.locks))
 
     def _solve_shared(self, stage: StageGame) -> None:
         """A rough play gives rough edges at every score, and the play is solved against those."""
@@ -295,7 +318,7 @@ def too_large(space: StateSpace) -> InputError:
     )
 
 
-def endless(stage: PaidStates, locked: bool) -> EndlessError:
+def _endless(stage: PaidStates, locked: bool) -> EndlessError:
     rules, carried = stage.rules, stage.continuation.carried
     where = (
         f"at legs {','.join(map(str, stage.seatings[0].legs))}" if rules.legs else "at this table"

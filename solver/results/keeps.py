@@ -10,7 +10,7 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.cards import Cards
 from games.drop import DropRules
-from games.drop.deal import THROW, thrown_by
+from games.drop.deal import THROW, legal_throws, thrown_by
 from games.drop.order import went_in
 from games.drop.ranking import hands
 from games.errors import InputError
@@ -149,6 +149,15 @@ class Keeps:
     def of_arrays(cls, rules: DropRules, arrays: Mapping[str, Any]) -> "Keeps":
         situations = tuple(Situation(*each) for each in arrays["situations"].tolist())
         return cls(rules, **{**arrays, "situations": situations})
+
+
+@lru_cache(maxsize=4)
+def random_keeps(rules: DropRules) -> Keeps | None:
+    """Each throw that is allowed, equally often. None if a card is turned for all."""
+    if rules.public_cards:
+        return None
+    legal = legal_throws(rules, typical_cards(rules)).T
+    return Keeps.fixed(rules, np.indices(legal.shape)[0], legal / legal.sum(axis=0))
 
 
 def own_seats(by_seat: Sequence[Keeps | None]) -> Keeps | None:

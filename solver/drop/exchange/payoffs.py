@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Floats, Ints
+from games.drop import DropRules
 from games.drop.ranking import rankings
 from games.drop.settlement import settle_levels
 from games.drop.stakes import tiers

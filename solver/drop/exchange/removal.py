@@ -15,12 +15,23 @@ from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.drop.groups import labels
 from games.drop.ranking import hands, rankings
+from games.errors import InputError
 from games.grouping import label_numbers
 from solver.drop.counters.grades import Grades
 from solver.drop.counters.signed_decks import _mean_sign, signs_by_group, weights_for
-from solver.drop.exchange.choices import Choices, averaging, grade_of, rank_counts, shortlist
+from solver.drop.exchange.choices import (
+    Choices,
+    averaging,
+    beyond_counting,
+    grade_of,
+    rank_counts,
+    shortlist,
+)
 from solver.drop.exchange.draws import adding_up, every_throw
+from solver.results.keeps import WATCHED
 
+MOST_SEATS = 8
+FEWEST_CARDS = 32  # in a deck for which the first order will do
 _SPARSE = 0.1  # a matrix with less of its entries filled is quicker as a sparse one
 _NUMBERS_AT_ONCE = 2_000_000
 _RANK_BITS = 3
@@ -68,9 +79,30 @@ def exact_order(rules: DropRules) -> int | None:
     return used // 2 if plain and used <= len(rules.deck) else None
 
 
-def deck_count(rules: DropRules, order: int) -> int:
-    """At most."""
-    return comb(len(rank_counts(rules, np.arange(len(rules.deck)))) + order, order)
+def check_exchange(rules: DropRules) -> None:
+    """Counts leave out a deck that runs out, so that must take four or more players in."""
+    cards = rules.cards_needed + min(rules.seats, WATCHED) * rules.most_exchanged
+    if rule := beyond_counting(rules):
+        fault = f"an exchange is not solved with {rule}: change that"
+    elif rules.seats > MOST_SEATS:
+        fault = f"an exchange is solved for up to {MOST_SEATS} seats, not {rules.seats}: use fewer"
+    elif cards > len(rules.deck):
+        fault = "an exchange is not solved where the deck often runs out: use fewer seats"
+    elif len(rules.deck) < FEWEST_CARDS and not exact_order(rules):
+        fault = (
+            f"with under {FEWEST_CARDS} cards, an exchange is solved only for small hands with no "
+            "flushes, and cards for all to take: use a larger deck"
+        )
+    else:
+        return
+    raise InputError(f"{fault}; this game can still be played with simple bots")
+
+
+def order_for(rules: DropRules, decks: float) -> int:
+    """The highest order that takes no more than so many decks."""
+    ranks = len(rank_counts(rules, np.arange(len(rules.deck))))
+    orders = range((exact_order(rules) or 1) + 1)
+    return max((order for order in orders if comb(ranks + order, order) <= decks), default=0)
 
 
 def signed_decks(rules: DropRules, graded: Grades, order: int, at_once: int) -> Iterator[Decks]:
@@ -78,11 +110,14 @@ def signed_decks(rules: DropRules, graded: Grades, order: int, at_once: int) -> 
     used, size = _used_cards(rules, graded), rules.cards + rules.most_exchanged
     by_flipped = weights_for(len(rules.deck), (size,) * _players(rules), order)
     at_once = min(at_once, 1 + _NUMBERS_AT_ONCE // sum(len(slot.grade) for slot in used.slots))
-    for flipped, weight in enumerate(by_flipped):
-        signs, ways = signs_by_group(label_numbers(labels(rules)), flipped)
-        flips = (signs < 0) @ rank_counts(rules, np.arange(len(rules.deck))[:, None])
-        for some in _runs(len(ways), at_once):
-            yield used.decks(flips[some], weight * ways[some] / ways.sum())
+    signs, ways = zip(
+        *(signs_by_group(label_numbers(labels(rules)), n) for n in range(order + 1)), strict=True
+    )
+    flips = (np.vstack(signs) < 0) @ rank_counts(rules, np.arange(len(rules.deck))[:, None])
+    weights = np.concatenate(
+        [w * each / each.sum() for w, each in zip(by_flipped, ways, strict=True)]
+    )
+    return (used.decks(flips[some], weights[some]) for some in _runs(len(weights), at_once))
 
 
 class _Slot(NamedTuple):

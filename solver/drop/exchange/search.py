@@ -4,6 +4,7 @@ Steps are taken on a quick count. A finer one, now and then, says what that miss
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import product
 
 import numpy as np
@@ -13,13 +14,16 @@ from games.table import IN
 from solver.algorithms.cfr import Cfr, Evaluator, Settings, regret
 from solver.drop.count import SLIP
 from solver.drop.counters.counter import Play, Sums
+from solver.drop.effort import SHORT_DECK
 from solver.drop.exchange import values
+from solver.drop.exchange.removal import order_for
 from solver.drop.exchange.sweep import ExchangeCounter, Sweep
 from solver.drop.model import MOST_WEIGHT
 from solver.drop.search import usual_variant
 
 LEFT_OVER = 5e-3  # a frequency this small, of an action no longer taken, is from early steps
 _LEAST_KEPT = 0.2  # a short count is not believed if it leaves a visit less of its chance than this
+_STEP_WORK = 4e5
 _BARRED = -100.0  # pots: what a keep that is not allowed is taken to be worth
 
 
@@ -42,12 +46,16 @@ class HandSearch:
         self.locked, self.alike, self.tidies = locked, alike, settings.finish
         variant = settings.variant or usual_variant(rough.rules)
         self.cfr = Cfr([each.shape for each in start], variant, start, self._own_reach)
+        short = len(rough.rules.deck) < SHORT_DECK  # where blockers must be felt at once
+        self._step_order = order_for(rough.rules, short * _STEP_WORK / rough.work)
         self._corrections = [np.zeros(1) for _ in start]
         self.rough_sums: list[Sums] = []
 
     def run(self, paid: Floats, steps: int) -> None:
-        (decks,) = values.decks_for(self.rough, 0)
-        sweep = values.sweep_of(self.rough, decks, self._played(self.cfr.current))
+        every = values.decks_for(self.rough, self._step_order)
+        sweeps = [
+            values.sweep_of(self.rough, decks, self._played(self.cfr.current)) for decks in every
+        ]
         prices, found, changed = self.rough.payoffs.prices(paid), dict[int, Sums](), set[int]()
 
         def evaluate(player: int, strategies: Sequence[Floats]) -> Floats:
@@ -55,15 +63,17 @@ class HandSearch:
                 return np.zeros_like(strategies[player])
             if player not in found:
                 play = self._played(strategies)
-                while changed:
-                    values.seat_in(sweep, changed.pop(), play)
-                found.update(self._sums_of_alike(player // 2, sweep, prices, play))
+                for sweep, seat in product(sweeps, changed):
+                    values.seat_in(sweep, seat, play)
+                changed.clear()
+                found.update(self._sums_of_alike(player // 2, sweeps, prices, play))
             changed.add(player // 2)
             return self._per_visit(player, found.pop(player))
 
+        self.rough_sums = self.rough_sums or values.count(self.rough, paid, self.start, 0)
         if self.replies_alone:
             return self._reply(evaluate, steps)
-        if self.tidies and self.rough_sums:  # earlier steps were less well corrected
+        if self.tidies:  # earlier steps were less well corrected
             self.cfr.restart_average()
         self.cfr.run(evaluate, steps)
 
@@ -76,9 +86,14 @@ class HandSearch:
         play, self.order = self.average, order
         self.rough_sums = values.count(self.rough, paid, play, 0)
         self.sums = values.count(self.fine, paid, play, order)
+        quick = (
+            values.count(self.rough, paid, play, self._step_order)
+            if self._step_order
+            else self.rough_sums
+        )
         self._corrections = [
-            visit_values(rough, fine) - rough.values / rough.reach
-            for rough, fine in zip(self.rough_sums, self.sums, strict=True)
+            visit_values(rough, fine) - visit_values(rough, step)
+            for rough, fine, step in zip(self.rough_sums, self.sums, quick, strict=True)
         ]
         chances, lost = self.fine.choices.chances, []
         for player, (often, sums) in enumerate(zip(play, self.sums, strict=True)):
@@ -104,6 +119,11 @@ class HandSearch:
             tidy.append(often / often.sum(axis=0))
         return self._played(tidy)
 
+    @property
+    def go_in(self) -> Floats:
+        """[spot, hand]."""
+        return self.fine.table([often[IN] for often in self.average[::2]])
+
     def _reply(self, evaluate: Evaluator, steps: int) -> None:
         """In place of CFR. Each pass settles one more decision, from the last one back."""
         cfr, passes = self.cfr, 2 + bool(self.rough.rules.second_chance)
@@ -119,12 +139,13 @@ class HandSearch:
         ]
 
     def _sums_of_alike(
-        self, seat: int, sweep: Sweep, prices: list[Floats], play: Play
+        self, seat: int, sweeps: list[Sweep], prices: list[Floats], play: Play
     ) -> dict[int, Sums]:
         """By player, corrected, for the seat and all that declare as it does."""
         seats, found = np.flatnonzero(np.equal(self.alike, self.alike[seat])).tolist(), {}
         for each in seats:
-            sums = values.seat_sums(self.rough, each, values.counted(sweep, each, prices), play)
+            counted = reduce(values.Counted.plus, (values.counted(s, each, prices) for s in sweeps))
+            sums = values.seat_sums(self.rough, each, counted, play)
             for player, (quick, reach) in enumerate(sums, 2 * each):
                 found[player] = Sums(quick + self._corrections[player] * reach, reach)
         shared = (
@@ -134,7 +155,7 @@ class HandSearch:
 
     def _per_visit(self, player: int, sums: Sums) -> Floats:
         """A visit counts for more or less as it is more or less likely than usual, as in CFR."""
-        usual = self.rough_sums[player].reach if self.rough_sums else sums.reach
+        usual = self.rough_sums[player].reach
         return self._legal(player, sums.values / np.maximum(sums.reach / MOST_WEIGHT, usual))
 
     def _legal(self, player: int, worth: Floats) -> Floats:

@@ -10,17 +10,20 @@ from games.errors import InputError
 from solver.algorithms.cfr import USUAL, Settings
 from solver.drop.continuation import Continuation
 from solver.drop.counters.counter import Play
+from solver.drop.effort import PROFILE_GOAL, ROUND_WORK, SHORT_DECK
 from solver.drop.exchange import values
 from solver.drop.exchange.choices import plain_keeps, shortlist
 from solver.drop.exchange.search import HandSearch
 from solver.drop.exchange.sweep import ExchangeCounter, exchange_counter
 from solver.drop.exchange.tree import ExchangeTree
+from solver.drop.search import EDGE_FELT
 from solver.drop.stage_game import KeepingPolicy, PaidStates, Policy
 from solver.drop.states import Seating
 from solver.results.keeps import Keeps
 from solver.results.solution import out_and_in
 from solver.system.progress import track
 
+LATER_STEPS = 150
 FIRST_ROUND, LONGEST_ROUND = 20, 100  # steps between fine counts
 _MOST_UNLISTED = 0.03  # of a locked player's keeps may lack a slot, and are then played plainly
 _UNCOUNTED = "what one of these players throws cannot be counted: give a range, or use 'guts match'"
@@ -46,6 +49,9 @@ class ExchangeStage(PaidStates):
         self.searches = [
             self._search(seating, pot) for seating in seatings for pot in pots.tolist()
         ]
+        # On a short deck, card removal sways the play too much to stop at the first order.
+        short = len(rules.deck) < SHORT_DECK
+        self.quick_order = self.fine.order_for(ROUND_WORK / (4 if short else 40))
         self.trace: list[tuple[int, float]] = []  # the gain that is left, by step
         self.reprice()
 
@@ -69,10 +75,18 @@ class ExchangeStage(PaidStates):
                 search.correct(paid, order)
             self.gain = max(search.gain for search in self.searches)
             self.trace.append((self.searches[0].cfr.steps, self.gain))
-            moved = self.refit(self.worth, {}, self.ending_chances(0)).max() if refits else 0
-            settled = turn >= len(orders) - 1 and max(self.gain, moved / 5) <= goal
+            self.moved = self.fit_edges() if refits else 0.0
+            settled = turn >= len(orders) - 1 and max(self.gain, EDGE_FELT * self.moved) <= goal
             if settled or self.searches[0].cfr.steps >= most_steps:
                 return
+
+    def fit_edges(self) -> float:
+        """To the latest count. Gives how far they moved."""
+        return float(self.refit(self.worth, {}, self.ending_chances(0)).max())
+
+    def run_quickly(self, refits: bool) -> None:
+        """For later hands, of which there are many."""
+        self.run(PROFILE_GOAL, LATER_STEPS, [self.quick_order] * 2, refits)
 
     @property
     def worth(self) -> Floats:

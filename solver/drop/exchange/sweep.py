@@ -17,7 +17,7 @@ from solver.drop.counters.lines import own_spots
 from solver.drop.exchange.choices import FINE_GRADES, group_choices, shortlist
 from solver.drop.exchange.draws import adding_up
 from solver.drop.exchange.payoffs import Payoffs
-from solver.drop.exchange.removal import Decks
+from solver.drop.exchange.removal import Decks, order_for
 from solver.drop.exchange.tree import ExchangeTree
 from solver.results.keeps import WATCHED
 
@@ -43,11 +43,20 @@ class ExchangeCounter:
         self.vantages = [Vantage(self, seat, tree.part_of) for seat in range(rules.seats)]
         # How many numbers a sweep goes through at once, for one deck.
         self.size = sum(each.size for each in keys) * len(self.payoffs.tests) * len(self.graded)
-        # About the nanoseconds that a count of every seat takes, for one deck.
+        # Of a count of every seat with one deck, on the scale of `StageGame.work`.
         entries = min(int(np.count_nonzero(self.choices.becomes)), self.choices.becomes.size // 5)
-        self.work = 55 * self.size + 2 * len(tree.seat) * entries
+        self.work = 1.4 * self.size + len(tree.seat) * entries / 20
         whole = not self.graded.rounded and shortlist(rules).whole and self.payoffs.exact
         self.is_exact = whole and watched >= rules.seats
+
+    def order_for(self, work: float) -> int:
+        """The highest order of card removal that takes no more than `work`; at least the first."""
+        return max(order_for(self.rules, work / self.work), 1)
+
+    def table(self, by_seat: Sequence[Floats]) -> Floats:
+        """[..., spot, hand] over all the table's spots, from [..., spot, group] for each seat."""
+        order = np.argsort(np.concatenate([own.numbers for own in self.own]))
+        return np.concatenate(by_seat, axis=-2)[..., order, :][..., shortlist(self.rules).group]
 
 
 @lru_cache(maxsize=6)
