@@ -1,7 +1,8 @@
 """The one error that bad input raises."""
 
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import SequenceMatcher
 
 _BRIEFLY = reprlib.Repr()
@@ -10,6 +11,15 @@ _BRIEFLY.maxstring = _BRIEFLY.maxother = 80
 
 class InputError(ValueError):
     """Input that cannot be used. The message is one line, and names the cause and the cure."""
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Start the message of any `InputError` with where the fault is."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where} {error}") from None
 
 
 def shown(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Option
 
@@ -14,6 +14,7 @@ from solver.bots.players import Player, read_back
 from solver.charts.words import accuracy_line
 from solver.cli.options import TableFlags
 from solver.cli.results import printable
+from solver.results.reply import ReplyBook
 from solver.results.solution import Accuracy
 
 if TYPE_CHECKING:
@@ -76,19 +77,19 @@ def lineup(
     flags: TableFlags, bots: Sequence[str] | None, against: str
 ) -> tuple[Sequence[Player], list[str]]:
     """The players that `against` is to follow, clockwise, and sentences on how they play."""
-    rules, named = flags.rules(), bots or ()
-    home, reads = flags.home, list[str]()
-    if home and (against != "equilibrium" or len(named) > (flags.bankroll is None)):
+    rules, home, named = flags.rules(), flags.home, bots or ()
+    if home and (against != "equilibrium" or len(named) + bool(flags.bankroll) > 1):
         raise InputError("the table names the others: give one --bot for you, or --bankroll")
-    if home and (named or (rules.family != "drop" and flags.bankroll is None)):
-        own, reads = own_player(home, named[0] if named else "equilibrium")
-    elif reply := flags.reply(flags.dollars(), named, against) if home or flags.bankroll else None:
-        own, reads = reply, [*reply.solution.notes] if flags.bankroll else []
-    else:
-        return named, range_lines([*named, against][: rules.seats], rules)
+    others = home.bots() if home else named
+    seated = [*named, against][: rules.seats - bool(flags.bankroll)]
+    reads = home_lines(home) if home else range_lines(seated, rules)
+    if flags.bankroll or (home and not named and rules.family == "drop"):
+        reply = cast(ReplyBook, flags.reply(flags.dollars(), named, against))
+        return [reply, *others], [*(reply.solution.notes if flags.bankroll else ()), *reads]
     if home:
-        return [own, *home.bots()], [*reads, *home_lines(home)]
-    return [own, *named], [*reads, *range_lines([*named, against][: rules.seats - 1], rules)]
+        own, said = own_player(home, named[0] if named else "equilibrium")
+        return [own, *others], [*said, *reads]
+    return named, reads
 
 
 def own_player(home: "HomeTable", typed: str) -> tuple[Player, list[str]]:

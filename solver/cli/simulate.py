@@ -13,7 +13,7 @@ from games.money import dollars, parse_dollars, stake
 from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli import night
-from solver.cli.options import Output, TableFlags, words
+from solver.cli.options import Output, TableFlags, format_option, words
 from solver.cli.results import choose_format, emit
 from solver.cli.seating import (
     Against,
@@ -33,6 +33,7 @@ from solver.matches.night import is_safe, my_night, nights
 from solver.matches.simulation import USUAL_EVENING, Simulation, simulate
 from solver.matches.statistics import Tally
 
+FORMATS = ("table", "json", "png", "svg", "pdf")
 MAX_STAKES = 8
 SHARES = {0.5: "half the time", 0.9: "9 times in 10", 0.99: "99 times in 100"}
 LOOSER = "These figures are for those players only. Looser players lose far more: use --table."
@@ -60,7 +61,7 @@ def command(
     seed: Seed = 0,
     max_hands: MaxHands = USUAL_MAX_HANDS,
     jobs: Jobs = 1,
-    form: Annotated[str | None, Option("--format", metavar="table|json|png|svg|pdf")] = None,
+    form: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
 ) -> None:
     """How long a game lasts, how big the pot gets, and how much to bring.
@@ -68,7 +69,7 @@ def command(
     With --table or --bring, each player's night instead: the expected result, a bad night, and
     what to bring. You are the first player. --caps and --antes then say which stakes suit all.
     """
-    form = choose_format(form, output, ("table", "json", "png", "svg", "pdf"))
+    form = choose_format(form, output, FORMATS)
     purse = None if bring is None else parse_dollars(bring, "--bring")
     by_night, tables = bool(flags.home or purse or flags.bankroll), _stakes(flags, caps, antes)
     # A file plays only by the rules that it was made for.
@@ -76,10 +77,10 @@ def command(
     if not (by_night or from_file or caps or antes):
         with suppress(InputError):  # not every game can do without its cap
             tables.setdefault(flags.rules().replace(cap=None), flags)
-    results: Results = {}
+    results, reads = Results(), dict[Rules, list[str]]()
     for rules, each in tables.items():
         pot = check_terms(rules, games, seed, flags.dollars(), max_hands, jobs)
-        players, reads = lineup(each, bots, against)
+        players, reads[rules] = lineup(each, bots, against)
         results[_label(rules, antes is not None)] = simulate(
             rules,
             players,
@@ -92,14 +93,15 @@ def command(
             max_hands=max_hands,
             jobs=jobs,
         )
+    said = [line for line in reads[rules] if all(line in other for other in reads.values())]
     varied = ["cap"] * bool(caps or not by_night) + ["ante"] * bool(antes)
     heading = [rules_line(flags.rules(), varied), *[LOOSER] * (flags.home is None)]
     if form == "json":
         emit(_json(results, by_night), output)
     elif by_night:
-        emit(_nights(results, heading, reads, bool(varied), form), output)
+        emit(_nights(results, heading, said, bool(varied), form), output)
     else:
-        emit(_games(results, heading, reads, form), output)
+        emit(_games(results, heading, said, form), output)
 
 
 def _stakes(flags: TableFlags, caps: str | None, antes: str | None) -> dict[Rules, TableFlags]:

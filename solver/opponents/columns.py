@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from games.drop import DropRules
-from games.errors import InputError, shown
+from games.errors import InputError, located, shown
 from games.loading import game_named
 from solver.opponents.names import ME, checked_names, named_entries
 from solver.opponents.sheets import POT, WHO_WENT_IN, Sheet
@@ -102,13 +102,11 @@ def _check_one_game(words: Sequence[str], rows: Sequence[Written], rules: DropRu
 def _listed(row: Written, lists: slice, names: Sequence[str]) -> list[str]:
     """From "Ann K9; me AA; Bob". Those who are not named were out."""
     text, cells = ";".join(row.cells[lists]).strip(";"), dict[int, str]()
-    try:
+    with located(f"line {row.line}:"):
         for player, rest in [] if _NOBODY.fullmatch(text) else named_entries(text, names):
             if player in cells:
                 raise InputError(f"{names[player]} is listed twice: keep one")
             cells[player] = rest or "in"
-    except InputError as error:
-        raise InputError(f"line {row.line}: {error}") from None
     return [cells.get(player, "out") for player in range(len(names))]
 
 

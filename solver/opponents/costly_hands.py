@@ -10,7 +10,7 @@ from solver.opponents.notebook import Notebook, Row
 
 # Each takes a solve. The commonest lineups are priced, at the pots with the most money in them.
 MOST_LINEUPS = 3
-MOST_POTS = 16
+MOST_POTS = 10
 
 
 class Declaration(NamedTuple):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from games.cards import JOKER, WILD, Face, read_cards
 from games.drop import DropRules
 from games.drop.ranking import hands
-from games.errors import InputError
+from games.errors import InputError, located
 from games.hands import read_hand
 from games.money import parse_dollars
 from solver.opponents.columns import AWAY, IN, OUT, Ledger, Written, written_hands
@@ -69,13 +69,11 @@ def read_notebook(
     if rules.common:  # what a hand is worth turns on that card, and habits go by strength alone
         raise InputError("no notebook is read with a common card: write the table file by hand")
     sheet = read_sheet(Path(path))
-    try:
+    with located(f"in {path},"):
         ledger = written_hands(sheet, rules, players)
         if not 0 < len(ledger.rows) <= MAX_HANDS:
             raise InputError(f"there are {len(ledger.rows):,} hands: give 1 to {MAX_HANDS:,}")
         rows = tuple(map(_RowReader(rules, ledger, sheet.delimiter).row, ledger.rows))
-    except InputError as error:
-        raise InputError(f"in {path}, {error}") from None
     return Notebook(rules, ledger.names, rows, ledger.notes)
 
 
@@ -87,11 +85,9 @@ class _RowReader:
         self._check_seats = cache(lambda seats: rules.replace(seats=seats))
 
     def row(self, written: Written) -> Row:
-        try:
+        with located(f"line {written.line}:"):
             pot = _read_pot(written.pot, self._decimal_mark)
             return Row(written.line, pot, self._in_order(self._entries(written), written.dealer))
-        except InputError as error:
-            raise InputError(f"line {written.line}: {error}") from None
 
     def _entries(self, written: Written) -> list[Entry]:
         turned = written.turned * self.rules.public_cards
@@ -99,10 +95,8 @@ class _RowReader:
         for player, text in enumerate(written.cells):
             if AWAY.fullmatch(text):
                 continue
-            try:
+            with located(f"{self.names[player]} has {text[:40]!r}:"):
                 cell = self._cell(text, turned)
-            except InputError as error:
-                raise InputError(f"{self.names[player]} has {text[:40]!r}: {error}") from None
             entries.append(Entry(player, cell.went_in, cell.hand))
             cards += cell.cards
         if len(entries) < 2:

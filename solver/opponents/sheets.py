@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from games.errors import InputError
+from games.errors import InputError, located
 from games.text_files import any_text, read_file
 
 MAX_BYTES = 20_000_000
@@ -27,15 +27,13 @@ class Sheet(NamedTuple):
 
 def read_sheet(path: Path) -> Sheet:
     content = read_file(path, MAX_BYTES, "a notebook")
-    try:
+    with located(f"in {path},"):
         texts = _as_csv(content) if path.suffix.lower() in WORKBOOKS else [any_text(content)]
         sheets = [sheet for text in texts if (sheet := _under_header(text))]
         if not sheets:
             raise InputError("no line names the columns: start with one like pot,me,Ann,Bob")
         if len(sheets) > 1:
             raise InputError(f"{len(sheets)} sheets hold hands: put them all in one")
-    except InputError as error:
-        raise InputError(f"in {path}, {error}") from None
     return sheets[0]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from games.errors import InputError, suggestion
+from games.errors import InputError, located, suggestion
 from games.loading import RULES_FORMAT, changed_rules, read_settings, rules_from
 from games.money import parse_dollars
 from games.text_files import any_text, read_file
@@ -27,10 +27,8 @@ _EXAMPLE = 'a line [players], and under it lines like Ann = "K5 or better"'
 
 def load_table(path: str | Path) -> HomeTable:
     settings = read_settings(Path(path), MAX_BYTES)
-    try:
+    with located(f"in {path},"):
         return _table(settings)
-    except InputError as error:
-        raise InputError(f"in {path}, {error}") from None
 
 
 def save_table(table: HomeTable, path: str | Path) -> None:
@@ -87,28 +85,27 @@ def _table(settings: dict[str, Any]) -> HomeTable:
         rules = rules.replace(seats=min(len(others) + 1, rules.max_seats))
     pot = rules.first_pot if typed_pot is None else parse_dollars(typed_pot, "usual_pot")
     empty = HomeTable(rules, pot, {})
-    habits = {
-        name: _habits(name, said, empty) for name, said in typed.items() if said or name != ME
-    }
+    habits = {}
+    for name in (name for name in typed if typed[name] or name != ME):
+        with located(f"for {name},"):
+            habits[name] = _habits(name, typed[name], empty)
     return HomeTable(rules, pot, {name: habits[name] for name in others}, habits.get(ME))
 
 
 def _habits(name: str, said: object, table: HomeTable) -> Habits:
     given = said if isinstance(said, dict) else {"plays": said}
     keys = {re.sub(r"[\s-]+", "_", key.strip().lower()): value for key, value in given.items()}
+    if name in type(table.usual_rules).model_fields and name != "name":
+        raise InputError("this is a rule: move it above the line [players]")
+    for key in keys.keys() - Habits.model_fields:
+        cure = suggestion(key, Habits.model_fields, f"use {', '.join(Habits.model_fields)}")
+        raise InputError(f"a player has no {key!r}: {cure}")
     try:
-        if name in type(table.usual_rules).model_fields and name != "name":
-            raise InputError("this is a rule: move it above the line [players]")
-        for key in keys.keys() - Habits.model_fields:
-            cure = suggestion(key, Habits.model_fields, f"use {', '.join(Habits.model_fields)}")
-            raise InputError(f"a player has no {key!r}: {cure}")
         habits = Habits.model_validate(keys)
-        check_typed_player(habits.plays, table.usual_rules)
-        if not habits.plain:
-            HabitualPlay(habits, table.baseline)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(f"for {name}, {fault['loc'][0]}: {fault['msg'].lower()}") from None
-    except InputError as error:
-        raise InputError(f"for {name}, {error}") from None
+        raise InputError(f"{fault['loc'][0]}: {fault['msg'].lower()}") from None
+    check_typed_player(habits.plays, table.usual_rules)
+    if not habits.plain:
+        HabitualPlay(habits, table.baseline)
     return habits

@@ -11,7 +11,7 @@ import numpy as np
 
 from games.arrays import Floats
 from games.cards import PLURAL_RANK, RANK_WORDS
-from games.errors import InputError, shown
+from games.errors import InputError, located, shown
 from games.hands import Hands
 from games.text_files import any_text, read_file
 from solver.ranges.combinations import Combinations, Named, combinations_of
@@ -78,14 +78,12 @@ def read_range_file(path: Path, hands: Hands) -> Floats:
     text = any_text(read_file(path, MAX_RANGE_BYTES, "a range"))
     lines = [kept for line in text.splitlines() if (kept := line.partition("#")[0].strip())]
     labels = [_SPOT_LABEL.match(line) for line in lines]
-    try:
+    with located(f"{path}:"):
         if not any(labels):
             return parse_player_range("\n".join(lines), hands)
         if not all(labels):
             raise InputError("some lines name a spot and others do not: name it on every line")
         return np.array([parse_range(_SPOT_LABEL.sub("", line, 1), hands) for line in lines])
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _frequencies(terms: Iterable[_Term], hands: Hands) -> Floats:
@@ -134,10 +132,8 @@ def _read_weighted(term: str, dealt: Combinations) -> _Term:
     if len(term) > MAX_TERM:
         raise InputError(f"{shown(term)} is too long for one term of a range: add commas")
     text, colon, frequency = term.partition(":")
-    try:
+    with located(f"in the range, at {term!r}:"):
         return _Term(text, read_term(text, dealt), _frequency(frequency) if colon else 1.0)
-    except InputError as error:
-        raise InputError(f"in the range, at {term!r}: {error}") from None
 
 
 def _frequency(text: str) -> float:

@@ -99,3 +99,11 @@ def test_a_hand_that_beats_a_loose_table_is_not_listed_as_a_mistake(guts):
     guts("read n.csv -o t.toml")
     values = json.loads(guts("advise Q5 --table t.toml --pot 1 --format json").out)["values"]
     assert not costly["went_in"] and costly["cost"] == pytest.approx(values["in"] - values["out"])
+
+
+def test_with_blank_folds_a_player_of_pairs_is_read_as_one(tmp_path):
+    truth = table_of(THREE, Ann={"plays": "22+"}, Bob={"plays": ">=K2"})
+    written = notebook_text([truth.bots()[1], *truth.bots()], ["me", "Ann", "Bob"], 200, 4)
+    read = read_text(re.sub("out(?=,)", "", written), THREE, tmp_path)
+    assert read.everyone == read_text(written, THREE, tmp_path).everyone
+    assert read.rules.seats == 3 and hands(THREE).parse(read.players["Ann"].plays[:2]) >= 76

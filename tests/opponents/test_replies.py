@@ -1,6 +1,5 @@
 """A reply to a table is a result like any other."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -19,14 +18,17 @@ def table(guts):
     Path("t.toml").write_text(LOOSE)
 
 
-def test_a_saved_reply_draws_and_advises_as_its_table_does(guts, table):
+def test_a_saved_reply_draws_advises_and_states_its_risk_as_its_table_does(guts, table):
     assert guts("exploit --table t.toml -o r.json").status == 0
     saved, fresh = (guts(f"advise KJ --pot 2 {source}") for source in ("r.json", "--table t.toml"))
     assert {*saved.out.splitlines()} < {*fresh.out.splitlines()}  # a table also gives the chances
-    for command in ("chart --pots 0.3,2", "exploit --format json"):
-        from_file = guts(f"{command} r.json")
-        assert from_file.out and from_file == guts(f"{command} --table t.toml")
+    assert guts("chart --pots 0.3,2 r.json") == guts("chart --pots 0.3,2 --table t.toml")
+    assert guts("exploit r.json --format json").out == Path("r.json").read_text()
     assert "against Ann, <b>Bob" in guts("solve r.json").said
+
+    lost = price(files.load("r.json").rules, "r.json").earnings
+    assert files.load("r.json").standing.against_good == pytest.approx(lost, abs=1e-4) and lost < 0
+    assert f"played well, it would lose ${-lost:.3f} a game" in guts("exploit r.json").said
 
 
 def test_a_saved_reply_earns_as_a_bot_what_it_claims(tmp_path):
@@ -37,16 +39,9 @@ def test_a_saved_reply_earns_as_a_bot_what_it_claims(tmp_path):
     assert price(rules, tmp_path / "r.json", ["K+"]).earnings == pytest.approx(reply.earnings)
 
 
-def test_a_reply_says_what_it_would_lose_to_good_players(guts, table):
-    saved = json.loads(guts("exploit --table t.toml -o - --format json").out)
-    Path("r.json").write_text(json.dumps(saved))
-    lost = price(files.load("r.json").rules, "r.json").earnings
-    assert saved["against_good"] == pytest.approx(lost, abs=1e-4) and lost < 0
-    assert f"played well, it would lose ${-lost:.3f} a game" in guts("exploit r.json").said
-
-
 def test_names_stay_text_on_the_page(guts, table):
-    assert "<b>Bob" not in guts("chart --table t.toml --format html").out
+    page = guts("chart --table t.toml --players <b>Bob --format html").out
+    assert "<html" in page and "<b>Bob" not in page
 
 
 def test_a_table_whose_pot_grows_for_ever_still_gets_its_play(guts):

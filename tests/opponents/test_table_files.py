@@ -56,7 +56,7 @@ def test_you_can_play_as_one_of_the_table_does(guts):
 
 
 def test_what_is_read_reopens_whole_whatever_the_names(guts):
-    Path("n.csv").write_text('pot,"=A""l\\ #[x]",me,José\n1,K9,out,out\n2,out,AA,\n1,22,in,Q2\n')
+    Path("n.csv").write_text('pot,"=A""l\\ #[x]",me,José\n1,K9,out,out\n2,AA,out,\n1,22,in,Q2\n')
     assert "Next: guts chart --table t.toml" in guts("read n.csv --weenie -o t.toml").out
     read, again = read_table(read_notebook("n.csv", load_rules(weenie=True))), load_table("t.toml")
     assert again.names == ("José", '=A"l\\ #[x]')
