@@ -64,9 +64,8 @@ class _ListSearch:
         self.own = np.where(self.holds, self.losses[self.throws, self.each], 0)
 
     def thrown(self, lines: list[int]) -> Ints:
-        return np.asarray(
-            np.vstack([self.throws[lines], 0 * self.each])[self._first(lines), self.each]
-        )
+        or_pat = np.vstack([self.throws[lines], 0 * self.each])
+        return np.asarray(or_pat[self._first(lines), self.each])
 
     def cost(self, lines: list[int]) -> float:
         room = np.inf if len(lines) > MOST_LINES else WORTH_A_LINE * len(lines)
@@ -95,7 +94,7 @@ class _ListSearch:
         return [*lines[:place], line, *lines[place:]] if by_place.max() > WORTH_A_LINE else lines
 
 
-def best_throws(keeps: Keeps, among: Bools) -> Ints:
+def _best_throws(keeps: Keeps, among: Bools) -> Ints:
     """[hand]: the one throw that does best over some situations."""
     losses = _losses(keeps, _or_seldom(keeps), among)
     slot = np.take_along_axis(losses, keeps.throws, axis=0).argmin(axis=0)
@@ -113,7 +112,7 @@ def keep_data(solution: Solution) -> dict[str, Any]:
         ranks = typical_cards(rules) // rules.suits
         sets = (ranks[:, :, None] == ranks[:, None]).sum(axis=-1)
         places = np.argsort(np.argsort(sets, axis=-1, kind="stable")[:, ::-1], axis=-1)
-        best = np.array([best_throws(keeps, fewest == each) for each in (NOBODY, *took)])
+        best = np.array([_best_throws(keeps, fewest == each) for each in (NOBODY, *took)])
         rows = (thrown_by(THROW + best, rules.cards) << places).sum(axis=-1).tolist()
     cost = float(short.costs(keeps).max())
     return {"lines": short.lines, "cost": cost, "took": took, "throw": rows}
@@ -162,17 +161,13 @@ def _sets(rules: DropRules, cards: Ints, wild: Bools) -> Iterator[Named]:
     alike = ((ranks[:, :, None] == ranks[:, None]) & ~wild[:, None]).sum(axis=-1)
     # Wild cards first, then the largest set, then the next; and within those, the highest.
     merit = np.where(wild, np.inf, alike + ranks / len(rules.deck))
-    order, largest = (
-        np.argsort(np.argsort(-merit, kind="stable")),
-        alike.max(axis=1) + wild.sum(axis=1),
-    )
+    order = np.argsort(np.argsort(-merit, kind="stable"))
+    largest = alike.max(axis=1) + wild.sum(axis=1)
     two_pair = ((alike >= 2).sum(axis=1) >= 4) & (alike.max(axis=1) < 4)
     for name, size in _SETS.items():
         fits = two_pair if name == "two pair" else largest >= size
-        more = min(
-            (n for n in range(rules.cards) if rules.cards - size - n in rules.exchange_counts),
-            default=0,
-        )
+        spare = rules.cards - size
+        more = min((spare - n for n in rules.exchange_counts if n <= spare), default=0)
         kickers = f" and your best other {'card' if more == 1 else count_cards(more)}"
         yield name + kickers * bool(more), fits, order < size + more
     top = np.take_along_axis(ranks, np.where(wild, -1, merit).argmax(axis=1)[:, None], axis=1)[:, 0]
@@ -212,14 +207,10 @@ def _by_rank(rules: DropRules, way: str, cards: Ints, wild: Bools) -> Iterator[N
         own = many.replace(" ", f" {best} ", 1).removeprefix("one ")
         yield f"your {own}", cards[:, 0] >= 0, order < count
         for worst, rank in list(enumerate(names))[count - 1 : -1]:
-            words = f"{own}, if {RANK_WORDS[rank]} or {better}"
+            words = f"your {own}, if {RANK_WORDS[rank]} or {better}"
             if worst == count - 1 and not wild.any():
                 words = listed([with_article(RANK_WORDS[each]) for each in names[:count]])
-            yield (
-                words if words[0] == "a" else f"your {words}",
-                ranked[:, count - 1] <= worst,
-                order < count,
-            )
+            yield words, ranked[:, count - 1] <= worst, order < count
 
 
 def _last_of_rank(ranks: Ints) -> Bools:

@@ -12,6 +12,7 @@ from games.errors import InputError
 from solver.algorithms.cfr import USUAL, Settings
 from solver.drop.continuation import Continuation, SeatingValues
 from solver.drop.counters.choice import threshold_counter
+from solver.drop.exchange.limits import check_exchange
 from solver.drop.passes import check_passing
 from solver.drop.profiles import Profile, good_profile
 from solver.drop.sampler import Sampler
@@ -115,8 +116,6 @@ def read_score(rules: DropRules, score: Sequence[int]) -> tuple[int, ...]:
 def check_solvable(rules: DropRules) -> None:
     check_passing(rules)
     if rules.exchange:
-        from solver.drop.exchange.removal import check_exchange
-
         check_exchange(rules)
     if not rules.together and rules.seats > MAX_SEATS_IN_TURN:
         raise InputError(

@@ -84,14 +84,8 @@ class Keeps:
     def fixed(cls, rules: DropRules, throws: Ints, often: Floats | None = None) -> "Keeps":
         """The same everywhere. Both are [slot, hand]; one hand may stand for all."""
         frequency = (np.ones(throws.shape) if often is None else often)[:, None]
-        return cls(
-            rules,
-            np.arange(throws.shape[1]),
-            throws,
-            frequency,
-            np.nan * frequency,
-            frequency[0] * 0,
-        )
+        group, unknown = np.arange(throws.shape[1]), np.nan * frequency
+        return cls(rules, group, throws, frequency, unknown, unknown[0])
 
     def place(self, here: Situation) -> int:
         if self.situations and here not in self.situations:
@@ -106,9 +100,8 @@ class Keeps:
         hand = hands(self.rules).of(cards)
         ordered = np.take(cards, keep_order(self.rules, np.array(cards)))
         found: dict[object, Keep] = {}
-        figures = (
-            each[:, place, self.group[hand]].tolist() for each in (self.frequency, self.values)
-        )
+        at = np.s_[:, place, self.group[hand]]
+        figures = self.frequency[at].tolist(), self.values[at].tolist()
         for throw, often, value in zip(self.throws[:, hand], *figures, strict=True):
             if not np.isnan(value):
                 kept = tuple(ordered[~thrown_by(THROW + throw, len(cards))].tolist())

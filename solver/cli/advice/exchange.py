@@ -44,9 +44,8 @@ class Turn(NamedTuple):
 
     def words(self, solution: Solution) -> str:
         took = f", after {listed([str(n) for n in self.took])} taken" if self.took else ""
-        where = (
-            f"{seat_name(self.seat, len(self.are_in)).capitalize()}, one of {sum(self.are_in)} in"
-        )
+        who = capital(seat_name(self.seat, len(self.are_in)))
+        where = f"{who}, one of {sum(self.are_in)} in"
         return f"{rules_line(solution.rules)}. {state_line(solution)}. {where}{took}."
 
     def keys(self, solution: Solution) -> dict[str, Any]:
@@ -129,15 +128,10 @@ def render_keeps(solution: Solution, turn: Turn, form: str) -> str:
     keeps, rules, place = solution.keeps, solution.keeps.rules, turn.place(solution)
     rows: list[dict[str, Any]] = []
     for hand, cards in list(enumerate(typical_cards(rules).tolist()))[::-1]:
-        best, *others = keeps.options(cards, place)
-        gain = best.value - max((keep.value for keep in others), default=np.nan)
-        kept, comes = _shown(rules, best.kept, False), keeps.reach[place, keeps.group[hand]] > 0
-        figures = {
-            "often": best.often,
-            "value": solution.pot * best.value,
-            "gain": solution.pot * gain,
-        }
-        rows.append({"hand": solution.hands[hand], "keep": kept, **figures, "in": bool(comes)})
+        kept, often, value = keeps.options(cards, place)[0]
+        row = {"hand": solution.hands[hand], "keep": _shown(rules, kept, False), "often": often}
+        comes = bool(keeps.reach[place, keeps.group[hand]])
+        rows.append(row | {"value": solution.pot * value, "goes_in": comes})
     if form == "json":
         details = {"exchange": turn.keys(solution) | {"hands": rows}}
         return to_json(replace(solution, details={**solution.details, **details}))
@@ -150,7 +144,7 @@ def render_keeps(solution: Solution, turn: Turn, form: str) -> str:
     shown = [
         [row["hand"], row["keep"], f"{row['often']:.0%}", money(row["value"])]
         for row in rows
-        if row["in"]
+        if row["goes_in"]
     ]
     if 0 < len(shown) <= MOST_ROWS:
         parts.append(table([["Goes in", "Keeps", "How often", "Worth"], *shown], right=(2, 3)))

@@ -126,7 +126,7 @@ def _decks_beside(held: Holdings, flipped: int, suits: Suits, public: int | None
             mean_signs = _mean_signs(listing, signs, public)
         else:
             mean_signs = _mean_signs_by_group(listing, signs, groups, in_deck)
-        total = float(_mean_sign(int(in_deck.sum()), flipped, len(listing.own)) or 1)
+        total = float(mean_sign(int(in_deck.sum()), flipped, len(listing.own)) or 1)
         return np.asarray(mean_signs * (there / there.sum() / total))
 
     dummy = chances(held.dummy) if held.dummy else np.zeros((len(ways), 0))
@@ -182,7 +182,7 @@ def weights_for(deck_size: int, hand_sizes: tuple[int, ...], order: int) -> Floa
     chance = np.array([odds[count] for count in counts])
     weights, basis = np.zeros(order + 1, object), list[tuple[NDArray[Any], NDArray[Any]]]()
     for flipped in range(min(order + 1, len(counts))):
-        signs = np.array([_mean_sign(deck_size, flipped, count) for count in counts])
+        signs = np.array([mean_sign(deck_size, flipped, count) for count in counts])
         recipe = np.eye(order + 1, dtype=object)[flipped]
         for other, its_recipe in basis:
             overlap = (chance * other) @ signs / ((chance * other) @ other)
@@ -190,7 +190,7 @@ def weights_for(deck_size: int, hand_sizes: tuple[int, ...], order: int) -> Floa
         basis.append((signs, recipe))
         weights = weights + recipe * (signs[0] / ((chance * signs) @ signs))
     totals = [
-        prod(_mean_sign(deck_size, flipped, size) or 1 for size in hand_sizes)
+        prod(mean_sign(deck_size, flipped, size) or 1 for size in hand_sizes)
         for flipped in range(order + 1)
     ]
     return np.array(weights * totals, float)
@@ -209,7 +209,7 @@ def _odd_cards(size: int, hand_sizes: tuple[int, ...]) -> dict[int, Fraction]:
     return {odd: Fraction(count, ways.total()) for odd, count in ways.items()}
 
 
-def _mean_sign(size: int, flipped: int, cards: int) -> Fraction:
+def mean_sign(size: int, flipped: int, cards: int) -> Fraction:
     """The mean product of the signs of some different cards: a Krawtchouk polynomial."""
     ways = (
         (-1) ** hit * comb(cards, hit) * comb(size - cards, flipped - hit)

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
 from games.drop.deal import legal_throws
-from games.drop.groups import ranks_its_own_way
 from games.drop.ranking import hands
 from solver.algorithms.pot_grid import rung_near
 from solver.drop.counters.grades import Grades, grades
 from solver.drop.exchange.draws import Draws, adding_up, every_throw
+from solver.drop.exchange.limits import beyond_counting
 from solver.results.keeps import Keeps, keep_order, typical_cards
 
 MOST_UNGROUPED, GROUPS = 2000, 900
@@ -63,9 +63,8 @@ class Shortlist:
 
     def plain(self, pot: float) -> Keeps:
         """The keep that does best against a fairly good hand, for its fee."""
-        worth = (
-            _plain_worth(self.rules, self.means) - self.rules.card_fee / pot * self.taken[:, None]
-        )
+        fees = self.rules.card_fee / pot * self.taken[:, None]
+        worth = _plain_worth(self.rules, self.means) - fees
         best = np.where(self.allowed, worth, -np.inf).argmax(axis=0)
         return Keeps.fixed(self.rules, np.take_along_axis(self.throws, best[None], axis=0))
 
@@ -80,18 +79,6 @@ class Shortlist:
 @lru_cache(maxsize=4)
 def shortlist(rules: DropRules) -> Shortlist:
     return Shortlist(rules)
-
-
-def beyond_counting(rules: DropRules) -> str:
-    """Any rule under which what a keep becomes is not counted, in words."""
-    found = {
-        "cards dealt after it": rules.draw,
-        "a card turned for all": rules.public_cards,
-        "wild suits or single cards": any(w.suits or w.cards for w in map(rules.wilds, rules.ways)),
-        "a dummy with cards or wilds of its own": rules.dummy_cards or rules.dummy_wild,
-        "a ranking of your own": ranks_its_own_way(rules),
-    }
-    return next((words for words, applies in found.items() if applies), "")
 
 
 def plain_keeps(rules: DropRules, pot: float) -> Keeps:
@@ -110,14 +97,12 @@ def throw_values(keeps: Keeps, cards: Sequence[int], place: int) -> Floats:
     values = np.full(2**rules.cards, np.nan)
     np.fmax.at(values, listed, keeps.values[:, place, keeps.group[hand]])
     taken = every_throw(rules.cards).sum(axis=1)
-    for throw in np.flatnonzero(legal_throws(rules, held[0]) & np.isnan(values)):
+    unlisted = legal_throws(rules, held[0]) & np.isnan(values)
+    for count in np.unique(taken[unlisted]):
         plain = _plain_worth(rules, _winning(rules, held))[:, 0]
-        alike = listed[
-            np.argmax(
-                np.where(taken[listed] == taken[throw], np.nan_to_num(values[listed], nan=-9), -99)
-            )
-        ]
-        values[throw] = values[alike] - max(plain[alike] - plain[throw], 0)
+        best = np.nanargmax(np.where(taken == count, values, np.nan))
+        guessed = values[best] - (plain[best] - plain).clip(0)
+        values = np.where(unlisted & (taken == count), guessed, values)
     return values
 
 
@@ -130,9 +115,8 @@ def _plain_keeps(rules: DropRules, pot: float) -> Keeps:
 
 @lru_cache(maxsize=4)
 def draws(rules: DropRules, graded: Grades) -> Draws:
-    return Draws(
-        rules.deck, rules.cards, hands(rules).groups.of.then(grade_of(graded)), len(graded)
-    )
+    by_cards = hands(rules).groups.of.then(grade_of(graded))
+    return Draws(rules.deck, rules.cards, by_cards, len(graded))
 
 
 def grade_of(graded: Grades) -> Ints:
@@ -164,9 +148,8 @@ def every_choice(rules: DropRules, graded: Grades, cards: Ints) -> tuple[Choices
     throws = np.flatnonzero(legal.any(axis=1))
     becomes = draws(rules, graded).means(cards, np.eye(len(graded)))[throws]
     chances, taken = np.full(len(cards), 1 / len(cards)), every_throw(rules.cards).sum(axis=1)
-    return Choices(
-        chances, taken[throws], legal[throws], becomes, rank_counts(rules, cards)
-    ), throws
+    ranks = rank_counts(rules, cards)
+    return Choices(chances, taken[throws], legal[throws], becomes, ranks), throws
 
 
 def rank_counts(rules: DropRules, cards: Ints) -> NDArray[Any]:

@@ -68,14 +68,11 @@ class Payoffs:
 
     def prices(self, paid: Floats) -> list[Floats]:
         """For each of the tree's `leaves`, [leaf, seat, term], from `paid[ending, seat]`."""
-        found = []
-        for leaves, fit, some in zip(
-            self.tree.leaves, self.fits, np.split(paid, self._ends), strict=True
-        ):
+        found, parts = [], np.split(paid, self._ends)
+        for leaves, fit, some in zip(self.tree.leaves, self.fits, parts, strict=True):
             line, weights = self._weights(leaves)
-            by_line = fit.to_prices @ some.reshape(
-                line.max() + 1, weights.shape[1], -1, paid.shape[1]
-            )
+            shape = line.max() + 1, weights.shape[1], -1, paid.shape[1]
+            by_line = fit.to_prices @ some.reshape(shape)
             found.append(np.einsum("lv,lvts->lst", weights, by_line[line]))
         return found
 
@@ -119,19 +116,16 @@ class Payoffs:
     def _takers(self, leaves: Leaves) -> int:
         return 1 + leaves.players_in * bool(self.rules.card_fee)
 
-    def _endings(self, leaves: Leaves, fit: _Fit) -> tuple[Ints, Ints, Ints]:
+    def _endings(self, leaves: Leaves, fit: _Fit) -> list[Ints]:
         """Who is in, the levels [ending, way, seat and then the dummy], and the cards taken."""
         lines, first = np.unique(leaves.line, return_index=True)
         seated = (leaves.seats[first, :, None] == np.arange(self.rules.seats + 1)).astype(int)
         taken = np.pad(seated[..., :-1], ((0, 0), (1, 0), (0, 0)))[:, : self._takers(leaves), None]
         levels = np.einsum("weh,lhs->lews", fit.levels, seated)[:, None]
-        went_in, shape = self.tree.lines.went_in[lines, None, None], (*taken.shape[:2], -1)
-        shape = (*shape[:2], levels.shape[2])
-        one, two, three = (
-            np.broadcast_to(each, (*shape, *each.shape[3:])).reshape(-1, *each.shape[3:])
-            for each in (went_in, levels, taken)
-        )
-        return one, two, three
+        went_in = self.tree.lines.went_in[lines, None, None]
+        shape = len(lines), taken.shape[1], levels.shape[2]
+        whole = (np.broadcast_to(a, (*shape, *a.shape[3:])) for a in (went_in, levels, taken))
+        return [each.reshape(-1, *each.shape[3:]) for each in whole]
 
     def _fit(self, leaves: Leaves) -> _Fit:
         """Exact at the commonest endings that pin every price down."""
@@ -161,16 +155,14 @@ class Payoffs:
         found = []
         for edges in (ends, *[np.array([0, len(way)]) for way in ways[1:]]):
             tier = rng.integers(rng.integers(1, len(edges), (_TRIALS, 1)), size=shape)
-            found.append(
-                edges[tier + 1] - 1 - rng.integers(np.minimum(np.diff(edges), spread)[tier])
-            )
+            depth = rng.integers(np.minimum(np.diff(edges), spread)[tier])
+            found.append(edges[tier + 1] - 1 - depth)
         return np.array(found)
 
     def _terms(self, levels: Ints) -> Floats:
         """[ending, 1 + shown hand * test * tier]."""
-        stands = 1 + np.sign(
-            levels[:, :, None, :] - levels[..., None]
-        )  # [way, ending, holder, rival]
+        # [way, ending, holder, rival]
+        stands = 1 + np.sign(levels[:, :, None, :] - levels[..., None])
         passed = np.prod([self.tests[:, way, each] for way, each in enumerate(stands)], axis=0)
         passed = np.where(np.eye(levels.shape[2], dtype=bool), 1, passed).prod(axis=-1)
         tier = np.eye(self.tiers)[tiers(self.rules)[levels[0]]]

@@ -14,24 +14,13 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.drop import DropRules
 from games.drop.groups import labels
-from games.drop.ranking import hands, rankings
-from games.errors import InputError
+from games.drop.ranking import hands
 from games.grouping import label_numbers
 from solver.drop.counters.grades import Grades
-from solver.drop.counters.signed_decks import _mean_sign, signs_by_group, weights_for
-from solver.drop.exchange.choices import (
-    Choices,
-    averaging,
-    beyond_counting,
-    grade_of,
-    rank_counts,
-    shortlist,
-)
+from solver.drop.counters.signed_decks import mean_sign, signs_by_group, weights_for
+from solver.drop.exchange.choices import Choices, averaging, grade_of, rank_counts, shortlist
 from solver.drop.exchange.draws import adding_up, every_throw
-from solver.results.keeps import WATCHED
 
-MOST_SEATS = 8
-FEWEST_CARDS = 32  # in a deck for which the first order will do
 _SPARSE = 0.1  # a matrix with less of its entries filled is quicker as a sparse one
 _NUMBERS_AT_ONCE = 2_000_000
 _RANK_BITS = 3
@@ -72,51 +61,17 @@ def first_order_decks(
         yield Decks(weights[some], tilts[some], becomes)
 
 
-def exact_order(rules: DropRules) -> int | None:
-    """The order that leaves nothing out; None if there is only the first."""
-    used = _players(rules) * (rules.cards + rules.most_exchanged)
-    plain = not any(way.uses_suits for way in rankings(rules)) and rules.cards <= 3
-    return used // 2 if plain and used <= len(rules.deck) else None
-
-
-def check_exchange(rules: DropRules) -> None:
-    """Counts leave out a deck that runs out, so that must take four or more players in."""
-    cards = rules.cards_needed + min(rules.seats, WATCHED) * rules.most_exchanged
-    if rule := beyond_counting(rules):
-        fault = f"an exchange is not solved with {rule}: change that"
-    elif rules.seats > MOST_SEATS:
-        fault = f"an exchange is solved for up to {MOST_SEATS} seats, not {rules.seats}: use fewer"
-    elif cards > len(rules.deck):
-        fault = "an exchange is not solved where the deck often runs out: use fewer seats"
-    elif len(rules.deck) < FEWEST_CARDS and not exact_order(rules):
-        fault = (
-            f"with under {FEWEST_CARDS} cards, an exchange is solved only for small hands with no "
-            "flushes, and cards for all to take: use a larger deck"
-        )
-    else:
-        return
-    raise InputError(f"{fault}; this game can still be played with simple bots")
-
-
-def order_for(rules: DropRules, decks: float) -> int:
-    """The highest order that takes no more than so many decks."""
-    ranks = len(rank_counts(rules, np.arange(len(rules.deck))))
-    orders = range((exact_order(rules) or 1) + 1)
-    return max((order for order in orders if comb(ranks + order, order) <= decks), default=0)
-
-
 def signed_decks(rules: DropRules, graded: Grades, order: int, at_once: int) -> Iterator[Decks]:
     """Some at a time. Each player is dealt the most that can be taken, and sees those taken."""
     used, size = _used_cards(rules, graded), rules.cards + rules.most_exchanged
-    by_flipped = weights_for(len(rules.deck), (size,) * _players(rules), order)
+    by_flipped = weights_for(
+        len(rules.deck), (size,) * (rules.seats + bool(rules.dummy_size)), order
+    )
     at_once = min(at_once, 1 + _NUMBERS_AT_ONCE // sum(len(slot.grade) for slot in used.slots))
-    signs, ways = zip(
-        *(signs_by_group(label_numbers(labels(rules)), n) for n in range(order + 1)), strict=True
-    )
-    flips = (np.vstack(signs) < 0) @ rank_counts(rules, np.arange(len(rules.deck))[:, None])
-    weights = np.concatenate(
-        [w * each / each.sum() for w, each in zip(by_flipped, ways, strict=True)]
-    )
+    groups, cards = label_numbers(labels(rules)), np.arange(len(rules.deck))[:, None]
+    signs, ways = zip(*(signs_by_group(groups, n) for n in range(order + 1)), strict=True)
+    flips = (np.vstack(signs) < 0) @ rank_counts(rules, cards)
+    weights = np.hstack([w * each / each.sum() for w, each in zip(by_flipped, ways, strict=True)])
     return (used.decks(flips[some], weights[some]) for some in _runs(len(weights), at_once))
 
 
@@ -143,9 +98,8 @@ class _UsedCards:
         for _ in range(rules.most_exchanged):
             left = self.copies - self._counts(tallies[-1])
             which, rank = np.nonzero(left)
-            grown, to = np.unique(
-                tallies[-1][which] + (1 << self.shifts[rank]), return_inverse=True
-            )
+            one_more = tallies[-1][which] + (1 << self.shifts[rank])
+            grown, to = np.unique(one_more, return_inverse=True)
             chances = left[which, rank] / left[0].sum()
             self.steps.append(adding_up(which, to, chances, (len(left), len(grown))))
             tallies.append(grown)
@@ -154,10 +108,9 @@ class _UsedCards:
         for taken, throws in zip(listed.taken.tolist(), listed.throws, strict=True):
             ways = reached[taken].tocoo()
             thrown = (cards * every_throw(rules.cards)[throws]).sum(axis=1)
-            final = tallies[0].searchsorted(
-                tallies[taken][ways.col] - thrown[ways.row], sorter=order
-            )
-            keys = ways.row * self.grades + grade_of(graded)[order[final]]
+            final = tallies[taken][ways.col] - thrown[ways.row]
+            hand = order[tallies[0].searchsorted(final, sorter=order)]
+            keys = ways.row * self.grades + grade_of(graded)[hand]
             cells, cell = np.unique(keys, return_inverse=True)
             starts = cells.searchsorted(self.grades * np.arange(len(cards) + 1))
             chances = adding_up(cell, ways.col, ways.data, (len(cells), ways.shape[1]))
@@ -195,15 +148,11 @@ def _used_cards(rules: DropRules, graded: Grades) -> _UsedCards:
 def _mean_signs(copies: int) -> Floats:
     """[cards used, cards flipped], of one rank."""
     counts = range(copies + 1)
-    return np.array([[_mean_sign(copies, f, used) for f in counts] for used in counts], float)
+    return np.array([[mean_sign(copies, f, used) for f in counts] for used in counts], float)
 
 
 def _runs(count: int, at_once: int) -> list[slice]:
     return [slice(start, start + at_once) for start in range(0, count, at_once)]
-
-
-def _players(rules: DropRules) -> int:
-    return rules.seats + bool(rules.dummy_size)
 
 
 def _packed(matrix: Floats) -> Any:

@@ -16,7 +16,7 @@ from solver.drop.count import SLIP
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.effort import SHORT_DECK
 from solver.drop.exchange import values
-from solver.drop.exchange.removal import order_for
+from solver.drop.exchange.limits import order_for
 from solver.drop.exchange.sweep import ExchangeCounter, Sweep
 from solver.drop.model import MOST_WEIGHT
 from solver.drop.search import usual_variant
@@ -86,29 +86,17 @@ class HandSearch:
         play, self.order = self.average, order
         self.rough_sums = values.count(self.rough, paid, play, 0)
         self.sums = values.count(self.fine, paid, play, order)
-        quick = (
-            values.count(self.rough, paid, play, self._step_order)
-            if self._step_order
-            else self.rough_sums
-        )
+        quick = self.rough_sums
+        if self._step_order:
+            quick = values.count(self.rough, paid, play, self._step_order)
         self._corrections = [
             visit_values(rough, fine) - visit_values(rough, step)
             for rough, fine, step in zip(self.rough_sums, self.sums, quick, strict=True)
         ]
-        chances, lost = self.fine.choices.chances, []
-        for player, (often, sums) in enumerate(zip(play, self.sums, strict=True)):
-            by_hand = regret(often, self._legal(player, sums.values)) * self._own_reach(
-                player, often
-            )
-            lost.append((by_hand @ chances).sum() * (not self.locked[player // 2]))
-        self.gain = float(np.reshape(lost, (-1, 2)).sum(axis=1).max())  # by its own keeps alone
-        parts = zip(self.fine.own, play[::2], self.sums[::2], strict=True)
-        self.worth = np.array(  # [seat]
-            [
-                (often * sums.values)[:, : own.again.start].sum(axis=(0, 1)) @ chances
-                for own, often, sums in parts
-            ]
-        )
+        totals = np.array([*map(self._totals, range(len(play)), play, self.sums)])
+        self.worth = totals[::2, 0]  # [seat]
+        gains = (totals[::2, 1] + totals[1::2, 1]) * ~np.array(self.locked)
+        self.gain = float(gains.max())  # by the keeps and situations that are solved
 
     @property
     def average(self) -> Play:
@@ -124,6 +112,13 @@ class HandSearch:
         """[spot, hand]."""
         return self.fine.table([often[IN] for often in self.average[::2]])
 
+    def _totals(self, player: int, often: Floats, sums: Sums) -> Floats:
+        """What its first choices are worth, and what its best choices would add."""
+        first = slice(self.fine.own[player // 2].again.start)
+        lost = regret(often, self._legal(player, sums.values)) * self._own_reach(player, often)
+        by_hand = (often * sums.values)[:, first].sum(axis=(0, 1)), lost.sum(axis=0)
+        return np.array(by_hand) @ self.fine.choices.chances
+
     def _reply(self, evaluate: Evaluator, steps: int) -> None:
         """In place of CFR. Each pass settles one more decision, from the last one back."""
         cfr, passes = self.cfr, 2 + bool(self.rough.rules.second_chance)
@@ -134,9 +129,7 @@ class HandSearch:
         cfr.steps += steps
 
     def _played(self, strategies: Sequence[Floats]) -> Play:
-        return [
-            (self.start if self.locked[n // 2] else strategies)[n] for n in range(len(self.start))
-        ]
+        return [self.start[n] if self.locked[n // 2] else s for n, s in enumerate(strategies)]
 
     def _sums_of_alike(
         self, seat: int, sweeps: list[Sweep], prices: list[Floats], play: Play
@@ -148,9 +141,8 @@ class HandSearch:
             sums = values.seat_sums(self.rough, each, counted, play)
             for player, (quick, reach) in enumerate(sums, 2 * each):
                 found[player] = Sums(quick + self._corrections[player] * reach, reach)
-        shared = (
-            np.mean(part, axis=0) for part in zip(*(found[2 * s] for s in seats), strict=True)
-        )
+        declaring = zip(*(found[2 * each] for each in seats), strict=True)
+        shared = (np.mean(part, axis=0) for part in declaring)
         return found | dict.fromkeys([2 * each for each in seats], Sums(*shared))
 
     def _per_visit(self, player: int, sums: Sums) -> Floats:
@@ -159,9 +151,8 @@ class HandSearch:
         return self._legal(player, sums.values / np.maximum(sums.reach / MOST_WEIGHT, usual))
 
     def _legal(self, player: int, worth: Floats) -> Floats:
-        return (
-            np.where(self.rough.choices.allowed[:, None], worth, _BARRED) if player % 2 else worth
-        )
+        allowed = self.rough.choices.allowed[:, None] if player % 2 else True
+        return np.where(allowed, worth, _BARRED)
 
     def _own_reach(self, player: int, strategy: Floats) -> Floats:
         if player % 2:

@@ -12,8 +12,9 @@ from games.table import IN
 from solver.drop.continuation import Continuation, Transition
 from solver.drop.counters.counter import Play
 from solver.drop.effort import ROUND_WORK
-from solver.drop.exchange import removal, values
+from solver.drop.exchange import values
 from solver.drop.exchange.choices import shortlist
+from solver.drop.exchange.limits import exact_order
 from solver.drop.exchange.reply import reply_gains
 from solver.drop.exchange.search import HandSearch, visit_values
 from solver.drop.exchange.stage import LATER_STEPS, ExchangeStage
@@ -44,7 +45,7 @@ def solve_hand(position: Position) -> Solved:
     stage = ExchangeStage(position.continuation(), [position.seating[0]], pots, settings=settings)
     rules, seeing = stage.rules, exchange_counter(stage.rules, "seeing")
     order = stage.fine.order_for(FINAL_WORK)
-    exact = order == removal.exact_order(rules) and seeing.is_exact and profile is None
+    exact = order == exact_order(rules) and seeing.is_exact and profile is None
     wanted = settings.target or (EXACT_TARGET if exact and rules.seats == 2 else target(rules))
     _search(stage, min(wanted / 2, settings.target or target(rules) / 10), order, profile is None)
     for _ in range(FINISHES * exact):  # later hands must be worth just what this one is
@@ -107,9 +108,9 @@ def _solved(stage: ExchangeStage, profile: Profile | None, accuracy: Accuracy) -
     """From the latest count. The order before it says how far off its values may be."""
     rules, (search,), later = stage.rules, stage.searches, stage.continuation
     play, whole = search.average, accuracy.method == "exact"
-    coarser = (
-        search.sums if whole else values.count(stage.fine, stage.paid[0], play, search.order - 1)
-    )
+    coarser = search.sums
+    if not whole:
+        coarser = values.count(stage.fine, stage.paid[0], play, search.order - 1)
     visits = [list(map(visit_values, search.rough_sums, each)) for each in (coarser, search.sums)]
     by_order = [stage.fine.table(each[::2]) for each in visits]
     margin = NEXT_ORDER * abs(by_order[1] - by_order[0]).max(axis=0)
@@ -121,10 +122,8 @@ def _solved(stage: ExchangeStage, profile: Profile | None, accuracy: Accuracy) -
         return abs(float(endings @ stage.in_pots(money, stage.transitions)[0]))
 
     shares = search.worth + (1 - search.worth.sum()) / rules.seats * keeps_money(rules)
-    doubt, details = (
-        mean(later.doubt) if profile else 0.0,
-        dict[str, Any](count={"order": search.order}),
-    )
+    doubt = mean(later.doubt) if profile else 0.0
+    details: dict[str, Any] = {"count": {"order": search.order}}
     if profile:
         details |= profile.details(stage.seatings[0], stage.pots[0], shares, doubt)
     if stage.settings.trace:

@@ -14,7 +14,7 @@ from solver.drop.effort import PROFILE_GOAL, ROUND_WORK, SHORT_DECK
 from solver.drop.exchange import values
 from solver.drop.exchange.choices import plain_keeps, shortlist
 from solver.drop.exchange.search import HandSearch
-from solver.drop.exchange.sweep import ExchangeCounter, exchange_counter
+from solver.drop.exchange.sweep import exchange_counter
 from solver.drop.exchange.tree import ExchangeTree
 from solver.drop.search import EDGE_FELT
 from solver.drop.stage_game import KeepingPolicy, PaidStates, Policy
@@ -102,23 +102,16 @@ class ExchangeStage(PaidStates):
         rules, seed = self.rules, self.settings.seed
         start, legs = Play(), seating.legs * bool(rules.legs)
         for seat, kind in enumerate(seating.kinds):
-            start += self._start(self.rough, seat, self.locks.get(kind), pot, legs)
+            start += self._start(seat, self.locks.get(kind), pot, legs)
         locked = [kind in self.locks for kind in seating.kinds]
         players = list(zip(*seating, strict=True))
         as_one = rules.together and seed is None
         alike = [players.index(player) if as_one else seat for seat, player in enumerate(players)]
         return HandSearch(self.rough, self.fine, start, locked, alike, self.settings)
 
-    def _start(
-        self,
-        counter: ExchangeCounter,
-        seat: int,
-        lock: Policy | None,
-        pot: float,
-        legs: tuple[int, ...],
-    ) -> Play:
+    def _start(self, seat: int, lock: Policy | None, pot: float, legs: tuple[int, ...]) -> Play:
         """Unless it is locked, a seat first goes in with its share of the hands, or at random."""
-        listed, numbers = shortlist(self.rules), counter.own[seat].numbers
+        listed, numbers = shortlist(self.rules), self.rough.own[seat].numbers
         if lock:
             go_in = lock(pot, legs)[numbers]
         elif self.settings.seed is None:
@@ -127,14 +120,10 @@ class ExchangeStage(PaidStates):
         else:
             rng = np.random.default_rng([self.settings.seed, seat])
             go_in = rng.random((len(numbers), len(listed.group)))
-        own = (
-            lock.keeps(pot, legs)
-            if isinstance(lock, KeepingPolicy)
-            else plain_keeps(self.rules, pot)
-        )
-        if own is None:
+        own = lock.keeps if isinstance(lock, KeepingPolicy) else None
+        if not (given := own(pot, legs) if own else plain_keeps(self.rules, pot)):
             raise InputError(_UNCOUNTED)
-        keeps = _by_slot(counter.tree, seat, own)
+        keeps = _by_slot(self.rough.tree, seat, given)
         return [out_and_in((go_in @ listed.averaging.T).clip(0, 1)), keeps]
 
 

@@ -16,8 +16,9 @@ from solver.drop.counters.grades import grades
 from solver.drop.counters.lines import own_spots
 from solver.drop.exchange.choices import FINE_GRADES, group_choices, shortlist
 from solver.drop.exchange.draws import adding_up
+from solver.drop.exchange.limits import order_for
 from solver.drop.exchange.payoffs import Payoffs
-from solver.drop.exchange.removal import Decks, order_for
+from solver.drop.exchange.removal import Decks
 from solver.drop.exchange.tree import ExchangeTree
 from solver.results.keeps import WATCHED
 
@@ -156,20 +157,18 @@ class Sweep:
             chance = chance * self.totals[ranges].prod(axis=0)
             if shows:
                 reach.append(chance)
-                as_holder.append(
-                    (passing * priced[-1]).sum(axis=2) + (chance * price[:, :1])[..., None]
-                )
-                as_rival.append(np.broadcast_to(holding, (len(leaves), *self.passes.shape[1:])))
+                own = (passing * priced[-1]).sum(axis=2) + (chance * price[:, :1])[..., None]
+                shape = len(leaves), *self.passes.shape[1:]
+                as_holder.append(np.broadcast_to(own[:, :, None], (*shape[:2], 1, shape[-1])))
+                as_rival.append(np.broadcast_to(holding, shape))
             else:
                 folded.append(chance * price[:, :1] + holding.sum(axis=(2, 3)))
-        holder = np.concatenate(
-            [np.broadcast_to(a, b[:, :, 0].shape) for a, b in zip(as_holder, as_rival, strict=True)]
+        holder, rival = (
+            vantage.to_pairs @ np.concatenate(each).reshape(vantage.to_pairs.shape[1], -1)
+            for each in (as_holder, as_rival)
         )
-        rival = vantage.to_pairs @ np.concatenate(as_rival).reshape(len(holder), -1)
-        by_pair = counter.payoffs.passed_by(rival.reshape(-1, *self.passes.shape[1:]))
-        by_pair = by_pair.reshape(len(rival), -1) + vantage.to_pairs @ holder.reshape(
-            len(holder), -1
-        )
+        passed = counter.payoffs.passed_by(rival.reshape(-1, *self.passes.shape[1:]))
+        by_pair = holder + passed.reshape(holder.shape)
         others = np.delete(self.mass[self.tree.lines.rows], seat, axis=1).prod(axis=1)
         return Worths(
             (vantage.to_counts @ by_pair).reshape(len(self.tree.counts), len(vantage.parts), -1),
@@ -186,9 +185,8 @@ class Sweep:
             terms = [(chance * self.totals[ranges].prod(axis=1)).sum(axis=1, keepdims=True)]
             for place, own in enumerate(ranges.T):
                 holds = self.passes[np.delete(ranges, place, axis=1)].prod(axis=1) * self.shows[own]
-                terms.append(
-                    np.einsum("ld,ldtc->ltc", chance, holds @ in_tier).reshape(len(own), -1)
-                )
+                by_test = np.einsum("ld,ldtc->ltc", chance, holds @ in_tier)
+                terms.append(by_test.reshape(len(own), -1))
             means.append(np.hstack(terms))
         return self.counter.payoffs.ending_chances(means)
 
@@ -198,9 +196,8 @@ class Sweep:
         by_count = np.zeros((len(parts), len(tree.counts), self.shows[0].size))
         slots = zip(counter.choices.taken, or_pat(keeps), self.decks.becomes, strict=True)
         for taken, often, becomes in slots:
-            by_count[:, tree.counts.searchsorted(taken)] += (
-                chances * often[tree.situation[parts]]
-            ) @ becomes
+            kept = chances * often[tree.situation[parts]]
+            by_count[:, tree.counts.searchsorted(taken)] += kept @ becomes
         ranges = np.flatnonzero(tree.seat[counter.range_part] == seat)
         views = tree.views[counter.range_view[ranges], None]
         shows = views @ by_count[parts.searchsorted(counter.range_part[ranges])]
