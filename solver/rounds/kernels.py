@@ -37,11 +37,10 @@ def kernel(function: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(function)
     def run(*arguments: Any) -> None:
-        if not compiled.signatures:
-            try:
-                compiled.compile(tuple(map(numba.typeof, arguments)))
-            except Exception:  # a damaged file can raise almost anything
-                compiled.recompile()  # which forgets what was kept
-        compiled(*arguments)
+        try:
+            compiled(*arguments)
+        except Exception:  # no kernel raises, but a damaged file of machine code can raise anything
+            compiled.recompile()  # which forgets what was kept
+            compiled(*arguments)
 
     return run
