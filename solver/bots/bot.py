@@ -11,6 +11,7 @@ from games.arrays import Floats, Ints
 from games.envs import Shown, Views
 from games.errors import InputError
 from games.rules import Rules
+from games.spiel import MAX_HANDS
 from games.table import Table, View
 from solver.results.keeps import Keeps
 from solver.results.solution import Accuracy, worst
@@ -25,6 +26,9 @@ class Bot(ABC):
     """A player of one set of rules. Write `chances` to make your own."""
 
     accuracy: Accuracy | None = None  # of the solution that it plays by, if any
+    portable = True  # whether it can be sent to another process
+    one_player = False  # whether it was made to be one player, and cannot be another
+    own_pot: float | None = None  # the first pot of the game that it was trained on
     solves_as_it_plays = False  # in most games, which makes them slow even in batches
 
     def __init__(self, rules: Rules, name: str | None = None) -> None:
@@ -41,6 +45,10 @@ class Bot(ABC):
 
     def game_over(self, view: View) -> None:  # noqa: B027
         """Called with the player's last view of each game."""
+
+    def hands_covered(self, pot: float) -> int:
+        """The most hands of a game from this pot that it can play."""
+        return MAX_HANDS
 
     def keeps(self, pot: float, score: tuple[int, ...]) -> Keeps | None:
         """What it throws in an exchange, if that goes only by its cards and who is in."""

@@ -1,7 +1,7 @@
 """OpenSpiel's policies and bots, seated at our tables. They are handed a whole `GutsState`."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from copy import copy
 from functools import lru_cache
 from inspect import isfunction
@@ -12,7 +12,6 @@ import pyspiel
 
 from games.arrays import Floats
 from games.envs import SeededGame
-from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.money import dollars
 from games.rules import Rules
@@ -39,7 +38,7 @@ class OpenSpielPlayer(Bot):
     """Follows a table in a state of its own."""
 
     own_game: GutsGame | None = None
-    one_player = False  # whether it was made to be one player, and cannot be another
+    portable = False  # they may keep a state of their own, and cannot all be pickled
 
     def __init__(self, rules: Rules, name: str) -> None:
         super().__init__(rules, name)
@@ -54,17 +53,6 @@ class OpenSpielPlayer(Bot):
 
     def fresh(self) -> Self:
         return copy(self)
-
-    def hands_covered(self, pot: float) -> int:
-        """The most hands of a game from this pot that it can play."""
-        return MAX_HANDS
-
-    def check_covers(self, pot: float, max_hands: int) -> None:
-        if (covered := self.hands_covered(pot)) < max_hands:
-            raise InputError(
-                f"{self.name} was made for games of max_hands = {covered}, not {max_hands}: "
-                "give that, or seat strategy_of(policy), which plays every hand as its first"
-            )
 
     def take_turn(self, table: Table[Any], rng: np.random.Generator) -> int:
         return draw(table.legal_actions(), self.state_chances(self.state_at(table)), rng)
@@ -92,7 +80,10 @@ class OpenSpielPolicy(OpenSpielPlayer):
         self._policy, self._covered = policy, dict[float, int]()
         if hasattr(policy, "game"):
             self.own_game = unwrapped_game(policy.game)
-        super().__init__(self.own_game.rules if self.own_game else _given(rules), "the policy")
+            rules, self.own_pot = self.own_game.rules, self.own_game.start.pot
+        if rules is None:
+            raise InputError("a C++ policy carries no rules: give them too")
+        super().__init__(rules, "the policy")
 
     def state_chances(self, state: GutsState) -> Floats:
         if (chances := self._look_up(state)) is None:
@@ -169,8 +160,8 @@ class OpenSpielPolicy(OpenSpielPlayer):
 class OpenSpielBots(OpenSpielPlayer):
     """One OpenSpiel bot for each player, or a lone one, which has to stay as the one player."""
 
-    def __init__(self, bots: Any, rules: Rules | None) -> None:
-        rules, self.one_player = _given(rules), isinstance(bots, pyspiel.Bot)
+    def __init__(self, bots: Any, rules: Rules) -> None:
+        self.one_player = isinstance(bots, pyspiel.Bot)
         self._bots = [bots] * rules.seats if self.one_player else list(bots)
         if len(self._bots) != rules.seats:
             raise InputError(f"give a list of {rules.seats} OpenSpiel bots, one for each player")
@@ -227,26 +218,6 @@ def _step(bot: Any, state: GutsState) -> int:
     return int(step(bot, state))
 
 
-def is_foreign(player: object) -> bool:
-    if isinstance(player, list | tuple):
-        return bool(player) and all(isinstance(each, pyspiel.Bot) for each in player)
-    return isinstance(player, AnyPolicy | pyspiel.Bot)
-
-
-def guest(player: Foreign, rules: Rules | None) -> OpenSpielPlayer:
-    kind = OpenSpielPolicy if isinstance(player, AnyPolicy) else OpenSpielBots
-    return kind(player, rules)
-
-
-def usual_terms(bots: Sequence[Bot], pot: float | None, max_hands: int) -> tuple[float, int]:
-    """The first pot and the limit on hands, brought into line with the games of any policies."""
-    guests = [bot for bot in bots if isinstance(bot, OpenSpielPlayer)]
-    own_pots = (guest.own_game.start.pot for guest in guests if guest.own_game)
-    first = opening_table(bots[0].rules, next(own_pots, None) if pot is None else pot, 1).pot
-    return first, min([max_hands, *(guest.hands_covered(first) for guest in guests)])
-
-
-def _given(rules: Rules | None) -> Rules:
-    if rules is None:
-        raise InputError("OpenSpiel's bots and C++ policies carry no rules: give them too")
-    return rules
+def are_bots(player: object) -> bool:
+    each = player if isinstance(player, list | tuple) else [player]
+    return bool(each) and all(isinstance(bot, pyspiel.Bot) for bot in each)

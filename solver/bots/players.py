@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Hashable, Sequence, Sized
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
-from typing import TypeAlias, TypeGuard
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 
 from games.arrays import Floats
+from games.cards import counted
 from games.errors import InputError, suggestion
 from games.rules import Rules
 from solver.bots.adaptive import AdaptiveBot, check_adaptable
@@ -16,7 +17,7 @@ from solver.bots.bot import Bot
 from solver.bots.built_in import MistakenBot, PlaybookBot, RandomBot, SolutionBot, StubbornBot
 from solver.bots.cards import CardBot
 from solver.bots.files import load_player
-from solver.bots.from_openspiel import Foreign, guest, is_foreign
+from solver.bots.from_openspiel import AnyPolicy, Foreign, OpenSpielBots, OpenSpielPolicy, are_bots
 from solver.bots.functions import Function, FunctionBot
 from solver.bots.range_players import holds_range_text, range_player, range_words
 from solver.bots.strategy import Strategy
@@ -31,7 +32,6 @@ Player: TypeAlias = str | Path | Solution | Playbook | Bot | Floats | Function |
 WORDS = ("equilibrium", "card", "adaptive", "mistakes:0.1", "random", "always", "never")
 # The slashes of "[/25]" and of a turned card, as in "K9/7", make no path.
 _PATH = re.compile(r"(?<!\[)/(?!(10|[2-9tjqka])[cdhs]?\b)|\\|\.[a-z]{2}\w*\s*$", re.IGNORECASE)
-_Recipe = Callable[[Callable[[Rules], SolutionBot]], Bot]  # given a way to get the equilibrium bot
 
 
 def make_bot(player: Player, rules: Rules | None = None) -> Bot:
@@ -42,33 +42,35 @@ def make_bot(player: Player, rules: Rules | None = None) -> Bot:
 def make_bots(players: Sequence[Player], rules: Rules | None) -> list[Bot]:
     """All are checked before anything is solved. A player named twice is one bot."""
     keys = [_identity(player) for player in players]
-    recipes = {key: _recipe(player, rules) for key, player in zip(keys, players, strict=True)}
-    equilibrium = cache(lambda rules: SolutionBot(solve(rules)))
-    bots = {key: recipe(equilibrium) for key, recipe in recipes.items()}
+    different = dict(zip(keys, players, strict=True))
+    ready = {key: _ready_bot(player, rules) for key, player in different.items()}
+    equilibrium = cache(lambda: SolutionBot(solve(_given(rules))))
+    bots = {k: bot or _solved_bot(str(k), _given(rules), equilibrium) for k, bot in ready.items()}
     return [bots[key] for key in keys]
 
 
-def seat_bots(rules: Rules, bots: Sequence[Player], against: Player) -> tuple[Bot, ...]:
-    """One bot for each seat."""
+def seat_bots(
+    rules: Rules, bots: Sequence[Player], against: Player, kept_free: int = 0
+) -> tuple[Bot, ...]:
+    """`bots`, and then `against` in each other seat but those `kept_free`."""
     if isinstance(bots, str) or not isinstance(bots, Sized):
         raise InputError(f"bots must be a list: write [{bots!r}]")
-    if len(bots) > rules.seats:
-        raise InputError(f"{len(bots)} bots cannot sit in {rules.seats} seats: add seats")
-    return tuple(make_bots([*bots, *[against] * (rules.seats - len(bots))], rules))
+    if len(bots) > (seats := rules.seats - kept_free):
+        raise InputError(f"there is room for {counted(seats, 'bot')}, not {len(bots)}: add seats")
+    return tuple(make_bots([*bots, *[against] * (seats - len(bots))], rules))
 
 
 def check_typed_player(text: str, rules: Rules) -> None:
     """Refuse anything but a word or a range that can play by `rules`. Nothing is solved."""
     if not _is_text(text):
         raise InputError(f"give a range or one of {', '.join(WORDS)}, not the file {text!r}")
-    _recipe(text, rules)
+    _ready_bot(text, rules)
 
 
 def read_back(player: Player, rules: Rules) -> str | None:
     """What a range, typed or in a file, plays, in words. None for any other kind of player."""
     if _is_text(player):
-        word = player.strip().lower()
-        return None if word in WORDS or word.startswith("mistakes") else range_words(rules, player)
+        return None if _is_word(player) else range_words(rules, player)
     if isinstance(player, str | Path) and holds_range_text(player):
         return range_words(rules, Path(player))
     return None
@@ -80,39 +82,54 @@ def _identity(player: Player) -> Hashable:
     return Path(player) if isinstance(player, str | Path) else id(player)
 
 
+def _is_word(text: str) -> bool:
+    return (word := text.strip().lower()) in WORDS or word.startswith("mistakes")
+
+
 def _is_text(player: Player) -> TypeGuard[str]:
     """Whether this is a word or a range, as opposed to a path or an object."""
     return isinstance(player, str) and not _PATH.search(player)
 
 
-def _recipe(player: Player, rules: Rules | None) -> _Recipe:
+def _ready_bot(player: Player, rules: Rules | None) -> Bot | None:
+    """None for a word whose bot has first to be solved."""
     if _is_text(player):
-        return _typed_recipe(player.strip(), _given(rules))
-    name = "best reply" if isinstance(player, ReplyBook) else "solution"
-    name = str(player) if isinstance(player, str | Path) else name
-    opened = _opened(player, rules)
-    if not isinstance(opened, Solution | Playbook | Bot):
-        raise InputError(
-            f"a {type(player).__name__} is not a bot: give a word such as 'random', a range, "
-            "a file, a solution, a Bot, a function of observations, or an OpenSpiel policy or bot"
-        )
-    if rules is not None:
-        check_same_rules(opened.rules, rules, opened.name if isinstance(opened, Bot) else name)
-    return partial(_wrap, opened, name)
+        return _typed_bot(player.strip(), _given(rules))
+    bot = _as_bot(player, rules)
+    theirs, ours = bot.rules.model_dump(), (rules or bot.rules).model_dump()
+    for rule in ("game", *ours, *theirs):
+        if rule != "name" and theirs.get(rule) != ours.get(rule):
+            raise InputError(
+                f"{bot.name!r} was made for {rule} = {theirs.get(rule)}, but this table has "
+                f"{rule} = {ours.get(rule)}: set {rule} to match"
+            )
+    return bot
 
 
-def _opened(player: Player, rules: Rules | None) -> object:
-    """A bot, a solution or a playbook, if `player` can be made one."""
+def _as_bot(player: Any, rules: Rules | None, name: str = "") -> Bot:
+    if isinstance(player, Bot):
+        return player
     if isinstance(player, str | Path):
-        ranged = holds_range_text(player)
-        return range_player(_given(rules), Path(player)) if ranged else load_player(player)
+        if holds_range_text(player):
+            return range_player(_given(rules), Path(player))
+        return _as_bot(load_player(player), rules, str(player))
+    if isinstance(player, Solution):
+        return SolutionBot(player, name or "solution")
+    if isinstance(player, Playbook):  # a reply that was just solved has a quicker bot of its own
+        name = name or ("best reply" if isinstance(player, ReplyBook) else "playbook")
+        return getattr(player, "bot", None) or PlaybookBot(player, name)
     if isinstance(player, np.ndarray):
         return Strategy(_given(rules), player)
-    if is_foreign(player):
-        return guest(player, rules)
-    if callable(player) and not isinstance(player, Bot | type):
+    if isinstance(player, AnyPolicy):
+        return OpenSpielPolicy(player, rules)
+    if are_bots(player):
+        return OpenSpielBots(player, _given(rules))
+    if callable(player) and not isinstance(player, type):
         return FunctionBot(_given(rules), player)
-    return player
+    raise InputError(
+        f"a {type(player).__name__} is not a bot: give a word such as 'random', a range, "
+        "a file, a solution, a Bot, a function of observations, or an OpenSpiel policy or bot"
+    )
 
 
 def _given(rules: Rules | None) -> Rules:
@@ -121,44 +138,33 @@ def _given(rules: Rules | None) -> Rules:
     return rules
 
 
-def _wrap(player: Solution | Playbook | Bot, name: str, _: object) -> Bot:
-    if isinstance(player, Solution):
-        return SolutionBot(player, name)
-    if isinstance(player, ReplyBook):  # one that was just solved has a quicker bot of its own
-        return getattr(player, "bot", None) or PlaybookBot(player, name)
-    return PlaybookBot(player, "playbook") if isinstance(player, Playbook) else player
-
-
-def _typed_recipe(text: str, rules: Rules) -> _Recipe:
+def _typed_bot(text: str, rules: Rules) -> Bot | None:
     word = text.lower()
-    if word == "equilibrium":
-        return lambda equilibrium: equilibrium(rules)
-    if word == "card":
-        return lambda _: _card_bot(rules)
+    if word == "random":
+        return RandomBot(rules)
+    if word in ("always", "never"):
+        return StubbornBot(rules, word == "always")
     if word == "adaptive":
         check_adaptable(rules)
-        return lambda equilibrium: AdaptiveBot(equilibrium(rules))
     if word.startswith("mistakes"):
-        rate = _mistake_rate(word)
-        return lambda equilibrium: MistakenBot(equilibrium(rules), rate)
-    if word == "random":
-        return lambda _: RandomBot(rules)
-    if word in ("always", "never"):
-        return lambda _: StubbornBot(rules, word == "always")
+        _mistake_rate(word)
     try:
-        bot = range_player(rules, text)
+        return None if _is_word(text) else range_player(rules, text)
     except InputError:
         if not re.fullmatch(r"[a-z]{4,}[\w:.%-]*", word) or word.startswith("joker"):
             raise
         cure = suggestion(word, WORDS, f"give a range, a file, or one of {', '.join(WORDS)}")
         raise InputError(f"there is no bot {text!r}: {cure}") from None
-    return lambda _: bot
 
 
-def _card_bot(rules: Rules) -> Bot:
-    from solver.charts.making import make_card
+def _solved_bot(word: str, rules: Rules, equilibrium: Callable[[], SolutionBot]) -> Bot:
+    if word == "card":
+        from solver.charts.making import make_card
 
-    return CardBot(make_card(rules))
+        return CardBot(make_card(rules))
+    if word.startswith("mistakes"):
+        return MistakenBot(equilibrium(), _mistake_rate(word))
+    return AdaptiveBot(equilibrium()) if word == "adaptive" else equilibrium()
 
 
 def _mistake_rate(word: str) -> float:
@@ -168,13 +174,3 @@ def _mistake_rate(word: str) -> float:
             f"give a rate from 0 to 1, as in mistakes:0.1 or mistakes:10%, not {word!r}"
         )
     return rate
-
-
-def check_same_rules(made_for: Rules, played: Rules, name: str) -> None:
-    theirs, ours = made_for.model_dump(), played.model_dump()
-    for rule in ("game", *ours):
-        if rule != "name" and theirs[rule] != ours[rule]:
-            raise InputError(
-                f"{name!r} was made for {rule} = {theirs[rule]}, but this table has "
-                f"{rule} = {ours[rule]}: set {rule} to match"
-            )

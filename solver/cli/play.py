@@ -12,7 +12,7 @@ from games import InputError, new_table
 from games.envs import SeededGame
 from games.table import OVER, View
 from solver.bots.bot import Bot, worst_accuracy
-from solver.bots.players import make_bots
+from solver.bots.players import seat_bots
 from solver.charts.words import money, rules_line
 from solver.cli.options import TableFlags
 from solver.cli.prompts import ask, rule_line, say, worth_line
@@ -76,10 +76,8 @@ def _opponents(flags: TableFlags, named: list[str], against: str) -> tuple[list[
         if named or against != "equilibrium":
             raise InputError("the table names the others: leave out --bot and --against")
         return flags.home.bots(), home_lines(flags.home)
-    if len(named) >= rules.seats:
-        raise InputError(f"you and {len(named)} bots cannot sit in {rules.seats} seats: add seats")
-    players = [*named, *[against] * (rules.seats - 1 - len(named))]
-    others = [bot.fresh() for bot in make_bots(players, rules)]
+    others = [bot.fresh() for bot in seat_bots(rules, named, against, kept_free=1)]
+    players = [*named, against][: len(others)]
     kinds = [short_name(bot.name) for bot in others]
     listed = ", ".join(kinds) if len(set(kinds)) > 1 else f"all {kinds[0]}"
     return others, [f"Players are numbered from your left: {listed}.", *range_lines(players, rules)]

@@ -11,8 +11,8 @@ from games.envs.seeded import opening_table
 from games.errors import InputError
 from games.loading import load_rules
 from games.rules import Rules
-from solver.bots.from_openspiel import OpenSpielPlayer
-from solver.bots.players import Player, make_bots
+from solver.bots.players import Player, seat_bots
+from solver.matches.games import check_covered
 
 
 class LearnerTable:
@@ -40,14 +40,10 @@ class LearnerTable:
             self.rules = rules = game.replace(**changes)
         else:
             self.rules = rules = load_rules(game or "house", **changes)
-        if isinstance(opponents, str) or len(opponents) >= rules.seats:
-            raise InputError(f"give a list of at most {rules.seats - 1} opponents, or add seats")
         self.opening = opening_table(rules, pot, max_hands)
-        others = ["equilibrium" if against is None else against] * rules.seats
-        self.opponents = make_bots([*opponents, *others][: rules.seats - 1], rules)
-        for bot in self.opponents:
-            if isinstance(bot, OpenSpielPlayer):
-                bot.check_covers(self.opening.pot, self.opening.max_hands)
+        against = "equilibrium" if against is None else against
+        self.opponents = seat_bots(rules, opponents, against, kept_free=1)
+        check_covered(self.opponents, self.opening.pot, self.opening.max_hands)
 
     def observation_space(self) -> "spaces.Space[Any]":
         shape = self.opening.observation(self.opening.view(0)).shape

@@ -11,12 +11,12 @@ import numpy as np
 from games.arrays import Bools, Floats, Ints
 from games.envs import SeededGame
 from games.envs.seeded import check_seed, opening_table
+from games.errors import InputError
 from games.families import family_part
 from games.rules import Rules
 from games.spiel import MAX_HANDS
 from games.table import OVER, whole_number
 from solver.bots.bot import Bot
-from solver.bots.from_openspiel import OpenSpielPlayer
 from solver.system.progress import track
 
 USUAL_MAX_HANDS = 100
@@ -52,14 +52,11 @@ class Lineup:
     max_hands: int
 
     def __post_init__(self) -> None:
-        for bot in self.bots:
-            if isinstance(bot, OpenSpielPlayer):
-                bot.check_covers(self.pot, self.max_hands)
+        check_covered(self.bots, self.pot, self.max_hands)
 
     @property
     def rotates(self) -> bool:
-        """Whether each bot can play as any player. A lone OpenSpiel bot is made for just one."""
-        return not any(isinstance(bot, OpenSpielPlayer) and bot.one_player for bot in self.bots)
+        return not any(bot.one_player for bot in self.bots)
 
     @property
     def batched(self) -> bool:
@@ -79,6 +76,13 @@ class Lineup:
         games = 100_000 if self.quick else 2_000
         stalls = self.max_hands >= USUAL_MAX_HANDS and self.play(range(4)).cut_short.all()
         return games // 50 if stalls else games
+
+    def run(
+        self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int
+    ) -> Iterable[T]:
+        """Each task's result in order, a few at a time so that memory stays flat."""
+        jobs = int(jobs) if all(bot.portable for bot in self.bots) else 1
+        return track(_results(work, tasks, jobs), "Playing", len(tasks))
 
     def play(self, numbers: range, first: int = 0) -> Games:
         """Play the numbered games, each starting with the bot at place `first` in seat 0."""
@@ -103,9 +107,20 @@ def check_terms(
     return opening_table(rules, pot, max_hands).pot
 
 
-def run(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterable[T]:
-    """Each task's result in order, a few at a time so that memory stays flat."""
-    return track(_results(work, tasks, int(jobs)), "playing", len(tasks))
+def check_covered(bots: Sequence[Bot], pot: float, max_hands: int) -> None:
+    for bot in bots:
+        if (covered := bot.hands_covered(pot)) < min(max_hands, MAX_HANDS):
+            raise InputError(
+                f"{bot.name} was made for games of max_hands = {covered}, not {max_hands}: "
+                "give that, or seat strategy_of(policy), which plays every hand as its first"
+            )
+
+
+def usual_terms(bots: Sequence[Bot], pot: float | None, max_hands: int) -> tuple[float, int]:
+    """The first pot and the limit on hands, brought into line with the games of any policies."""
+    own_pot = next((bot.own_pot for bot in bots if bot.own_pot is not None), None)
+    first = opening_table(bots[0].rules, own_pot if pot is None else pot, 1).pot
+    return first, min(max_hands, *(bot.hands_covered(first) for bot in bots))
 
 
 def _results(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], jobs: int) -> Iterator[T]:

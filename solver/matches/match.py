@@ -8,9 +8,8 @@ import numpy as np
 
 from games.rules import Rules
 from solver.bots.bot import worst_accuracy
-from solver.bots.from_openspiel import OpenSpielPlayer, usual_terms
 from solver.bots.players import Player, seat_bots
-from solver.matches.games import USUAL_MAX_HANDS, Lineup, check_terms, run, sittings
+from solver.matches.games import USUAL_MAX_HANDS, Lineup, check_terms, sittings, usual_terms
 from solver.matches.statistics import Moments
 from solver.results.solution import Accuracy
 
@@ -59,9 +58,7 @@ def match(
     seated = seat_bots(rules, bots, against)
     pot, usual_hands = usual_terms(seated, pot, USUAL_MAX_HANDS)
     lineup = Lineup(rules, seated, int(seed), pot, int(max_hands or usual_hands))
-    # OpenSpiel's players may keep a state of their own, and cannot all be pickled.
-    guests = any(isinstance(bot, OpenSpielPlayer) for bot in seated)
-    return play_match(lineup, int(games or lineup.usual_games()), 1 if guests else jobs)
+    return play_match(lineup, int(games or lineup.usual_games()), jobs)
 
 
 def play_match(lineup: Lineup, games: int, jobs: int = 1) -> Match:
@@ -74,7 +71,7 @@ def play_match(lineup: Lineup, games: int, jobs: int = 1) -> Match:
     plays_for = np.array([[bot is other for other in different] for bot in lineup.bots])
 
     moments, hands, cut_short, money = Moments(), 0, 0, []
-    for played in run(lineup.play, tasks, jobs):
+    for played in lineup.run(lineup.play, tasks, jobs):
         hands += int(played.hands.sum())
         cut_short += int(played.cut_short.sum())
         money.append(played.money)

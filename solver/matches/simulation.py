@@ -10,9 +10,8 @@ from games.money import parse_dollars
 from games.rules import Rules
 from games.table import whole_number
 from solver.bots.bot import worst_accuracy
-from solver.bots.from_openspiel import OpenSpielPlayer
 from solver.bots.players import Player, seat_bots
-from solver.matches.games import USUAL_MAX_HANDS, Games, Lineup, check_terms, run, sittings
+from solver.matches.games import USUAL_MAX_HANDS, Games, Lineup, check_terms, sittings
 from solver.matches.statistics import Tally
 from solver.results.solution import Accuracy
 
@@ -73,8 +72,6 @@ def simulate(
     pot = check_terms(rules, games, seed, pot, max_hands, jobs)
     seed, max_hands = int(seed), int(max_hands)
     lineup = Lineup(rules, seat_bots(rules, bots, against), seed, pot, max_hands)
-    if any(isinstance(bot, OpenSpielPlayer) for bot in lineup.bots):
-        jobs = 1  # not every OpenSpiel player can be sent to another process
     games = evening * ceil(int(games or lineup.usual_games()) / evening)
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
 
@@ -83,7 +80,7 @@ def simulate(
         Evenings(bot.name, tuple(place for place, each in enumerate(lineup.bots) if each is bot))
         for bot in dict.fromkeys(lineup.bots)
     )
-    for played in run(_play_in_order, [(lineup, numbers) for numbers in pieces], jobs):
+    for played in lineup.run(_play_in_order, [(lineup, numbers) for numbers in pieces], jobs):
         cut_short += int(played.cut_short.sum())
         hands.add(played.hands.astype(float))
         biggest_pot.add(played.biggest_pot)

@@ -81,9 +81,7 @@ class Interview:
         A bot that draws its answers at random is not explained, and counts as using history.
         """
         bot = self._bot
-        if isinstance(bot, Strategy) or (
-            isinstance(bot, OpenSpielPlayer) and bot.hands_covered(self._pot) == 1
-        ):
+        if isinstance(bot, Strategy) or bot.hands_covered(self._pot) == 1:
             return "cards"
         if isinstance(bot, PlaybookBot):
             return "pot and score"

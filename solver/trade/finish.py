@@ -5,7 +5,6 @@ mix: CFR finds who, and Newton's method how often.
 """
 
 from collections.abc import Callable, Iterator
-from typing import cast
 
 import numpy as np
 
@@ -24,43 +23,36 @@ _SUDDEN = 10.0  # a steeper slope is a belief that jumps as a slip becomes a rea
 
 def right_everywhere(search: KeepSearch, start: Floats, tie: float, passes: int) -> Appraisal:
     """Play that never takes an action which is worse by more than `tie`, in any spot."""
-
-    def attempts(last: int) -> Iterator[Appraisal]:
-        yield _replied(search, start, _FIRST_REPLIES)
+    last, play = search.passes + passes, _replied(search, start, _FIRST_REPLIES)
+    if play.mistakes.max() > tie and search.passes < last:
         search.forget_slips()
-        yield _replied(search, start, _MOST_REPLIES)
-        yield from _mixes(search, start, last)
-
-    return _least(search, attempts, lambda play: play.mistakes.max() / tie, passes)
+        play = min(play, _replied(search, start, _MOST_REPLIES), key=lambda p: p.mistakes.max())
+    return _mixed(search, start, play, lambda p: p.mistakes.max() / tie, last)
 
 
 def good_enough(search: KeepSearch, start: Floats | None, gain: float, passes: int) -> Floats:
     """How often to keep, so that no seat's best reply adds more than `gain`."""
-    begun = np.full(search.shape, 0.5) if start is None else start
-
-    def attempts(last: int) -> Iterator[Appraisal]:
-        yield (play := _replied(search, begun, _MOST_REPLIES + 1 if start is None else 2))
-        yield from _mixes(search, play.keep if start is None else start, last)
-
-    return _least(search, attempts, lambda play: play.gains(search.rows).max() / gain, passes).keep
+    if start is None:
+        start = _replied(search, np.full(search.shape, 0.5), _MOST_REPLIES - 1).keep
+    last, play = search.passes + passes, _replied(search, start, 2)
+    return _mixed(search, start, play, lambda p: p.gains(search.rows).max() / gain, last).keep
 
 
-def _least(
+def _mixed(
     search: KeepSearch,
-    attempts: Callable[[int], Iterator[Appraisal]],
+    start: Floats,
+    best: Appraisal,
     fault: Callable[[Appraisal], float],
-    passes: int,
+    last: int,
 ) -> Appraisal:
-    """The first attempt whose `fault` is at most 1, or the least in about so many passes."""
-    best, last = None, search.passes + passes
-    for play in track(attempts(last), "Solving a hand"):
-        best = min(best or play, play, key=fault)
-        if fault(best) <= 1 or search.passes >= last:
-            break
-    return cast(Appraisal, best)
+    """Improve on `best` until its `fault` is at most 1, or until about the `last` pass."""
+    attempts = iter(track(_attempts(search, start, last), "Solving a hand"))
+    while fault(best) > 1 and search.passes < last:
+        best = min(best, next(attempts), key=fault)
+    return best
 
 
-def _mixes(search: KeepSearch, start: Floats, last: int) -> Iterator[Appraisal]:
+def _attempts(search: KeepSearch, start: Floats, last: int) -> Iterator[Appraisal]:
     """Without end: CFR goes on, and each stretch of it gives Newton's method a new start."""
     cfr = search.cfr(start=start)
     while True:

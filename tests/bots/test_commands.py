@@ -86,10 +86,10 @@ def test_the_plot_is_the_same_whatever_a_matplotlibrc_says(guts, tmp_path):
         ("match --bot random --games 0", "games must be"),
         ("match --bot random --jobs 0", "jobs"),
         ("match --bot random --seed -1", "seed must be"),
-        ("match --seats 2 --bot all --bot all --bot all", "3 bots cannot sit"),
+        ("match --seats 2 --bot all --bot all --bot all", "room for two bots, not 3"),
         ("simulate --caps 1,lots", "cap must be"),
         ("simulate --evening 0", "an evening must be"),
-        ("play --seats 2 --bot all --bot all", "you and 2 bots"),
+        ("play --seats 2 --bot all --bot all", "room for one bot, not 2"),
         ("play --max-hands 0", "hands"),
     ],
 )

@@ -110,7 +110,7 @@ def test_bad_arguments_and_actions_are_refused():
         env.reset()
         with pytest.raises(InputError, match="0 to 1"):
             env.step(action)
-    with pytest.raises(InputError, match="at most 1 opponents"):
+    with pytest.raises(InputError, match="room for one bot"):
         LearnerEnv(seats=2, opponents=["never", "never"])
     with pytest.raises(InputError, match="give it alone"):
         LearnerEnv(table="friday.toml", seats=3)

@@ -188,7 +188,7 @@ def test_openspiel_measures_poor_play_over_a_whole_game_as_we_do(monkeypatch):
     def keep_everything(search, *_):
         return search.appraise(np.ones(search.shape))
 
-    monkeypatch.setattr("solver.trade.finish._least", keep_everything)
+    monkeypatch.setattr("solver.trade.finish._mixed", keep_everything)
     monkeypatch.setattr(one_hand, "mended", lambda play, _: play.keep)
     rules = trash(seats=2, lives=2, ranks=3, suits=1, name="Careless")
     solution, game = solve(rules), spiel_game(rules, max_hands=3)
