@@ -1,9 +1,10 @@
-"""Write the house game's chart and the booklet of cards to data/, and the README's picture."""
+"""Write the house chart, the booklet and the phone page to data/, and the README's picture."""
 
 from pathlib import Path
 
 from games import load_rules
 from solver import make_chart
+from solver.charts.page import PageGame, make_page
 from solver.charts.render import render_chart, render_charts
 from solver.system.output import write_whole
 from solver.system.progress import track
@@ -28,6 +29,29 @@ PAGES = {
     "tennessee-guts": 3,
     "pass-the-trash": 3,
 }
+PHONE_GAMES = (
+    "house",
+    "two-card-guts",
+    "three-card-guts",
+    "monte-carlo",
+    "five-card-guts",
+    "nuclear-guts",
+    "chaos-ii",
+    "fierce",
+    "tennessee-guts",
+)
+MOST_PAGE_BYTES = 4_000_000
+
+
+def phone_page() -> str:
+    games = []
+    for game in track(PHONE_GAMES, "Games of the page"):
+        weenies = [{"weenie": on} for on in (False, True)] if game == "house" else [{}]
+        tables = [load_rules(game, seats=n, **weenie) for weenie in weenies for n in range(2, 9)]
+        games.append(PageGame(load_rules(game, seats=6), tables, make_chart(tables)))
+    html, accuracy = make_page(games)
+    assert not accuracy.missed and len(html.encode()) < MOST_PAGE_BYTES
+    return html
 
 
 def main() -> None:
@@ -41,6 +65,7 @@ def main() -> None:
         for game, fewest in track(PAGES.items(), "Games")
     ]
     write_whole(ROOT / "data/cards.pdf", render_charts([house, *others], "pdf"))
+    write_whole(ROOT / "data/guts.html", phone_page())
 
 
 if __name__ == "__main__":

@@ -163,7 +163,10 @@ def _page(flags: TableFlags, games: list[Tables], wanted: Request, place: SpotFl
     opening = Opening(pot, place.score(first), place.seat, place.actions, place.situation or "")
     opening.check(first)
     usual = replace(wanted, pots=[])
-    parts = [page_game(flags, game, _chart(game.charted, usual), wanted.reply) for game in games]
+    parts = [
+        page_game(flags, game, _chart(game.charted, usual), wanted.reply, first.seats)
+        for game in games
+    ]
     return make_page(parts, opening, wanted.up_to)
 
 

@@ -63,7 +63,7 @@ async (wish) => {
   }
   if (wish.tap) await tap(all(wish.tap)[0], wish.tap);
 
-  const lines = ["held", "action", "values", "rule", "message", "turns", "rules", "logged"];
+  const lines = ["held", "action", "values", "rule", "message", "turns", "rules", "notes"];
   return {
     ...Object.fromEntries(lines.map((id) => [id, $(id).textContent])),
     ...Object.fromEntries(

@@ -26,7 +26,7 @@ ONE_CARD = {"cards": 1}
 MARKUP = "</script><img src=x onerror=a>"
 DEALERS_CHOICE = [
     Game("house", {"weenie": True}),
-    Game("two-card-guts", ONE_CARD | {"second_chance": True}),
+    Game("two-card-guts", ONE_CARD | {"second_chance": True, "ranks": "9A"}),
     Game("tennessee-guts", {"legs": 2}),
     Game("pass-the-trash", {"lives": 2}),
     Game("monte-carlo", {"ranks": "TJQKA"}),
@@ -108,7 +108,7 @@ def test_in_a_night_of_rounds_every_round_score_and_hand_has_the_guides_answer(v
 
 ESTIMATED = [
     (Game("two-card-guts", ONE_CARD | {"cap": 1, "declare": "together"}, slack=0.01), 3),
-    (Game("two-card-guts", ONE_CARD | {"cap": 1, "legs": 2}, slack=0.01), 2),
+    (Game("two-card-guts", ONE_CARD | {"cap": 1}, slack=0.01), 2),
     (Game("sixty-nine-ii", slack=0.01), 2),
     (Game("three-card-guts", {"cap": 2}, slack=0.01), 5),
     (Game("house", {"declare": "in-turn", "weenie": True, "reante": "nobody-in"}, slack=0.01), 4),
@@ -228,7 +228,7 @@ def test_a_turned_card_is_tapped_first_and_once(visit, guts, tmp_path):
 
 
 def test_in_an_exchange_the_cards_to_throw_are_marked(visit, guts):
-    game = "three-card-draw --seats 2 --set ranks=9TJQKA"
+    game = "three-card-draw --seats 2 --set ranks=9JKA"
     page = visit(guts(f"solve {game} --format html").out)
     assert page.play(keys="9A9")["marked"] == []
     assert advice(guts, f"99A {game} --before in,in")["keep"].split()[0][0] == "9"
@@ -298,11 +298,12 @@ def test_the_seats_stay_as_they_are_in_every_game_and_the_antes_follow_them(page
 
 
 def test_one_count_of_seats_brings_one_player_more_and_one_fewer(visit, guts):
-    page = visit(guts("chart two-card-guts --set cards=1 --seats 3 --format html").out)
+    game = "two-card-guts --set cards=1 --set declare=together"
+    page = visit(guts(f"chart {game} --seats 3 --format html").out)
     assert page.play(keys="9")["seats"] == "3"
     for seats in (2, 4):
-        wanted = advice(guts, f"9 two-card-guts --set cards=1 --seats {seats}")
-        assert max(departures(page.play(seats=seats, position=0), wanted)) < 0.01
+        wanted = advice(guts, f"9 {game} --seats {seats}")
+        assert max(departures(page.play(seats=seats), wanted)) < 0.01
 
 
 def test_against_a_table_up_to_two_may_be_away_and_names_stay_text(visit, guts, tmp_path):
@@ -323,6 +324,14 @@ def test_against_a_table_up_to_two_may_be_away_and_names_stay_text(visit, guts, 
     assert next(csv.reader(io.StringIO(text)))[1:] == ["me", MARKUP, "'=Cy()"]
     book = read_notebook(tmp_path / "saved.csv", load_rules(cards=1))
     assert book.names == ("me", MARKUP, "=Cy()")
+
+
+def test_a_cautious_page_says_so_at_each_count_of_players(visit, guts):
+    game = "two-card-guts --set cards=1 --set declare=together --cap 1 --bankroll 2"
+    page = visit(guts(f"chart {game} --seats 2 --up-to 0.30 --format html").out)
+    shown = page.play(seats=3, keys="Q")
+    assert max(departures(shown, advice(guts, f"Q {game} --seats 3"))) < 0.01
+    assert "bankroll" in shown["notes"] and "can expect" not in shown["notes"]
 
 
 def test_people_who_come_and_go_or_have_awkward_names_are_read_rightly(page, tmp_path):
@@ -362,7 +371,7 @@ def test_the_flags_set_the_opening_view(visit, guts):
 )
 def test_an_opening_view_that_cannot_happen_is_refused(opening):
     with pytest.raises(InputError):
-        make_page([PageGame(load_rules("two-card-guts", seats=2, **ONE_CARD))], opening)
+        make_page([PageGame(DEALERS_CHOICE[IN_TURN].rules(2))], opening)
 
 
 def test_a_page_that_is_out_of_room_has_no_answer_for_a_score_that_it_lacks(visit, monkeypatch):

@@ -27,7 +27,7 @@ from solver.together import has_break_points
 
 USUAL_SEATS = range(2, 9)
 QUICK_HAND = 2  # cards; larger hands take too long to solve at every table unasked
-MOST_POTS, FEW_POTS = 200, 48  # for one score
+MOST_POTS, FEW_POTS, SLOW_POTS = 200, 48, 10  # for one score
 MOST_STATES, MOST_SPOTS = 1200, 12_000  # over all scores and pots: each takes time to value
 MOST_FIGURES = 12_000_000  # a phone unpacks a whole table at once
 FIRST_POTS = (1 / 8, 1, 4, 16, 64, 256)  # held beside the solver's own pots, in antes
@@ -112,7 +112,7 @@ class DropPage(PageTable):
             matches = 3 * rules.seats + 10  # play all but never leaves a pot of more
             top = up_to or min(matches * max(rules.cap or 0, rules.ante), MAX_DOLLARS)
             return exact_pots(rules, max(top, first.pot))
-        most_pots = MOST_POTS if self._solves_fully() else FEW_POTS
+        most_pots = MOST_POTS if self._solves_fully() else SLOW_POTS if rules.exchange else FEW_POTS
         most = min(_most_states(first) // len(self.keys(first)), most_pots)
         solved = partial(self._solved, playbook, key)
         return some_pots(solved, self._first_pots(first, up_to), first.pot, most)

@@ -18,13 +18,14 @@ from games.arrays import Floats, Ints
 from games.errors import InputError
 from games.money import MAX_DOLLARS, dollars
 from solver.charts.spots import unreached
-from solver.results.solution import Accuracy, Solution
+from solver.results.solution import Accuracy, Solution, Spot
 
 Json = dict[str, Any]
 
 NO_SUCH_PLAY = -1  # in place of a percent: the hand is not held here, or may not take the action
 LARGEST_FIGURE = 2**48  # whole numbers are exact well past this
 BASES_TRIED = 3
+MOST_DOUBT = 0.01  # of the pot: the page shows no value that may be further off
 MOST_SURE_SPOTS = 64  # making sure of a rare one takes up to a second
 
 
@@ -47,16 +48,21 @@ class State:
         return self.solution.pot
 
     @cached_property
-    def figures(self) -> Floats:
+    def spots(self) -> list[Spot]:
         """Real players get to rare spots, so all but the rarest are valued as `advise` would."""
         solution = self.solution
         likeliest = set(sorted(solution.spots, key=lambda spot: -spot.reach)[:MOST_SURE_SPOTS])
-        spots = [solution.made_sure(s) if s in likeliest else s for s in solution.spots]
-        return np.array([[spot.frequency for spot in spots], [spot.values for spot in spots]])
+        return [solution.made_sure(s) if s in likeliest else s for s in solution.spots]
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.array([spot.values for spot in self.spots])
 
     def line(self, step: float, seats: list[int], **more: object) -> Line:
         """Values are rounded to `step` dollars, and a mixed hand never to always or never."""
-        solution, (often, value) = self.solution, self.figures
+        solution, value = self.solution, self.values
+        often = np.array([spot.frequency for spot in self.spots])
+        margins = np.array([np.max(spot.extra.get("margin", 0)) for spot in self.spots])
         largest = np.nanmax(np.abs(np.append(value, solution.seat_values)))
         if self.pot > MAX_DOLLARS or not largest < LARGEST_FIGURE * step:
             limit = dollars(MAX_DOLLARS, short=True)
@@ -68,7 +74,7 @@ class State:
             "pot": self.pot,
             "step": step,
             "actions": solution.spots[0].actions,
-            "rough": self.rough,
+            "rough": np.flatnonzero(self.rough | (margins > MOST_DOUBT * self.pot)).tolist(),
             "unsure": self.unsure,
             "unreached": [place for place, spot in enumerate(solution.spots) if unreached(spot)],
             "worth": [round(solution.seat_values[seat] / step) for seat in seats],

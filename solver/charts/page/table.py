@@ -24,6 +24,7 @@ Pots = Literal[
     "some",  # it draws lines between solved pots
 ]
 
+VALUE_NOTE = "A value is the money that you can expect from now to the end of the game."
 SCORES_A_TASK = 20  # enough to repay sending the first solution to another core
 
 
@@ -90,9 +91,10 @@ class PageTable:
         """As much as fits in `room` bytes. With no room, nothing more than `first` is solved."""
         keys, label = self.keys(first), f"Figures for {self.rules.seats} seats"
         batches = [keys[at : at + SCORES_A_TASK] for at in range(0, len(keys), SCORES_A_TASK)]
-        lines: Iterable[Line] = [self.line(State(first))]
         if room:
             lines = chain.from_iterable(each(partial(self._lines, first, up_to), batches, label))
+        else:
+            lines = chain([self.line(State(first))])
         packer, accuracies = Packer(), [first.accuracy]
         for number, line in enumerate(lines):
             if packer.size < room or not number:
@@ -100,9 +102,9 @@ class PageTable:
                 # A quick estimate has no measure of its own.
                 accuracies += [line.accuracy] * (line.accuracy.method != "lower-bound")
         # Dollars in a note are for its own pot and score, bar what a reply earns in a whole game.
-        notes = self._reply.solution.notes if self._reply else first.notes
-        shown = [note for note in notes if self._reply or "$" not in note]
-        return Packed(packer.finish(), worst(accuracies), shown)
+        usual = [VALUE_NOTE, *(note for note in first.notes if "$" not in note)]
+        notes = list(self._reply.solution.notes) if self._reply else usual
+        return Packed(packer.finish(), worst(accuracies), notes)
 
     def _lines(self, first: Solution, up_to: float | None, keys: list[Score]) -> list[Line]:
         playbook = self._reply or make_playbook(first)

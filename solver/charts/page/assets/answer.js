@@ -24,7 +24,7 @@ function figuredAdvice(slot) {
   const beside = fitting({ ...slot, taps: slot.taps.slice(0, game.hands.turned) });
   const [plays, hand] = [playsAt(blend, spot, beside), handIn(slot)];
   const actions = plays.find((play) => play.hand === hand)?.actions;
-  const unsure = isRough(blend) || (blend.length > 1 && blend[0].state.unsure.includes(spot));
+  const unsure = isUnsure(blend, spot);
   const advice = {
     plays,
     unsure,
@@ -104,13 +104,12 @@ const rulesText = () =>
 
 function showFooter() {
   const { table, blend } = now;
-  const valued = blend?.length && !isRough(blend) && now.place >= 0;
+  const valued = blend?.length && !isUnsure(blend, 0) && now.place >= 0;
   const pots = {
     any: "Every pot plays alike.",
     some: "Between the pots that were solved, values are estimates.",
   };
-  const worth = "A value is the money that you can expect from now to the end of the game.";
-  say("worth", valued && `${outlookText(now)} ${worth} ${pots[table.pots] ?? ""}`);
+  say("worth", valued && `${outlookText(now)} ${pots[table.pots] ?? ""}`);
   say("rules", table && `${capital(rulesText())}.`);
   say("notes", table && table.notes.join(" "));
 }

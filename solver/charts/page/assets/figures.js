@@ -47,7 +47,11 @@ function blendAt(ladder, kind, pot, scale) {
   return [part(low, 1 - along), part(high, along)];
 }
 
-const isRough = (blend) => blend.some(({ state }) => state.rough);
+/** Whether a spot's values may be more than 1% of the pot off, as solved or between two pots. */
+const isUnsure = (blend, spot) =>
+  blend.some(({ state }) => state.rough.includes(spot)) ||
+  (blend.length > 1 && blend[0].state.unsure.includes(spot));
+
 const sumOver = (blend, read) => blend.reduce((sum, part) => sum + read(part), 0);
 
 /** What a hand may do at a spot: each action's name, percent and value. Empty if it is not held. */
