@@ -19,8 +19,9 @@ from games.drop import DEAD, DropRules, Payments
 from games.envs import BatchedGuts, SeededGame
 from games.loading import changed_rules, headline
 from games.table import IN, OVER
-from solver import solve
+from solver import make_playbook, solve
 from solver.charts.making import make_card
+from solver.charts.page.table import page_table
 from solver.drop.exploitability import seat_worth
 from solver.practice.narration import narrator
 from tests.drop.brute_force import action_values
@@ -208,6 +209,21 @@ def test_the_card_costs_no_more_than_it_says(name):
             departs = spot.go_in - card.go_in(solution.pot, solution.score, spot.seat or 0, actions)
             lost[spot.seat or 0] += spot.extra["reach"] @ (departs * spot.gain) / solution.pot
         assert lost.max() <= card.cost + 1e-3
+
+
+@every_rule
+def test_the_page_holds_figures_for_any_pot(name):
+    rules, pot = after(name), POTS[1]
+    page, first = page_table(rules), solved(rules, POTS[0])
+    states = page.states(make_playbook(first), page.keys(first)[0], up_to=2)
+    pots, values = zip(
+        *sorted({each.pot: each.figures[1, 0] for each in states}.items()), strict=True
+    )
+    if page.pots() == "any":
+        drawn = values[0] * pot / pots[0]
+    else:
+        drawn = np.apply_along_axis(lambda by_pot: np.interp(pot, pots, by_pot), 0, values)
+    assert drawn == pytest.approx(solved(rules, pot).spots[0].values, abs=0.01 * pot)
 
 
 @every_rule
