@@ -12,7 +12,7 @@ from solver.drop.stage_game import StageGame
 EXACT_TARGET = 1e-9  # for the house game and its like
 SHORT_DECK = 40  # with fewer cards, removal sways the play too much to be a mere correction
 ROUND_WORK = 2e7  # for the count after each round of a search
-NEAR_WORK = 1e7  # for the count every few steps, if it is to feel card removal
+NEAR_WORK = 1.5e7  # for the count every few steps, if it is to feel card removal
 SECOND_ORDER_WORK = 6e8  # values need card removal to second order, even at this price
 EXACT_WORK = 1.7e8  # the dearest exact count that a solve ends with
 KEEN_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8

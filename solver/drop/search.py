@@ -4,6 +4,7 @@ Regrets are per visit to a spot, so the rarest spots are solved like any other.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -94,7 +95,15 @@ class Search:
             worth = self.model.with_remainders(counts[-1]).worth
             if stage.refit(worth, counts[-1].known, chances).max() <= close and len(counts) > order:
                 break
-            counts = stage.counts(play, order)
+            if whole or len(counts) <= order:
+                counts = stage.counts(play, order)
+            else:  # card removal hardly bears on so small a change
+                (plain,) = stage.counts(play, 0)
+                more = [
+                    (new.values - old.values) / new.reach
+                    for new, old in zip(plain.sums, counts[0].sums, strict=True)
+                ]
+                counts = [replace(count.plus(more), known=plain.known) for count in counts]
         return counts
 
     def guess(self, steps: int) -> Play:

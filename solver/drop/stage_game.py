@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,8 @@ from solver.system import cores
 Policy = Callable[[float, tuple[int, ...]], Floats]
 
 STEP_WORK = 3e5  # past this, a search steps on fewer grades
-FEWEST_GRADES = 24  # for each way to win
+_BANDED_DECKS = 14
+QUICK_GRADES = 24, 128  # the fewest and the most, for each way to win
 
 
 @dataclass(frozen=True)
@@ -193,11 +195,10 @@ class StageGame(PaidStates):
     def work(self, order: int) -> float:
         """About how many numbers a count goes through, making its decks included."""
         held, graded = self.counter.held, self._grades_at(order)
-        each = (
-            len(self.state_pots) * self.counter.work(graded)
-            + held.listed.size / 50 / held.publics**2
-        )
-        return signed_decks.deck_count(self.rules, held, order) * each
+        making = held.listed.size / 50 / held.publics**2
+        each_deck = len(self.state_pots) * self.counter.work(graded) + making
+        once = sum(map(prod, self.shapes))
+        return signed_decks.deck_count(self.rules, held, order) * each_deck + once
 
     @cached_property
     def quick_grades(self) -> Grades:
@@ -206,8 +207,9 @@ class StageGame(PaidStates):
         most = len(fine) * self.step_work / (len(self.state_pots) * self.counter.work(fine))
         if most > len(fine) / 1.5 or self.counter.REMOVES_CARDS:
             return fine
+        ways = len(fine.levels)
         return grades(
-            self.rules, max(2 ** int(np.log2(most + 1)), FEWEST_GRADES * len(fine.levels))
+            self.rules, np.clip(2 ** int(np.log2(most + 1)), *np.multiply(QUICK_GRADES, ways))
         )
 
     def model(self, order: int, prices: Any = None) -> Sweep:
@@ -259,8 +261,10 @@ class StageGame(PaidStates):
     ) -> Floats:
         """Over the decks with so many cards `flipped`, for a count to `order`."""
         care: Care = "exact" if order >= self.exact_order else "fine"
-        each_deck = len(self.state_pots) * self.counter.work(graded)
-        parts = self._decks(flipped).split(max(self.counter.WORK_AT_ONCE // each_deck, 1))
+        at_once = self.counter.WORK_AT_ONCE // (len(self.state_pots) * self.counter.work(graded))
+        if len(graded) * _BANDED_DECKS < len(self.chances):  # those share the work on hands
+            at_once = max(at_once, _BANDED_DECKS)
+        parts = self._decks(flipped).split(max(at_once, 1))
 
         def count_part(part: SignedDecks) -> Floats:
             return count(self.counter.sweep(self.prices, graded_decks(graded, part), care))

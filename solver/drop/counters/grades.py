@@ -12,6 +12,7 @@ from games.drop.stakes import tiers
 from solver.drop.counters.holdings import Holdings, holdings
 from solver.drop.counters.signed_decks import SignedDecks
 
+_WIDE_BAND = 300  # holdings of a grade, times the decks
 _FEW = 3000  # holdings
 
 
@@ -84,7 +85,10 @@ def graded_decks(graded: Grades, decks: SignedDecks) -> "GradedDecks":
     """Dense arrays are quicker, unless hands have many holdings or a deck has few of them."""
     held = graded.held
     sparse = held.public is not None or held.dummy or len(held.hand) > len(held.hands) + _FEW
-    return _SparseDecks(graded, decks) if sparse else GradedDecks(graded, decks)
+    if sparse:
+        return _SparseDecks(graded, decks)
+    wide = len(decks.weights) * len(held.hand) > _WIDE_BAND * len(graded)
+    return (_BandedDecks if wide else GradedDecks)(graded, decks)
 
 
 class GradedDecks:
@@ -122,6 +126,24 @@ class GradedDecks:
         if len(self._starts) == len(self._hand):
             return by_holding
         return np.add.reduceat(by_holding, self._starts, axis=-1)
+
+
+class _BandedDecks(GradedDecks):
+    """Where a grade has many holdings, each takes one product of matrices for all the decks."""
+
+    def shown(self, often: Floats) -> Floats:
+        rows = np.split(often.take(self._hand, -1), self._starts[1:], axis=-1)
+        decks = np.split(self._chances.T, self._starts[1:])
+        by_grade = np.array(list(map(np.matmul, rows, decks)))  # [grade, state, row, deck]
+        return np.ascontiguousarray(by_grade.transpose(1, 3, 2, 0))
+
+    def by_hand(self, worth: Floats) -> Floats:
+        if worth.shape[-1] == 1:
+            return super().by_hand(worth)
+        rows = np.ascontiguousarray(worth.transpose(3, 0, 2, 1)) * self.weights
+        decks = np.split(self._chances, self._starts[1:], axis=1)
+        in_order = np.concatenate(list(map(np.matmul, rows, decks)), axis=-1)
+        return self.held.by_hand(in_order.take(np.argsort(self.grades.runs[0]), -1))
 
 
 class _SparseDecks(GradedDecks):

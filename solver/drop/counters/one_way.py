@@ -41,9 +41,8 @@ class OneWay(Counter):
         seats, sizes = self.rules.seats, self.roles.sizes
         together = seats * len(sizes) * (1 + seats - sizes.max()) // 2
         lines = together if self.rules.together else 2**seats
-        return int(
-            lines * (self.tops.shape[3] * len(grades) + len(self.held.hand) // self.held.publics)
-        )
+        holdings = len(self.held.hand) // self.held.publics // (8 if grades.rounded else 1)
+        return int(lines * (self.tops.shape[3] * len(grades) + holdings))
 
     def prices(self, payoffs: Floats) -> Floats:
         """[state, role, *ending]."""
