@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from games.arrays import Floats, Ints
 
-_MOST_PARTS = 8  # that one span is split into at once
+_MOST_PARTS = 10  # that one span is split into at once
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The list of commands, and how a failure becomes one line and an exit status."""
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import wraps
 from importlib import import_module
 from itertools import chain
@@ -13,11 +14,13 @@ from games.errors import InputError, suggestion
 from games.loading import catalogue
 from solver.cli.options import spread_flags
 from solver.cli.results import complain, protect_inputs
+from solver.system import progress
 
 COMMANDS = (
     *("chart", "solve", "advise", "games", "rules"),
     *("exploit", "match", "simulate", "play", "drill", "read", "collude", "cache"),
 )
+TALKATIVE = (".play", ".drill")  # these wait for the user, who needs no progress bar then
 OUTPUTS = ("output", "convergence")  # the parameters that name a file to write
 BAD_INPUT = 2
 
@@ -66,7 +69,10 @@ def _sparing_inputs(command: Callable[..., None]) -> Callable[..., None]:
             word for word in typed if isinstance(word, str | Path) and word not in catalogue()
         ]
         protect_inputs([given[name] for name in OUTPUTS if name in given], inputs)
-        command(**given)
+        with (
+            nullcontext() if command.__module__.endswith(TALKATIVE) else progress.working("Working")
+        ):
+            command(**given)
 
     return checked
 

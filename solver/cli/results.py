@@ -11,6 +11,7 @@ import typer
 from games.errors import InputError
 from solver.charts.words import share_text
 from solver.results.solution import Accuracy
+from solver.system import progress
 from solver.system.output import check_writable, write_whole
 
 UNCONVERGED = 3
@@ -40,6 +41,7 @@ def choose_format(asked: str | None, output: Path | None, formats: Sequence[str]
 
 def emit(content: str | bytes, output: Path | None = None) -> None:
     """Write a result. Colours from `typer.style` reach only a terminal that wants them."""
+    progress.clear()
     if isinstance(content, str):
         plain = output or os.environ.get("NO_COLOR") or not os.isatty(1)
         text = _COLOUR.sub("", content) if plain else content
@@ -57,6 +59,7 @@ def emit(content: str | bytes, output: Path | None = None) -> None:
 
 def complain(message: str) -> None:
     """One line on standard error, whatever the user's text in it holds."""
+    progress.clear()
     typer.echo(f"guts: {printable(message)}", err=True)
 
 

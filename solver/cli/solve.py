@@ -18,6 +18,7 @@ from solver.cli.advice.exchange import KEEP_FORMATS, exchange_turn, render_keeps
 from solver.cli.options import Output, RuleFlags, flag, format_option, option
 from solver.cli.results import choose_format, emit, require_converged
 from solver.cli.spots import Question, SpotFlags
+from solver.system import progress
 
 FORMATS = ("table", "json", "csv", "range", "html", *FIGURES)
 
@@ -63,6 +64,7 @@ def command(
         solution, first = beside(solution, spot or solution.spots[0], place.turned)
         spot = spot and first
     if form == "range" and sys.stderr.isatty():  # the text itself stays fit for pasting
+        progress.clear()
         echo(f"{rules_line(asked.rules)}. {state_line(solution)}.", err=True)
     if plot_form:
         emit(render_convergence(solution, plot_form), convergence)

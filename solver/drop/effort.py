@@ -18,6 +18,7 @@ EXACT_WORK = 1.7e8  # the dearest exact count that a solve ends with
 KEEN_WORK, SEARCH_WORK, OVERTIME_WORK = 1.5e5, 2.5e7, 1e8
 FEWEST_STEPS, MOST_STEPS = 100, 6400
 USUAL_SEATS = 6  # a larger table takes as many steps as this one would
+DEAR_WORK = 4e5  # for a step of later hands, which then settle for twice the usual goal
 CALL_WORK = 1e4  # what a step costs however small it is
 PROFILE_GOAL = 5e-4  # the exploitability that later hands are solved to
 
@@ -57,6 +58,7 @@ def final_order(stage: StageGame) -> int:
     quick = (
         stage.continuation.space.even and stage.rules.seats > 2
     )  # sampling shows enough, at once
+    quick |= len(stage.continuation.grid) > 1  # later hands are not exact in any case
     work = ROUND_WORK if quick else EXACT_WORK
     exact = len(stage.pots) == 1 and stage.order_for(work) == stage.exact_order
     return stage.exact_order if exact else _fine_order(stage)
@@ -71,7 +73,7 @@ def full_effort(stage: StageGame, settings: Settings) -> Effort:
         and stage.order_for(EXACT_WORK / 4) == stage.exact_order
     ):
         order = stage.exact_order
-    goal = {2: 1e-7, 3: 5e-6}.get(rules.seats, 1e-5)
+    goal = {2: 1e-7, 3: 5e-6, 4: 1e-5}.get(rules.seats, 2.5e-5)
     goal = max(goal, target(stage, True) / 20) if rules.second_chance else goal
     each = stage.work(_step_order(stage)) / 2 ** max(rules.seats - USUAL_SEATS, 0) + CALL_WORK
     fewest = 8 * FEWEST_STEPS if _step_order(stage) else FEWEST_STEPS
@@ -85,13 +87,14 @@ def full_effort(stage: StageGame, settings: Settings) -> Effort:
     if settings.steps is not None:
         goal, steps = (goal if settings.target else 0.0), settings.steps
     tidy = not rules.together and settings.steps is settings.target is None
-    return replace(_effort(stage, goal, steps, order), mistake=CLEAR if tidy else np.inf)
+    return replace(_effort(stage, goal, steps, order), mistake=1.5 * CLEAR if tidy else np.inf)
 
 
 def quick_effort(stage: StageGame, order: int) -> Effort:
     """For later hands, of which there are many."""
     together = stage.rules.together
-    effort = _effort(stage, PROFILE_GOAL, 160 if together else 400, order)
+    goal = PROFILE_GOAL * (2 if stage.work(0) > DEAR_WORK else 1)
+    effort = _effort(stage, goal, 160 if together else 400, order)
     return effort if together else replace(effort, first_round=50)
 
 
@@ -125,4 +128,4 @@ def _fine_order(stage: StageGame) -> int:
         return min(needed, max(stage.order_for(5 * ROUND_WORK), 1))
     if len(stage.rules.deck) < SHORT_DECK:
         return max(needed, cheap)
-    return max(needed, min(cheap, 3 if not stage.rules.together else 2))
+    return max(needed, min(cheap, 3 if stage.rules.seats <= 4 and not stage.rules.together else 2))

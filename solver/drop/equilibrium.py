@@ -15,7 +15,7 @@ from solver.drop import finish
 from solver.drop.count import COMMON, Count
 from solver.drop.counters.two_cards import TwoCards
 from solver.drop.intervals import sharpen
-from solver.drop.measure import Measured, play_best
+from solver.drop.measure import Measured, count_on, play_best
 from solver.drop.position import Position, check_solvable, position_at, threshold_stage
 from solver.drop.profiles import MAX_WORK, too_large
 from solver.drop.search import Search
@@ -23,6 +23,7 @@ from solver.drop.solved import ARRAYS, Solved
 from solver.drop.stage_game import StageGame
 from solver.results.solution import WIDEST_MARGIN, Solution, Spot
 from solver.system import cache, cores
+from solver.system.progress import working
 
 FELT_MISFIT = 1e-3  # what a counter leaves out is too small to sway the play, below this
 GUESS_STEPS = 12  # of CFR, which leave a threshold within a few hands of its place
@@ -85,6 +86,7 @@ def _solved(position: Position, pots: tuple[float, ...], measured: bool) -> list
     ]
 
 
+@working("Solving")
 def _solve(position: Position, pots: tuple[float, ...], measured: bool) -> list[Solved]:
     if position.rules.exchange:
         from solver.drop.exchange.solving import solve_hand
@@ -146,13 +148,15 @@ def _solve_exactly(
 def _sure(position: Position, needed: bool) -> Solved:
     """With the values of every common spot made sure of, if that is `needed` or was done before."""
     found = solved(position)
-    unsure = (found.reach.sum(axis=1) >= COMMON) & (found.margin.max(axis=1) > WIDEST_MARGIN)
-    if found.keeps or not unsure.any():
+    if found.keeps or not _unsure_spots(found).any():
         return found
 
     def compute() -> dict[str, Floats]:
         sure, stage = found.copy(), position.stage(found)
-        numbers = [n for own in stage.own for n in own.numbers.tolist() if unsure[n]]
+        count_on(stage, sure, int(_unsure_spots(sure).sum()))
+        numbers = [
+            n for own in stage.own for n in own.numbers[_unsure_spots(sure)[own.numbers]].tolist()
+        ]
 
         def make_sure(number: int) -> None:
             sharpen(stage, sure, number, np.flatnonzero(sure.margin[number] > WIDEST_MARGIN))
@@ -162,6 +166,11 @@ def _sure(position: Position, needed: bool) -> Solved:
 
     key = "common spots", *position.key
     return replace(found, **(cache.remember(key, compute) if needed else cache.fetch(key) or {}))
+
+
+def _unsure_spots(found: Solved) -> Bools:
+    common = found.reach.sum(axis=1) >= COMMON
+    return np.asarray(common & (found.margin.max(axis=1) > WIDEST_MARGIN))
 
 
 def _solution(position: Position, found: Solved, hands: Sequence[int] | None) -> Solution:

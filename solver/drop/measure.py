@@ -28,6 +28,8 @@ from solver.results.solution import WHOLE_GAME_TARGET, Accuracy
 
 DOUBT_FELT = 0.5  # of an error in later hands, in a gain: the rest is the same for both actions
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
+MERGED = 0.4  # of that change again, if it was counted on merged grades
+SPOT_WORK = (8e6, 6e7)  # to sample a spot: where only the top hands matter, and where more do
 ROUNDED = 0.02  # of the pot: how far values may be off where the finest count merges hands
 _DEALS_FOR_A_MEAN, _DEALS_FOR_A_GUESS = 100_000, 2000
 
@@ -48,8 +50,7 @@ class Measured:
         What the counter leaves out of the values may be `sampled`; else it widens their margins.
         """
         stage, count = self.stage, self.counts[-1]
-        by_order = [stage.table(each.values) for each in self.counts]
-        margin = count_doubt(by_order, count.whole, NEXT_ORDER).max(axis=0)
+        margin = _margins(stage, self.counts)
         margin += ROUNDED * stage.counter.grades.rounded
         if self.misfit and sampled:
             means, margins = remainders(stage, count.play, self.misfit)
@@ -181,6 +182,25 @@ def solved_quickly(stage: StageGame, profile: Profile | None, sampled: bool = Fa
     effort = efforts.quick_effort(stage, max(order, profile.order if profile else 0))
     counts = Search(stage).run(effort if profile else replace(effort, goal=1e-6))
     return Measured(stage, counts, profile).estimates(sampled)[0]
+
+
+def count_on(stage: StageGame, solved: Solved, unsure_spots: int) -> None:
+    """Count card removal to one more order, in place, if that is cheaper than sampling."""
+    order = solved.details.get("count", {}).get("order", stage.exact_order) + 1
+    if stage.order_for(unsure_spots * SPOT_WORK[stage.counter.FITS_PRICES]) >= order:
+        counts = stage.counts(stage.by_role(solved.go_in[None]), order)
+        solved.values[...] += (stage.table(counts[-1].values) - stage.table(counts[-2].values))[
+            :, 0
+        ]
+        others = (solved.margin - _margins(stage, counts[:-1])[0]).clip(0)
+        solved.margin[...] = others + _margins(stage, counts)[0]
+
+
+def _margins(stage: StageGame, counts: list[Count]) -> Floats:
+    """[state, spot, hand]: about how far the last count's values are from the real deck's."""
+    share = NEXT_ORDER + MERGED * stage.grades_at(len(counts) - 1).rounded
+    by_order = [stage.table(count.values) for count in counts]
+    return np.asarray(count_doubt(by_order, counts[-1].whole, share).max(axis=0))
 
 
 def play_best(stage: StageGame, solved: Solved, number: int) -> None:

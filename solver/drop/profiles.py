@@ -26,14 +26,15 @@ from solver.system.progress import track
 
 MAX_STATES = 20_000
 MAX_WORK = 1.5e8  # for one step in all the states that are solved: about ten minutes in all
-USUAL_WORK = 2e6  # past this fewer pots are solved, and none is added
+USUAL_WORK = 1e6  # past this, it starts from fewer pots
+REFINED_WORK = 1e7  # past this, no pots are added
 MODELLED_WORK = 5e6  # past this, a held pot in turn is valued as if all declared together
 MODELLED_SEATS = 8
 COUNT_WORK = 3e7  # for one count of all the states
 ALLOWED_DOUBT = 5e-3  # of the pot, before more pots are solved
-_REFINEMENTS = 2
 _DEALS_A_STATE = 1500  # for the mean of what a counter leaves out
 _NEXT_ORDER = 0.02  # of one order's change to a seat's worth, about what further orders add
+_MODEL_DOUBT = 2  # times what a model misses in one hand: the hands that follow add as much again
 _NEGLIGIBLE = 1e-7
 
 
@@ -70,7 +71,8 @@ class Profile:
         """For a hand that was solved against it, and gave the seats these `shares` of its pot."""
         later, grid = self.continuation, self.continuation.grid
         if self.modelled:
-            doubt += float(abs(shares - 1 / len(shares) - later.edges_at(seating, pot) / pot).max())
+            misses = shares - 1 / len(shares) - later.edges_at(seating, pot) / pot
+            doubt = max(doubt, _MODEL_DOUBT * float(abs(misses).max()))
         found = {"exploitability": self.gain, "error": doubt, "modelled": self.modelled}
         if len(grid) == 1:
             return {"later_hands": found}
@@ -91,11 +93,21 @@ class _AsIfTogether(Continuation):
     def __init__(self, space: StateSpace, together: Continuation) -> None:
         super().__init__(space)
         self.together, self.grid, self.pots = together, together.grid, together.pots
+        self.miss = 0.0
+        self.miss = cache.remember(("model of a race", self.rules), self._first_miss)["miss"]
 
     def values_of(self, seating: Seating) -> SeatingValues:
         sorted_seating, places = self.together.space.seating(*seating)
         values = self.together.values_of(sorted_seating)
-        return values._replace(edges=values.edges[:, places])
+        doubt = values.doubt + _MODEL_DOUBT * self.miss * self.pots
+        return values._replace(edges=values.edges[:, places], doubt=doubt)
+
+    def _first_miss(self) -> dict[str, float]:
+        """The most that a seat's share of the first pot moves, if just that hand is in turn."""
+        start = Seating(self.space.kinds, (0,) * self.rules.seats)
+        stage = StageGame(self, [start], np.array([self.rules.first_pot]))
+        (count,) = stage.counts(Search(stage).guess(30), 0)
+        return {"miss": float(abs(count.worth - 1 / self.rules.seats).max())}
 
 
 @lru_cache(maxsize=16)
@@ -117,7 +129,7 @@ def make_profile(
     rough: bool = False,
     stopped: bool = False,
 ) -> Profile:
-    """Pots are added where reading between them is found to be far off, while that is quick.
+    """Pots are added where reading between them is found to be far off.
 
     If the game is `stopped`, each hand is played as if what it leaves were then shared evenly.
     """
@@ -131,13 +143,11 @@ def make_profile(
     if stopped:
         return planner.stopped()
     profile = planner.solve()
-    for _ in range(_REFINEMENTS):
-        if planner.work > USUAL_WORK or not (more := planner.pots_to_add()):
-            break
-        space = replace(planner.space, more_pots=(*planner.space.more_pots, *more))
-        planner = _Planner(space, locks, seed, rough)
-        profile = planner.solve()
-    return profile
+    more = planner.pots_to_add()
+    if not more or planner.work * (1 + len(more) / len(planner.space.grid)) > REFINED_WORK:
+        return profile
+    space = replace(planner.space, more_pots=(*space.more_pots, *more))
+    return _Planner(space, locks, seed, rough).solve()
 
 
 def _exchange_profile(

@@ -50,7 +50,7 @@ class Sampler:
         own, undealt = self.rules.cards + self.rules.draw, size - self.rules.cards_needed
         # How often a deal has a given row's public card, and leaves its other cards free.
         self.free_share = comb(undealt + own, own) / comb(size - public, own) / size**public
-        self.ways = min(round(2 / self.free_share), _MOST_WAYS) if self.held.whole else 1
+        self.ways = min(round(3 / self.free_share), _MOST_WAYS) if self.held.whole else 1
 
     def dealer(self) -> Dealer:
         """Each has luck of its own, in the order in which they are asked for."""
@@ -100,12 +100,18 @@ class Sampler:
         bins = np.arange(shuffles) * BINS // shuffles
         parts = np.array_split(bins, -(-shuffles * size // _DEALS_AT_ONCE))
 
+        def of_role(batch: _Batch, seat: int) -> Floats:
+            """If a seat keeps the hand that it is dealt, the rest of its role sample as well."""
+            roles = self.stage.roles
+            like = [seat] if self.tries_all else roles.members(roles.of[seat])
+            return np.asarray(np.mean([batch.totals(each, hands[seat]) for each in like], axis=0))
+
         def sample(part: tuple[Ints, Dealer]) -> list[Floats]:
             bins, dealer = part[0].repeat(size), part[1]
             batch = _Batch(self, dealer, dealer.deal(len(part[0])), bins, 0)
             cells = (bins * seats + np.arange(seats)[:, None]) * count + batch.dealt.hand
             dealt = np.bincount(cells.ravel(), minlength=BINS * seats * count)
-            return [dealt.astype(float), *(batch.totals(seat, hands[seat]) for seat in hands)]
+            return [dealt.astype(float), *(of_role(batch, seat) for seat in hands)]
 
         batches = cores.each(sample, [(p, self.dealer()) for p in parts], "Dealing", threads=True)
         dealt, *totals = next(batches)
@@ -147,9 +153,8 @@ class Sampler:
         tops = levels.max(axis=-1, keepdims=True)
         shows, plain = (some.went_in[:, [seat]] | nobody_in).view(np.int8), np.minimum(levels, 0)
         for way, (top, own) in enumerate(zip(tops, tried, strict=True)):
-            np.copyto(plain[way], self._raised(way, own)[shows, top], where=levels[way] == top)
-        kept = (levels < 0) if tops_only else (levels < 0) | ~nobody_in
-        return Showdowns(some.went_in, np.where(kept, levels, plain))
+            plain[way] += (levels[way] == top) * (top >= 0) * self._raised(way, own)[shows, top]
+        return Showdowns(some.went_in, plain if tops_only else np.where(nobody_in, plain, levels))
 
     def _raised(self, way: int, tried: Ints) -> Ints:
         """[the seat's hand is hidden or shown, level]: the highest that stands as that one does."""

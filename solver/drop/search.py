@@ -166,8 +166,11 @@ class Search:
         """Count the play finely, and keep it if it is the best yet. Says if that is good enough."""
         stage, effort = self.stage, self.effort
         counts = stage.counts(play, effort.fine_order)
-        fine = self.model.learn(counts[effort.near_order], counts[-1])
-        errors = EDGE_FELT * self.model.correct(counts[effort.near_order])
+        near = counts[effort.near_order]
+        if 0 < effort.near_order < effort.fine_order and stage.quick_grades.rounded:
+            near = stage.counts(play, effort.near_order)[-1]  # on the grades that corrections use
+        fine = self.model.learn(near, counts[-1])
+        errors = EDGE_FELT * self.model.correct(near)
         if self.model.replays and stage.counter.REMOVES_CARDS:  # it is quick to count once more
             counts, errors = [fine := stage.counts(play, 0)[-1]], np.zeros(1)
         error = float((np.maximum(fine.gains * stage.solving, errors).T / stage.stakes).max())

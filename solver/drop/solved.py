@@ -100,7 +100,8 @@ class Solved:
         if (later := self.details.get("later_hands", {})).get("modelled"):
             yield (
                 "This race has too many scores to solve, so later hands are valued as if all "
-                f"declared together. At this score, that is off by {later['error']:.1%} of the pot."
+                f"declared together. That may put values off by about {later['error']:.1%} of the "
+                "pot, going by what it misses in one hand."
             )
         elif grid := self.details.get("grid"):
             yield (

@@ -35,7 +35,7 @@ from solver.system import cores
 # (pot, legs by seat) -> [spot, hand]: how often a player goes in, at every seat's spots
 Policy = Callable[[float, tuple[int, ...]], Floats]
 
-STEP_WORK = 3e5  # past this, a search steps on fewer grades
+STEP_WORK = 1.5e5  # past this, a search steps on fewer grades
 _BANDED_DECKS = 14
 QUICK_GRADES = 24, 128  # the fewest and the most, for each way to win
 
@@ -194,7 +194,7 @@ class StageGame(PaidStates):
 
     def work(self, order: int) -> float:
         """About how many numbers a count goes through, making its decks included."""
-        held, graded = self.counter.held, self._grades_at(order)
+        held, graded = self.counter.held, self.grades_at(order)
         making = held.listed.size / 50 / held.publics**2
         each_deck = len(self.state_pots) * self.counter.work(graded) + making
         once = sum(map(prod, self.shapes))
@@ -202,7 +202,7 @@ class StageGame(PaidStates):
 
     @cached_property
     def quick_grades(self) -> Grades:
-        """Few enough for a quick step. They also serve for card removal, unless it is exact."""
+        """Few enough for a quick step."""
         fine = self.counter.grades
         most = len(fine) * self.step_work / (len(self.state_pots) * self.counter.work(fine))
         if most > len(fine) / 1.5 or self.counter.REMOVES_CARDS:
@@ -218,25 +218,34 @@ class StageGame(PaidStates):
         joined = signed_decks.joined(decks, self._weights(order))
         return self.counter.sweep(
             self.prices if prices is None else prices,
-            graded_decks(self._grades_at(order), joined),
+            graded_decks(self.grades_at(order), joined),
             "fine" if order else "rough",
         )
 
     def counts(self, play: Play, order: int) -> list[Count]:
-        """The play's values with card removal counted to each order from 0 to `order`."""
+        """The play's values with card removal counted to each order from 0 to `order`.
+
+        What the last order adds may be counted on the quick grades.
+        """
         seated, fine = self.seated(play), self.counter.grades
-        graded = self._grades_at(order) if order else fine
+        graded = self.grades_at(order) if order else fine
 
         def totals(sweep: Sweep) -> Floats:
             """[out or in or reach, state, spot of any role, hand]."""
             return np.concatenate([[*values, reach] for values, reach in sweep.sums(seated)], 2)
 
-        by_flipped = np.array([self._sum(totals, each, order, graded) for each in range(order + 1)])
-        detail = 0 if graded is fine else self._sum(totals, 0, order, fine) - by_flipped[0]
-        role_ends, found = np.cumsum([spots for _, spots, _ in self.shapes])[:-1], []
-        for each in range(order + 1):
-            total = detail + np.tensordot(self._weights(each), by_flipped[: each + 1], 1)
-            found.append([Sums(part[:2], part[2]) for part in np.split(total, role_ends, 2)])
+        def to_each_order(last: int, graded: Grades) -> list[Floats]:
+            sums = np.array([self._sum(totals, each, order, graded) for each in range(last + 1)])
+            return [
+                np.tensordot(self._weights(each), sums[: each + 1], 1) for each in range(last + 1)
+            ]
+
+        by_order = to_each_order(order, graded)
+        if graded is not fine:
+            added, by_order = by_order[-1] - by_order[-2], to_each_order(order - 1, fine)
+            by_order.append(by_order[-1] + added)
+        role_ends = np.cumsum([spots for _, spots, _ in self.shapes])[:-1]
+        found = [[Sums(s[:2], s[2]) for s in np.split(total, role_ends, 2)] for total in by_order]
         known = {each: self.continuation.values_of(each) for each in self.seatings}
         whole = np.inf if fine.rounded else self.exact_order
         return [
@@ -246,7 +255,7 @@ class StageGame(PaidStates):
 
     def ending_chances(self, play: Play, order: int = 0) -> Floats:
         """[seating, pot, role or 1, ending]."""
-        seated, fine, graded = self.seated(play), self.counter.grades, self._grades_at(order)
+        seated, fine, graded = self.seated(play), self.counter.grades, self.grades_at(order)
 
         def chances(flipped: int, graded: Grades) -> Floats:
             return self._sum(lambda sweep: sweep.ending_chances(seated), flipped, order, graded)
@@ -272,8 +281,11 @@ class StageGame(PaidStates):
         counted: Iterator[Floats] = cores.each(count_part, parts, "Counting deals", threads=True)
         return sum(counted, np.zeros(1))
 
-    def _grades_at(self, order: int) -> Grades:
-        return self.counter.grades if order >= self.exact_order else self.quick_grades
+    def grades_at(self, order: int) -> Grades:
+        """For the last order of a count. The high ones are for values, so must save much."""
+        fine, quick = self.counter.grades, self.quick_grades
+        saves_enough = order < 2 or 3 * len(quick) < len(fine)
+        return quick if order < self.exact_order and saves_enough else fine
 
     def _decks(self, flipped: int) -> SignedDecks:
         return signed_decks.flipped_decks(self.rules, self.counter.held, flipped)

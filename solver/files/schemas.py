@@ -198,6 +198,7 @@ class ReplyFile(_Model):
     cards_counted: _Count
     against_good: _Figure | None = None
     stopped: bool = False
+    heavy_tail: bool = False
     caution: Caution | None = None
     solutions: list[SolutionFile] = Field(min_length=1)
 

@@ -51,6 +51,7 @@ class Standing:
     cards_counted: int  # about how many cards of a deal have their removal counted together
     against_good: float | None = None  # what it earns if they really play the equilibrium
     stopped: bool = False  # the game has no finite value, so money is for one hand
+    heavy_tail: bool = False  # what a game pays has no finite variance
     caution: Caution | None = None
 
     def sentences(self) -> tuple[str, ...]:
@@ -61,6 +62,11 @@ class Standing:
         if self.against_good is not None:
             loss = signed(max(-self.against_good, 0)).lstrip("+")
             said.append(f"If they really played well, it would lose {loss} {each}.")
+        if self.heavy_tail:
+            said.append(
+                "That average leans on rare games with enormous pots, so even a long match may pay "
+                "far more or less."
+            )
         if self.stopped:
             said.append(
                 "At this table the pot is expected to grow for ever, so a whole game has no finite "

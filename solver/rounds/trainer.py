@@ -62,7 +62,7 @@ def _finish(job: "_Job", key: object, done: int) -> cache.Values:
     saving, last_save = cache.store(key, {"done": done} | job.state, CODE), time.monotonic()
     label = "Solving (the work is saved, so you may stop)" if saving else "Solving (cannot save)"
     count = job.work.steps + len(job.state["measured"])
-    for step in track(range(done, count), label, count, done=done, at_once=True):
+    for step in track(range(done, count), label, count, done=done):
         job.step(step)
         if time.monotonic() - last_save >= SECONDS_BETWEEN_SAVES:
             cache.store(key, {"done": step + 1} | job.state, CODE)

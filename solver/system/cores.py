@@ -21,7 +21,7 @@ def each(
     The result must not depend on where it runs. `threads` share memory, and suit work that is
     mostly on large arrays. Otherwise the work and its results are pickled.
     """
-    return iter(track(_results(work, items, threads), label, len(items)))
+    return track(_results(work, items, threads), label, len(items))
 
 
 def _results(

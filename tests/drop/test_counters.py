@@ -20,10 +20,12 @@ from solver.drop.counters.one_way import OneWay
 from solver.drop.counters.pairwise import Pairwise
 from solver.drop.counters.races import Race
 from solver.drop.exploitability import seat_worth
+from solver.drop.measure import Measured
 from solver.drop.position import threshold_stage
 from solver.drop.sampler import Sampler
 from solver.drop.stage_game import StageGame
 from solver.drop.states import good_play
+from solver.results.solution import WIDEST_MARGIN
 from tests.drop.brute_force import action_values
 
 POT = 1.2
@@ -175,6 +177,20 @@ def test_real_deals_agree_with_brute_force(seed):
         assert (abs(bins.mean(axis=1) - wanted) <= 5 * errors + 1e-4).all()
 
 
+@pytest.mark.parametrize("showdown", ["high", "high-low"])
+def test_a_count_on_merged_grades_keeps_the_promise_on_values(showdown):
+    rules = load_rules("three-card-guts", seats=3, showdown=showdown, ranks=10)
+    full, merged = (staged(rules, 0)[0] for _ in range(2))
+    full.step_work, merged.step_work = np.inf, 1
+    play = [(full.chances.cumsum() > 0.7).reshape(1, 1, -1).astype(float)]
+    (found,) = Measured(merged, merged.counts(play, 2), None).estimates()
+    errors = abs(found.values - full.table(full.counts(play, 3)[-1].values)[:, 0]).max(axis=0)
+    assert merged.grades_at(2).rounded
+    trusted = found.margin <= WIDEST_MARGIN
+    assert trusted.mean() > 0.9
+    assert errors[trusted].max() < 0.01
+
+
 @settings(max_examples=8)
 @given(seed=st.integers(0, 39))
 def test_the_chances_of_the_endings_give_the_pot_that_is_left(seed):
@@ -264,6 +280,7 @@ def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes):
         made_up(Raked),
         made_up(CrowdsTipThePot),
         load_rules("man-or-mouse"),
+        load_rules("deadly-sevens"),
         load_rules(qualifier="pair", qualifier_for="lone", losers_pay="winner"),
     ],
 )

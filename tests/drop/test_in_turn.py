@@ -18,6 +18,7 @@ from solver import make_playbook, solve
 from solver.drop import equilibrium
 from solver.drop.exploitability import whole_game_gain
 from solver.exploit import exploitability
+from tests.drop.brute_force import action_values
 
 SMALL_DECKS = {"fierce": "KA", "fierce-howdy-doody": "23A", "joker-fierce": "KA"}
 VARIANTS = [
@@ -43,6 +44,33 @@ def test_two_seat_values_are_those_of_linear_programming(game, changes, share):
     solution = solve(load_rules(game, seats=2, **changes))
     assert solution.seat_values[0] / solution.pot == pytest.approx(share, abs=1e-6)
     assert (solution.method, solution.converged) == ("exact", True)
+
+
+def test_a_play_that_is_stopped_early_is_measured_with_its_own_later_hands():
+    rules = load_rules("two-card-guts", seats=2)
+    early = solve(rules, pot=1, steps=25, target=5e-4, trace=True)
+    assert (early.method, early.converged) == ("exact", False)
+    assert early.exploitability > 2e-3
+    assert early.seat_values[0] == pytest.approx(0.463, abs=1e-3)
+    assert early.details["convergence"]["exploitability"][-1] > 2e-3
+
+
+@pytest.mark.parametrize("steps", [None, 30])
+def test_exact_figures_are_those_of_the_same_play_repeated_for_ever(steps):
+    solution = solve(load_rules("two-card-guts", seats=3, ranks=4, suits=2), 1, steps=steps)
+    rules, go_in = solution.rules, plays(solution)
+
+    def pay(seat, showdowns):
+        paid = showdowns.settle(rules, np.ones(1))
+        return paid.cash[0, :, seat] + paid.pot[0] * solution.seat_values[seat - 1]
+
+    (folded, played), _ = action_values(rules, go_in, pay)
+    seats = declaring(rules).seats
+    worth = np.bincount(seats, (folded + go_in * (played - folded)).sum(axis=1))
+    best = np.bincount(seats, np.maximum(folded, played).sum(axis=1))
+    assert solution.method == "exact"
+    assert solution.seat_values == pytest.approx(worth, abs=1e-7)
+    assert solution.exploitability == pytest.approx((best - worth).max(), abs=1e-7)
 
 
 class Plays(policy.Policy):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 from itertools import combinations_with_replacement, permutations, product
 
@@ -14,8 +15,11 @@ from games.drop.settlement import settle
 from games.table import CHANCE, IN, OVER
 from solver import make_playbook, solve
 from solver.bots import SpielPolicy
+from solver.drop import profiles
 from solver.drop.counters.in_order import field
+from solver.drop.profiles import make_profile
 from solver.drop.search import Search
+from solver.drop.states import good_play
 
 
 def tennessee(**changes):
@@ -183,6 +187,30 @@ def test_a_capped_race_is_read_between_pots_and_does_not_claim_to_be_exact():
     for seat in range(3):
         assert solution.spot(seat=seat).value_in == pytest.approx(played[seat], abs=0.01)
         assert solution.spot(seat=seat).value_out == pytest.approx(folded[seat], abs=0.01)
+
+
+def test_pots_are_added_where_a_held_pot_is_read_badly():
+    rules = tennessee(seats=2, legs=2, dummy="lone", reante=True, ranks=4, suits=2)
+    solution = solve(rules, legs=(1, 0))
+    first, usual = rules.first_pot, good_play(rules)
+    every_pot = replace(usual, more_pots=tuple(first * np.arange(1, 64)))
+    seating, places = usual.seating(usual.kinds, solution.score)
+    edges = make_profile(every_pot, {}).continuation.edges_at(seating, first)[places]
+    assert len(solution.details["grid"]["pots"]) > len(usual.grid)
+    assert solution.converged
+    assert solution.seat_values == pytest.approx(first / 2 + edges, abs=0.005 * first)
+
+
+def test_a_race_in_turn_with_too_many_scores_is_modelled_and_says_how_well(monkeypatch):
+    rules = tennessee(seats=3, legs=2, declare="in-turn", ranks=5, suits=1)
+    truth = solve(rules, 1, legs=(1, 0, 0))
+    monkeypatch.setattr(profiles, "MODELLED_WORK", 0)
+    modelled = solve(rules.replace(name="modelled"), 1, legs=(1, 0, 0))
+    error = modelled.details["later_hands"]["error"]
+    assert (modelled.method, modelled.converged) == ("lower-bound", None)
+    assert f"off by about {error:.1%}" in " ".join(modelled.notes)
+    assert modelled.seat_values == pytest.approx(truth.seat_values, abs=error)
+    assert make_playbook(modelled).at(2.0, (0, 1, 1)).score == (0, 1, 1)
 
 
 def test_the_playbook_survives_a_pickle_and_follows_the_score():

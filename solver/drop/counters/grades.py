@@ -36,6 +36,14 @@ class Grades:
         return np.asarray(np.mean(by_listing, axis=0))
 
     @cached_property
+    def quartiles(self) -> Ints:
+        """[weaker or stronger, way, grade]: two usual members, which tie only if most do."""
+        fine, order = _every_grade(self.held), np.argsort(self.of, kind="stable")
+        wanted = self.chances.cumsum() - self.chances * np.array([[0.75], [0.25]])
+        members = order.take(fine.chances[order].cumsum().searchsorted(wanted), mode="clip")
+        return fine.levels[:, members].swapaxes(0, 1) if self.rounded else self.levels[None]
+
+    @cached_property
     def by_holding(self) -> Ints:
         return self.of[self.held.grade]
 

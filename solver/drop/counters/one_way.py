@@ -206,11 +206,16 @@ class _TopSweep(Sweep):
 
     def _role_prices(self, role: int) -> _Prices:
         payoffs = np.delete(self.payoffs[:, role], slice(self.ties, self.tops.ties), axis=-2)
+        kind = self.tier  # [grade]: of its payoffs
+        if self.decks.grades.rounded:
+            weaker, stronger = self.decks.grades.quartiles[:, 0]
+            kind = kind + payoffs.shape[-1] * (weaker != stronger)
+            payoffs = np.concatenate([payoffs, _untied(payoffs, self.ties)], axis=-1)
         payoffs[:, [BEATEN, FOLDED], :, 0, 0] = 0  # someone has to be on top
         payoffs[:, FOLDED, 0] = 0  # with nobody in, the weenie's prices apply
         # [own part, state, 1, players in, dummy on top, point, grade], and then by deck
         by_point = (self._to_ties(self.roles.others(role)).T @ payoffs).swapaxes(0, 1)[:, :, None]
-        by_point = by_point.take(self.tier, axis=-1) if by_point.shape[-1] > 1 else by_point
+        by_point = by_point.take(kind, axis=-1) if by_point.shape[-1] > 1 else by_point
         prices = by_point[:, :, :, :, 0] * self.dummy[:, :, :1]
         if self.has_dummy:
             prices += by_point[:, :, :, :, 1] * self.dummy[:, :, 1:]
@@ -229,6 +234,16 @@ class _TopSweep(Sweep):
             folding=prices[FOLDED].take(others_in, axis=2),
             nobody_in=prices[:FOLDED, :, :, 0],
         )
+
+
+def _untied(payoffs: Floats, ties: int) -> Floats:
+    """[state, *ending]: the same, if one of those on top is really the best, each as likely."""
+    tie = np.arange(payoffs.shape[-2])
+    own, dummy = (np.arange(3) == TOP)[:, None, None, None, None], np.arange(2)[:, None, None]
+    rivals, lost = np.where(tie < ties, tie, 1)[:, None], payoffs[:, [BEATEN, BEATEN, FOLDED]]
+    to_rival = lost[:, :, :, :1, np.where(tie < ties, 1, tie)]
+    total = own * payoffs[:, :, :, :1, :1] + rivals * to_rival + dummy * lost[:, :, :, 1:, :1]
+    return np.asarray(total / np.maximum(own + rivals + dummy, 1))
 
 
 def _by_own_grade(paid: Floats) -> Floats:

@@ -186,13 +186,14 @@ def _fit(features: Features, count: int) -> _Fit:
 @lru_cache(maxsize=8)
 def _comparisons(tests: Tests, grades: Grades, precision: type) -> tuple[Floats, Ints, Floats]:
     """[rival's grade, test * holder's grade]: how far it passes. Then the standings that occur,
-    and [dummy's grade, standing * holder's grade] as 0 or 1."""
-    rival, holder = grades.levels[:, :, None], grades.levels[:, None]
-    passed = tests.passed(rival, holder).swapaxes(0, 1).reshape(len(grades), -1)
-    standing = tests.standing(rival, holder)
-    known = np.unique(standing)
-    against = (standing[:, None] == known[:, None]).reshape(len(grades), -1)
-    return passed.astype(precision), known, against.astype(float)
+    and [dummy's grade, standing * holder's grade]: how often each does."""
+    members = zip(grades.quartiles, grades.quartiles[::-1], strict=True)
+    pairs = [(rival[:, :, None], holder[:, None]) for rival, holder in members]
+    passed = sum(tests.passed(*pair) for pair in pairs) / len(pairs)
+    standings = np.array([tests.standing(*pair) for pair in pairs])
+    known = np.unique(standings)
+    against = (standings[:, :, None] == known[:, None]).mean(axis=0).reshape(len(grades), -1)
+    return np.swapaxes(passed, 0, 1).reshape(len(grades), -1).astype(precision), known, against
 
 
 class _LineSweep(Sweep):
