@@ -23,6 +23,7 @@ REMAINDER_ERROR = 4e-4  # the standard error that sampling a remainder aims for
 _RESAMPLES = 200
 _FEW_BINS = 1.17  # resampling so few, with a slope fitted to them, understates the noise by this
 _FIRST_WORK, _MOST_WORK, _SPOT_WORK = 1e6, 4e7, 3e6  # as `Sampler.work` counts it
+_SAMPLES_FOR_A_SPOT, _WORK_A_MICROSECOND = 400_000, 25
 _MOST_BATCHES = 40
 _FEWEST_SAMPLES = 10  # of a hand, in every bin
 _PRIOR_SAMPLES = 3  # of no remainder, so that one odd deal cannot sway a rare spot
@@ -123,7 +124,8 @@ class _Seat:
         """[action, bin, spot, hand], less what goes with each bin's surplus of strong hands."""
         bins, surplus = self.values / self.deals, self.surplus / self.deals
         spread = surplus - surplus.mean()
-        slopes = np.tensordot(spread, bins, (0, 1)) / max(spread @ spread, 1e-300)
+        # Single cards come out evenly, which leaves only rounding to fit.
+        slopes = np.tensordot(spread, bins, (0, 1)) / max(spread @ spread, 1e-12)
         bins = bins - slopes[:, None] * surplus[:, None, None]
         mean = bins.mean(axis=1, keepdims=True)
         bins = mean + (bins - mean) * _FEW_BINS
@@ -179,6 +181,13 @@ def sharpen(stage: StageGame, solved: Solved, number: int, hands: Ints) -> None:
     surer = margin < solved.margin[number, hands]
     solved.values[:, number, hands[surer]] = found[:, surer]
     solved.margin[number, hands[surer]] = margin[surer]
+
+
+def sharpening_work(stage: StageGame, solved: Solved) -> float:
+    """About what `sharpen` takes for a crowded spot, as `StageGame.work` counts it."""
+    sampler = Sampler(stage, solved.go_in)
+    a_sample = sampler.deals_a_sample * sampler.work(np.arange(len(stage.chances)))
+    return _WORK_A_MICROSECOND * min(_SAMPLES_FOR_A_SPOT * a_sample, _SPOT_WORK)
 
 
 def deals_for(misfit: float, most: int = 20_000) -> int:

@@ -17,7 +17,13 @@ from solver.drop.count import CLEAR, COMMON, Count, count_doubt
 from solver.drop.counters.counter import ROUNDING, Play
 from solver.drop.counters.showdowns import trials
 from solver.drop.counters.two_cards import TwoCards
-from solver.drop.intervals import FIRST_SAMPLES, deals_for, remainders, sampled_accuracy
+from solver.drop.intervals import (
+    FIRST_SAMPLES,
+    deals_for,
+    remainders,
+    sampled_accuracy,
+    sharpening_work,
+)
 from solver.drop.passes import pass_values
 from solver.drop.profiles import Profile
 from solver.drop.sampler import Sampler
@@ -29,7 +35,6 @@ from solver.results.solution import WHOLE_GAME_TARGET, Accuracy
 DOUBT_FELT = 0.5  # of an error in later hands, in a gain: the rest is the same for both actions
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
 MERGED = 0.4  # of that change again, if it was counted on merged grades
-SPOT_WORK = (8e6, 6e7)  # to sample a spot: where only the top hands matter, and where more do
 ROUNDED = 0.02  # of the pot: how far values may be off where the finest count merges hands
 _DEALS_FOR_A_MEAN, _DEALS_FOR_A_GUESS = 100_000, 2000
 
@@ -187,7 +192,7 @@ def solved_quickly(stage: StageGame, profile: Profile | None, sampled: bool = Fa
 def count_on(stage: StageGame, solved: Solved, unsure_spots: int) -> None:
     """Count card removal to one more order, in place, if that is cheaper than sampling."""
     order = solved.details.get("count", {}).get("order", stage.exact_order) + 1
-    if stage.order_for(unsure_spots * SPOT_WORK[stage.counter.FITS_PRICES]) >= order:
+    if stage.order_for(unsure_spots * sharpening_work(stage, solved)) >= order:
         counts = stage.counts(stage.by_role(solved.go_in[None]), order)
         solved.values[...] += (stage.table(counts[-1].values) - stage.table(counts[-2].values))[
             :, 0

@@ -188,6 +188,12 @@ def test_a_solution_is_read_back_from_the_cache_and_survives_a_pickle(six_seats,
     assert again.value_in("K9", ["in"]) == pytest.approx(7 * six_seats.value_in("K9", ["in"]))
 
 
+def test_single_cards_that_are_dealt_evenly_are_measured_like_any_hands():
+    solution = solve(load_rules("fierce", seats=7, ranks=6), steps=20, target=0.05)
+    assert solution.method == "sampled"
+    assert solution.accuracy.interval[1] < 0.05
+
+
 def test_every_spot_has_sound_advice_and_the_unreached_are_marked():
     solution = solve(load_rules("fierce", seats=4, ranks=5))
     assert [len(spot.before) for spot in solution.spots] == [0, 1, 1, *[2] * 4, *[3] * 8]
