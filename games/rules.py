@@ -164,10 +164,10 @@ class Rules(BaseModel):
         for key, value in settings.items():
             if key not in cls.model_fields:
                 raise InputError(f"this game has no rule {shown(key)}: {cls._cure_for_key(key)}")
-            if value is True and cls.model_fields[key].annotation is int:
-                raise InputError(f"{key} is a number, not true or false: say how many")
             if isinstance(value, int) and value.bit_length() > 64:
                 raise InputError(f"{key} cannot be so large a number: lower it")
+            if cls.model_fields[key].annotation is int and str(value).lower() == "true":
+                raise InputError(f"{key} is a number, not true or false: say how many")
         try:
             return cls.model_validate(settings)
         except ValidationError as error:

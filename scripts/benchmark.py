@@ -18,13 +18,15 @@ from math import inf
 from pathlib import Path
 from statistics import median
 
+from scripts.sweep_tables import tables
+
 HERE = Path(__file__).parent
 UNCONVERGED = 3  # the exit status of a solve that missed its accuracy
 VARIANTS = (
     *("two-card-guts", "chaos-ii", "two-card-guts-ii", "nuclear-guts", "two-card-guts-iii"),
     *("fierce", "fierce-howdy-doody", "joker-fierce", "pass-guts"),
 )
-SOME_SEATS = (2, 3, 4, 6, 10, 16)
+SOME_SEATS = (2, 3, 4, 6, 8, 10, 16)
 ROUNDS = ("napalm", "guts-high-low", "three-five-seven")
 
 
@@ -62,7 +64,8 @@ def run(*command: str | Path, cache: str | None = None) -> Run:
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
         if process.returncode not in (0, UNCONVERGED):
-            sys.exit(f"failed: {' '.join(map(str, command))}")
+            print(f"failed: {' '.join(map(str, command))}", file=sys.stderr)
+            seconds = inf
         output.seek(0)
         peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Run(seconds, peak_bytes / 1e6, output.read(), process.returncode == 0)
@@ -95,6 +98,10 @@ def within(case: str, done: Run, peer: float, times: float, megabytes: float = i
     return Row(case, done.seconds, done.megabytes, target, met)
 
 
+def timed(line: str, peer: float, times: float, megabytes: float = inf) -> Row:
+    return within(f"`{line}`", guts(line), peer, times, megabytes)
+
+
 def house(peer: float) -> Iterator[Row]:
     seconds = median(probe("two_seat_spot") for _ in range(5))
     yield Row("one two-seat spot, in process", seconds, None, "T/500", seconds <= peer / 500)
@@ -112,7 +119,7 @@ def six_seats(peer: float) -> Iterator[Row]:
     for game in (*VARIANTS, "sixty-nine-ii"):
         with tempfile.TemporaryDirectory() as cache:
             plain = guts(f"solve {game} --seats 6", cache=cache)
-            yield within(f"{game}, 6 seats", plain, peer, 1 / 4 if game in VARIANTS else 1)
+            yield within(f"{game}, 6 seats", plain, peer, 1 / 12 if game in VARIANTS else 1 / 3)
             if game in ("chaos-ii", "sixty-nine-ii"):
                 again = guts(f"advise AA {game} --seats 6 --before out,in", 3, cache)
                 yield within("- a second question", again, peer, 1 / 30)
@@ -144,10 +151,46 @@ def more_cards(peer: float) -> Iterator[Row]:
 
 
 def races(peer: float) -> Iterator[Row]:
-    cases = ("tennessee-guts", 8, 2), ("pass-the-trash", 6, 3), ("pass-the-trash", 10, 3)
-    for game, seats, times in cases:
-        done = guts(f"solve {game} --seats {seats}")
-        yield within(f"{game}, {seats} seats", done, peer, times, 2000)
+    yield timed("solve tennessee-guts --seats 8", peer, 2, 2000)
+    yield timed("solve pass-the-trash --seats 6", peer, 1 / 2, 600)
+    yield timed("solve pass-the-trash --seats 10", peer, 3, 2000)
+    yield timed("solve sixty-nine-ii --seats 8", peer, 2, 2000)
+    yield timed("chart pass-the-trash --seats 5 --format html", peer, 1)
+
+
+def slow_tables(peer: float) -> Iterator[Row]:
+    in_turn, held = "--set declare=in-turn", "--set legs=3 --set legs_hold_pot=true"
+    yield timed(f"advise AAK72 five-card-guts --seats 6 {in_turn} --set wild=2", peer, 1)
+    split = f"--cap 5 {in_turn} --set showdown=high-low"
+    yield timed(f"advise AK2 three-card-guts --seats 7 {split}", peer, 1)
+    for seats in (7, 8):
+        yield timed(f"advise K9 --seats {seats} {held}", peer, 1)
+    yield timed("chart monte-carlo --cap 10 --ante .5", peer, 1 / 2)
+
+
+def ordinary_tables(peer: float) -> Iterator[Row]:
+    runs = sorted(((guts(line), line) for line in tables()), key=lambda each: each[0].seconds)
+    yield within(f"{len(runs)} ordinary tables: median", runs[len(runs) // 2][0], peer, 1 / 4)
+    for place, (done, line) in enumerate(runs, 1):
+        row = within(f"- `{line}`", done, peer, 2, 1000)
+        if place == len(runs) or not (row.met and done.converged):
+            yield row
+
+
+def new_cards(peer: float) -> Iterator[Row]:
+    """Exchanges, changing wild cards, kills and qualifiers."""
+    for game, times, hand in (
+        ("three-card-draw", 1, "KK4"),
+        ("cahones", 3, "KK4"),
+        ("five-card-draw", 3, "'Ks Kd 7c 4h 2s'"),
+    ):
+        with tempfile.TemporaryDirectory() as cache:
+            done = guts(f"solve {game} --seats 6", cache=cache)
+            yield within(f"{game}, 6 seats", done, peer, times, 2000)
+            later = guts(f"advise {hand} {game} --seats 6 --before out,in", 3, cache)
+            yield within("- a later question", later, peer, 1 / 20)
+    for game in ("low-card-wild", "deadly-sevens", "four-two-two", "man-or-mouse"):
+        yield timed(f"solve {game} --seats 6", peer, 1)
 
 
 def rounds(peer: float) -> Iterator[Row]:
@@ -174,6 +217,9 @@ def own_table(peer: float) -> Iterator[Row]:
         yield within("`guts read`, 3,000 hands", reading, peer, 1 / 4)
         card = guts(shlex.join(["chart", "--table", str(table)]))
         yield within("`guts chart --table`, 6 seats", card, peer, 1 / 2)
+        stakes = guts(shlex.join(["simulate", "--table", str(table), "--caps", "1,2,3,5"]))
+        yield within("`guts simulate --table`, four caps", stakes, peer, 1)
+    yield timed("chart --seats 6 --bankroll 20", peer, 1 / 2)
     for flag in ("", " --signals"):
         team = guts(f"collude --seats 6 --team 2{flag}")
         yield within(f"`guts collude{flag}`, two of 6 seats", team, peer, 2)
@@ -201,6 +247,9 @@ GROUPS: dict[str, Callable[[float], Iterator[Row]]] = {
         ten_seats,
         more_cards,
         races,
+        slow_tables,
+        ordinary_tables,
+        new_cards,
         rounds,
         own_table,
         environments,

@@ -139,6 +139,7 @@ def test_screw_your_neighbor_is_pass_the_trash():
     ("changes", "cause"),
     [
         ({"legs": True}, "say how many"),
+        ({"legs": "true"}, "say how many"),
         ({"wild": "2s"}, "two ways"),
         ({"wild": "jokers"}, "set jokers"),
         ({"wild": "turned", "common": 1}, "only one card is turned"),
