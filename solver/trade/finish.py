@@ -23,7 +23,8 @@ _SUDDEN = 10.0  # a steeper slope is a belief that jumps as a slip becomes a rea
 
 def right_everywhere(search: KeepSearch, start: Floats, tie: float, passes: int) -> Appraisal:
     """Play that never takes an action which is worse by more than `tie`, in any spot."""
-    last, play = search.passes + passes, _replied(search, start, _FIRST_REPLIES)
+    search.tie, last = tie, search.passes + passes
+    play = _replied(search, start, _FIRST_REPLIES)
     if play.mistakes.max() > tie and search.passes < last:
         search.forget_slips()
         play = min(play, _replied(search, start, _MOST_REPLIES), key=lambda p: p.mistakes.max())

@@ -60,7 +60,7 @@ class KeepSearch:
         self.graph, self.payoffs, self.rows = graph, payoffs, graph.recall.rows
         ranks = len(graph.rules.deck.ranks)
         self.shape = len(graph.recall.histories), ranks + 1, ranks
-        self.passes = 0
+        self.passes, self.tie = 0, TIE  # replies leave any mistake that is no larger than a tie
         self.slips = np.full((2, *self.shape), _RAREST_SLIP) if slips is None else slips.copy()
 
     def tempt(self, old: Floats, new: Floats, rows: slice = slice(None)) -> None:
@@ -107,7 +107,7 @@ class KeepSearch:
         play, new, turns = self.with_slips(keep), keep.copy(), []
         for seat, (held, wins) in enumerate(self._values(play)):
             rows = self.rows[seat]
-            better = mended(Appraisal(keep[rows], held, wins), TIE)
+            better = mended(Appraisal(keep[rows], held, wins), self.tie)
             new[rows] = better if pinned is None else np.where(pinned[rows], keep[rows], better)
             self.tempt(keep[rows], new[rows], rows)
             self._adopt(play, seat, new[rows])
