@@ -81,9 +81,8 @@ def command(
     solving = pots, up_to, place.legs, place.lives, exploit or None, more or None
     if reply := flags.reply():
         _check(wanted, place, len(games), against_table=True)
-        drawn = _draw(
-            flags, [Tables(reply.rules, [reply.rules])], replace(wanted, reply=reply), place
-        )
+        own = Tables(reply.rules, [reply.rules])
+        drawn = _draw(flags, [own], replace(wanted, reply=reply), place)
     elif any(game.saved_file(*solving) for game in games):
         drawn = _redraw(Path(flags.game), view, form)
     else:
@@ -110,7 +109,9 @@ def _check(wanted: Request, place: SpotFlags, games: int, against_table: bool) -
         f"the {view} view is a figure: add -o {view}.pdf, .png or .svg": view in ("plot", "wallet")
         and wanted.form not in FIGURES,
         "the html page has views of its own: leave out --view": wanted.view and html,
-        "a card covers every seat: the flags that choose a spot are for html": place.chosen
+        "a card covers every spot: the flags that choose a spot are for html": (
+            place.chosen or place.turned
+        )
         and not html,
         f"a chart takes at most {MAX_GAMES} games, not {games}": games > MAX_GAMES,
         "several games make a table, a pdf booklet or an html page of cards: choose one of those, "

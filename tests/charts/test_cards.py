@@ -307,6 +307,7 @@ def test_several_games_make_a_booklet(guts, refused):
         ("--legs 1,0", "not played for legs"),
         ("sixty-nine-ii --legs 1,0", "each of the 4 seats"),
         ("two-card-guts --before in", "for html"),
+        ("--set wild=turned --turned 7h", "for html"),
         ("pass-the-trash --seats 2 --exploit", "one drop a deal"),
         ("napalm --view full", "too large"),
         ("pass-the-trash --pots 3", "alike at every pot"),
