@@ -42,10 +42,10 @@ def entry(table: BreakPoints, hand: int) -> Entry:
     return Entry(starts.get("mixes"), starts.get("in"), tuple(turns))
 
 
-def turns_text(table: BreakPoints, hand: int, near: float | None = None) -> str:
+def turns_text(table: BreakPoints, hand: int, near: float) -> str:
     """The hand's play by pot, as in "out up to $4.10, in from $4.11 to at least $30.00".
 
-    Of many turns, only those around the pot `near` are told, if one is given.
+    Of many turns, only those around the pot `near` are told.
     """
     turns, top = table.turns(hand), cents(table.last_cents)
     if len(turns) == 1:
@@ -53,7 +53,7 @@ def turns_text(table: BreakPoints, hand: int, near: float | None = None) -> str:
     runs = [f"{turns[0].play} up to {cents(turns[1].cents - 1)}"]
     runs += [f"{turn.play} from {cents(turn.cents)}" for turn in turns[1:]]
     runs[-1] += f" to at least {top}"
-    if near is None or len(runs) <= NEAR_TURNS + 1:
+    if len(runs) <= NEAR_TURNS + 1:
         return ", ".join(runs)
     here = sum(turn.cents <= round(100 * near) for turn in turns) - 1
     told = runs[max(here - 1, 0) :][:NEAR_TURNS]
