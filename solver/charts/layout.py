@@ -65,7 +65,7 @@ def hand_grid(dealt: Hands) -> Grid | None:
 
 def short_name(hand: str) -> str:
     """A hand's name as it fits a cell of the grid."""
-    return "Jkr" if hand == JOKER else hand.replace(JOKER, "*")
+    return "Jkr" if hand == JOKER else hand.replace(JOKER, "*").replace(WILD, "W")
 
 
 def _pair_name(ranks: Sequence[str], row: str, column: str, suits_matter: bool) -> str:

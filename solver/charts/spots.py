@@ -119,15 +119,31 @@ class GridListing(Listing):
         cut = solution.cut(spot)
         if cut.weakest is None or (spot.go_in == 1).all():
             return f"{'in' if cut.weakest else 'out'} with every hand"
-        return f"in with {self._threshold(cut, spot.go_in, percents)}"
+        told = self._by_name if self.grid and not self.dealt.public else self._in_words
+        return f"in with {told(cut, spot.go_in, percents)}"
 
-    def _threshold(self, cut: Cut, go_in: Floats, percents: bool) -> str:
+    def _by_name(self, cut: Cut, go_in: Floats, percents: bool) -> str:
         text = threshold_text(go_in, self.dealt) if percents else re.sub(r"\d+%", "mixes", str(cut))
         threshold, but, exceptions = text.partition(" but ")
         text = f"{threshold} or better{', but ' if but else ''}{exceptions}"
         if percents and len(cut.exceptions) > MAX_EXCEPTIONS:
             return min(text, rough_range(go_in, self.dealt), key=len)
         return text
+
+    def _in_words(self, cut: Cut, go_in: Floats, percents: bool) -> str:
+        """For hands whose names do not show their order, or whose exceptions are too many."""
+        weakest = self.dealt.places[str(cut.weakest)]
+        often = f"{percent(cut.frequency)} of the time" if percents else "at times"
+        mix = f", {often}" * (cut.frequency < 1)
+        text, departures = f"{self.dealt.words(weakest)} ({cut.weakest}{mix}) or better", []
+        for part, play, words in (
+            (slice(weakest + 1, None), 1 - go_in, "out with {} of those"),
+            (slice(weakest), go_in, "in with {} of the weaker hands"),
+        ):
+            if play[part].any():
+                share = np.average(play[part], weights=self.dealt.chances[part])
+                departures.append(words.format(percent(share) if percents else "some"))
+        return f"{text}, but {' and '.join(departures)}" if departures else text
 
     def tiles(self, solution: Solution, spot: Spot) -> list[Tile]:
         return list(map(_tile, map(short_name, solution.hands), spot.gain, spot.go_in))
@@ -146,21 +162,6 @@ class BandListing(GridListing):
         "all hands that are that good. --format csv lists every hand."
     )
     tiles_key = "Each box runs from the hand named up to the box before. Under it, on average"
-
-    def _threshold(self, cut: Cut, go_in: Floats, percents: bool) -> str:
-        """The exceptions are too many to name."""
-        weakest = self.dealt.places[str(cut.weakest)]
-        often = f"{percent(cut.frequency)} of the time" if percents else "at times"
-        mix = f", {often}" * (cut.frequency < 1)
-        text, departures = f"{self.dealt.words(weakest)} ({cut.weakest}{mix}) or better", []
-        for part, play, words in (
-            (slice(weakest + 1, None), 1 - go_in, "out with {} of those"),
-            (slice(weakest), go_in, "in with {} of the weaker hands"),
-        ):
-            if play[part].any():
-                share = np.average(play[part], weights=self.dealt.chances[part])
-                departures.append(words.format(percent(share) if percents else "some"))
-        return f"{text}, but {' and '.join(departures)}" if departures else text
 
     def rows(self, solution: Solution, spot: Spot) -> list[list[str]]:
         return [["Hands down to", "Top", "In", "In gains"]] + [

@@ -36,7 +36,7 @@ class Chances(NamedTuple):
 
 def chances(rules: DropRules, view: View, bots: Sequence[BatchBot]) -> Chances:
     """`bots` go clockwise from the player, whose own makes any exchange."""
-    rng, batches = np.random.default_rng(0), []
+    rng, batches = np.random.default_rng(0), list[Floats]()
     while len(batches) < MOST_BATCHES:
         batches.append(_play_out(rules, view, bots, rng))
         margin = max(map(margin_of_mean, np.transpose(batches)[:2]))

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from games.arrays import Floats
-from games.cards import RANK_WORDS, SUIT_WORDS, WILD
+from games.cards import RANK_WORDS, SUIT_WORDS
 from games.drop import DropRules
 from games.drop.groups import ranks_its_own_way
 from games.drop.ranking import Ranking, hands, rankings, strengths
@@ -121,8 +121,6 @@ def order_notes(rules: DropRules) -> Iterator[str]:
     for ranking, ladder in zip(rankings(rules), drop_ladders(rules), strict=True):
         if order := _order(rules, ranking, ladder):
             yield f"Best to worst{f' for {ranking.way}' * (rules.showdown != 'high')}: {order}."
-    if not in_words and WILD in dealt.labels:
-        yield f'A "{WILD}" is a wild card.'
     if not in_words and rules.cards == 2 and dealt.suits_matter:
         yield 'An "s" is one suit, and an "o" is two.'
 
