@@ -45,7 +45,7 @@ async (wish) => {
   for (const [place, word] of (wish.score ?? []).entries()) {
     await tapUntil("#score button", place, word);
   }
-  for (const answer of wish.first ?? []) await press("#deal", answer);
+  for (const answer of wish.first ?? []) await press("#opening", answer);
   for (const [place, word] of (wish.said ?? []).entries()) {
     await tapUntil("#said button:not(.cards)", place, word);
   }

@@ -15,10 +15,13 @@ function showControls() {
   $("pot-title").textContent = play.potIs === "old" ? "Same pot?" : "Pot ($)";
   const typed = now.pot && play.potIs !== "unread" ? amountText(now.pot) : "";
   if (typingIn !== "pot") $("pot").value = typed;
+  refill(
+    "opening",
+    walked.opening.map((step) => questionRow(step, "first")),
+  );
   refill("fields", [positionField(), playersField(), ...switchFields()]);
   const again = () => (deal.asking = (walked.turn.asking + 1) % walked.yours.length);
   refill("deal", [
-    ...walked.opening.map((step) => questionRow(step, "first")),
     game.race && !game.inTurn && scoreRow(),
     turnsRow(),
     walked.yours.length > 1 &&
