@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
 import pytest
 
 from games import InputError, load_rules
@@ -17,7 +18,7 @@ from solver.charts.making import make_chart
 from solver.charts.page import Opening, PageGame, assembly, make_page, pots, solution_page
 from solver.charts.page.table import page_table
 from solver.opponents import read_notebook
-from tests.charts.browsers import PROGRAM, WEBKIT, start_browser
+from tests.charts.browsers import PROGRAM, WEBKIT, Chromium, start_browser
 from tests.charts.nights import Game, Night, departures, values_shown
 from tests.charts.test_cards import FeeForFolding
 
@@ -391,6 +392,21 @@ def test_a_saved_solution_has_every_spot_and_scales_with_the_pot(visit, in_turn)
     assert shown["values"] == "Out is worth $0.00 and in -$19.00."
 
 
+@pytest.mark.parametrize(
+    ("go_in", "rule"),
+    [
+        (lambda hand: hand >= 78, "In with 2-2 or better."),
+        (lambda hand: (hand >= 78) | (hand == 0), "In with 2-2 or better; also 3-2."),
+        (lambda hand: (hand >= 78) & (hand != 85), "In with 2-2 or better, but not 9-9."),
+        (lambda hand: (hand >= 78) | (hand < 9), "In with 2-2 or better; also some weaker hands."),
+    ],
+)
+def test_the_rule_line_names_a_few_exceptions_and_counts_none(visit, go_in, rule):
+    solution = solve(load_rules(seats=2))
+    spot = solution.spots[0].playing(go_in(np.arange(91)).astype(float))
+    assert visit(solution_page(replace(solution, spots=(spot,)))).play()["rule"] == rule
+
+
 @pytest.mark.parametrize("changes", [{"pot": 1e308}, {"seat_values": (1e308, 0)}])
 def test_an_absurd_saved_amount_is_refused(in_turn, changes):
     with pytest.raises(InputError, match="pots of up to"):
@@ -418,6 +434,17 @@ def test_on_a_phone_nothing_is_cut_off_and_the_keys_are_44_px(page, width, heigh
     page.play(open="study")
     assert page.play(tap='#grid [aria-label^="As"]')["held"] == "A ♠"
     assert window.evaluate("document.documentElement.scrollWidth") == width
+
+
+@only_chromium
+def test_with_no_storage_the_page_says_so_and_still_outlasts_a_reload(browser, tmp_path):
+    (tmp_path / "guts.html").write_text(dealers_choice(), encoding="utf-8")
+    other = Chromium(browser.browser)
+    other.page.add_init_script("Object.defineProperty(window, 'localStorage', { get: () => null })")
+    other.open((tmp_path / "guts.html").as_uri())
+    shown = other.play(keys="K9", pot="5")
+    other.reload()
+    assert other.play() == shown and other.page.is_visible("#forgets") and not other.troubles
 
 
 @only_chromium

@@ -11,7 +11,11 @@ function enqueue(work) {
   own.then(() => ($("app").ariaBusy = own !== queue));
 }
 
-const change = (edit, field) => enqueue(() => record(edit, field));
+/** A tap elsewhere ends typing in a `field`, which on an iPhone would keep the focus. */
+function change(edit, field) {
+  if (!field) document.querySelector("input:focus")?.blur();
+  enqueue(() => record(edit, field));
+}
 
 async function loadGame(number) {
   const game = games[number];

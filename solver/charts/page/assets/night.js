@@ -8,7 +8,7 @@
 //   notebook  the hands so far
 
 const STORE = `guts-night-1-${document.body.dataset.mark}`;
-const MOST_UNDOS = 20;
+const [MOST_UNDOS, KEPT_UNDOS] = [20, 3]; // each holds a copy of the notebook, so few are stored
 const YOU = 0;
 
 let night;
@@ -30,12 +30,13 @@ function undo() {
 
 /** Whether the night will outlast this tab. Some browsers give a local file no storage. */
 function keepNight() {
-  const text = JSON.stringify({ night, past });
+  const text = JSON.stringify({ night, past: past.slice(-KEPT_UNDOS) });
   try {
     localStorage.setItem(STORE, text);
+    window.name = "";
     return true;
   } catch {
-    onpagehide = () => (window.name = `${STORE} ${text}`); // a tab's name outlasts a reload
+    window.name = `${STORE} ${text}`; // a tab's name outlasts a reload
     return false;
   }
 }
