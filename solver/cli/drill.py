@@ -15,6 +15,7 @@ from solver.families import make_playbook, solve
 from solver.practice.choices import ADVICE
 from solver.practice.drills import Exercise, exercises, mixed
 from solver.practice.hints import teacher_for
+from solver.system.progress import working
 
 COMES_BACK_AFTER = 4  # hands
 MOST_REVIEWED = 5
@@ -29,11 +30,13 @@ def command(
 
     A miss is explained, and comes back. --seats and --pot keep to one table and one pot.
     """
-    fresh = _exercises(flags, any_seed(seed))
+    with working("Solving"):
+        fresh = _exercises(flags, any_seed(seed))
     due: dict[int, Exercise] = {}  # the misses, by the hand at which each comes back
     answers: list[tuple[Exercise, float]] = []  # each with what it lost
     for number in range(1, hands + 1):
-        exercise = due.get(number) or next(fresh)
+        with working("Solving"):
+            exercise = due.get(number) or next(fresh)
         say("", f"Hand {number} of {hands}{', again' * (number in due)}: {exercise.story[0]}")
         say(*exercise.story[1:])
         if (choice := ask(exercise.choices)) is None:

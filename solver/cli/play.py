@@ -32,6 +32,7 @@ from solver.matches.games import USUAL_MAX_HANDS, check_terms
 from solver.practice.choices import ADVICE
 from solver.practice.hints import Lesson, Teacher, teacher_for
 from solver.practice.narration import Narrator, narrator, with_sign
+from solver.system.progress import working
 
 COSTLY = 0.05  # of the pot, or of an ante if that is more
 
@@ -47,9 +48,11 @@ def command(
     """Play whole games against bots, with advice when you ask and a word after a costly mistake."""
     rules, seed = flags.rules(), any_seed(seed)
     pot = check_terms(rules, None, seed, flags.dollars(), max_hands, jobs=1)
-    others, introductions = _opponents(flags, bots or [], against)
+    with working("Solving"):
+        others, introductions = _opponents(flags, bots or [], against)
+        coach = _Coach(flags)
     names = flags.home.names if flags.home else ()
-    coach, rng, total, finished = _Coach(flags), np.random.default_rng(seed), 0.0, 0
+    rng, total, finished = np.random.default_rng(seed), 0.0, 0
 
     reminders = narrator(new_table(rules), 0).reminders()
     say(rules_line(rules), *reminders, *introductions, *unconverged_lines(worst_accuracy(others)))
@@ -128,7 +131,8 @@ class _Coach:
         return [f"Costly mistakes: {len(self.losses)}, worth {money(sum(self.losses))} in all."]
 
     def _lesson(self, view: View, careful: bool) -> Lesson | None:
-        return self.teacher.lesson(view, careful) if self.teacher else None
+        with working("Solving"):
+            return self.teacher.lesson(view, careful) if self.teacher else None
 
 
 def _play(
@@ -143,9 +147,11 @@ def _play(
     bots = {(you + 1 + place) % table.rules.seats: bot for place, bot in enumerate(others)}
     while table.turn != OVER:
         view = table.view(table.turn)
-        action = (
-            _choose(view, teller, coach) if table.turn == you else bots[table.turn].act(view, rng)
-        )
+        if table.turn == you:
+            action = _choose(view, teller, coach)
+        else:
+            with working("Solving"):  # as a bot may have to, at a new pot
+                action = bots[table.turn].act(view, rng)
         if action is None:
             return False
         game.act(action)

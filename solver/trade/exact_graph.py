@@ -16,7 +16,6 @@ from scipy.sparse import csr_array, eye_array
 from games.arrays import Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.table import KEEP, NO_CARD, TRADE
-from solver.system.progress import track
 from solver.trade.graph import Choice, States, arrivals, choose, first_states, king, merge
 from solver.trade.recall import Recall, whole_recall
 
@@ -27,7 +26,7 @@ class ExactGraph:
         self._choices: list[Choice] = []
         self._moves: list[csr_array] = []  # [move, next state]
         states, self._deal = _deal(rules)
-        for seat in track(range(rules.seats), "Listing deals"):
+        for seat in range(rules.seats):
             choice, positions = choose(rules, self.recall, seat, states)
             if seat < rules.seats - 1:
                 states, moves = _moves(rules, self.recall, seat, positions)

@@ -10,7 +10,6 @@ import numpy as np
 
 from games.arrays import Bools, Floats
 from solver.algorithms import newton
-from solver.system.progress import track
 from solver.trade.search import TIE, UNREACHED, Appraisal, KeepSearch, keeping
 
 _MORE_STEPS = 4
@@ -47,7 +46,7 @@ def _mixed(
     last: int,
 ) -> Appraisal:
     """Improve on `best` until its `fault` is at most 1, or until about the `last` pass."""
-    attempts = iter(track(_attempts(search, start, last), "Solving a hand"))
+    attempts = _attempts(search, start, last)
     while fault(best) > 1 and search.passes < last:
         best = min(best, next(attempts), key=fault)
     return best

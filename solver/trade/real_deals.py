@@ -12,7 +12,6 @@ from games.trade.rules import TradeRules
 from games.trade.settlement import next_seating
 from games.trade.table import KEEP, TRADE
 from solver.results.solution import margin_of_mean
-from solver.system.progress import track
 from solver.trade.graph import king
 from solver.trade.losses import lost_lives
 from solver.trade.recall import STOPPED, WORDS, short_recall
@@ -97,7 +96,7 @@ def _choices(
     hand = _Hand(rules, keep, np.random.default_rng(1))
     at, luck = hand.deal(deals), hand.rng.random((rules.seats, deals))
     played = hand.lowest(at, luck)
-    for seat in track(range(rules.seats), "Checking real deals"):
+    for seat in range(rules.seats):
         often = hand.often(seat, at)
         keeps = luck[seat] < often
         otherwise = hand.lowest(hand.act(seat, at, ~keeps), luck, seat + 1)
@@ -125,7 +124,7 @@ def share_of_wins(
     """[seat]: in whole games from `score`. `keep` is the play for each number of players left."""
     rng, lives = np.random.default_rng(2), np.tile(score, (games, 1))
     players, left = np.tile(np.arange(len(score)), (games, 1)), np.full(games, len(score))
-    for seats in track(range(len(score), 1, -1), "Playing whole games"):
+    for seats in range(len(score), 1, -1):
         table = rules.replace(seats=seats)
         hand = _Hand(table, keep[seats], rng)
         losses = np.array([lost_lives(table, last) for last in (False, True)])

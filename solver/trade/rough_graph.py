@@ -19,7 +19,6 @@ from games.arrays import Floats, Ints
 from games.trade.rules import TradeRules
 from games.trade.settlement import pays_for_tie
 from games.trade.table import KEEP, TRADE
-from solver.system.progress import track
 from solver.trade.graph import Choice, States, arrivals, choose, first_states, king, merge
 from solver.trade.recall import short_recall
 
@@ -49,7 +48,7 @@ class RoughGraph:
         self._tie_pays = [pays_for_tie(rules, s == rules.seats - 1) for s in range(rules.seats)]
         ranks = np.arange(len(rules.deck.ranks))
         states = first_states(len(ranks), ranks, 0 * ranks)
-        for seat in track(range(rules.seats), "Listing deals"):
+        for seat in range(rules.seats):
             choice, positions = choose(rules, self.recall, seat, states)
             states, moves = self._turn_up(seat, positions)
             self._choices.append(choice)
