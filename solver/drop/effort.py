@@ -80,6 +80,7 @@ def full_effort(stage: StageGame, settings: Settings) -> Effort:
     steps = int(np.clip(SEARCH_WORK / each, fewest, MOST_STEPS))
     if rules.together:  # one spot, whose last hand is cheap to settle
         goal = min(target(stage, order == stage.exact_order) / 5, 5e-5)
+        goal *= 2.5 if len(stage.pots) > 1 else 1  # a chart is after thresholds alone
         goal = min(goal, 1e-7) if order == stage.exact_order else goal
         goal, steps = (1e-12 if stage.counter.REMOVES_CARDS else goal), 160
     if settings.target is not None:

@@ -17,7 +17,7 @@ from solver.algorithms.newton import MOST_TRIED
 from solver.drop import finish
 from solver.drop.count import SLIP, Count
 from solver.drop.counters.counter import Play
-from solver.drop.effort import Effort, target
+from solver.drop.effort import ROUND_WORK, Effort, target
 from solver.drop.model import Model
 from solver.drop.stage_game import StageGame
 from solver.system.progress import track
@@ -241,9 +241,15 @@ class Search:
         self._correct(play := self._average())
         true = self.stage.counter.REMOVES_CARDS and (self.model.replays or not self.model.refits)
         for _ in range(1 if true else FINISHES):
-            if self.effort.near_order < self.effort.fine_order:  # a cheap try comes first
+            for _ in range(self._cheap_tries):
                 self._correct(play := self._as_thresholds(play))
             yield (play := self._as_thresholds(play))
+
+    @property
+    def _cheap_tries(self) -> int:
+        """At thresholds, on the near count, before each that is judged."""
+        near, fine = self.effort.near_order, self.effort.fine_order
+        return (near < fine) * (3 if self.stage.work(fine) > ROUND_WORK else 1)
 
     def _as_thresholds(self, play: Play) -> Play:
         free = [role for role, solved in enumerate(self.solved) if solved.any()]
