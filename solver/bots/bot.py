@@ -132,7 +132,7 @@ def by_state(
     play_at: Callable[[float, tuple[int, ...]], Play], pots: Floats, scores: Ints
 ) -> list[tuple[Play, Ints]]:
     """Each different play at some tables, and those tables. Each pot and score is asked once."""
-    code = np.unique(pots, return_inverse=True)[1]
+    code: Any = np.unique(pots, return_inverse=True)[1] if scores.size else pots
     for legs in scores.T:  # far quicker than sorting whole rows
         code = code * (legs.max(initial=0) + 1) + legs
     _, first, state = np.unique(code, return_index=True, return_inverse=True)

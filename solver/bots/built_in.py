@@ -1,6 +1,6 @@
 """Bots that play every game: by a solution, at random, always one way, or with mistakes."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from games.arrays import Floats
 from games.drop.rules import drop_rules
 from games.envs import Views
+from games.rounds import RoundsRules
 from games.rules import Rules
 from games.table import IN, OUT, View
 from solver.bots.bot import BatchBot, by_state
@@ -120,7 +121,7 @@ class RandomBot(BatchBot):
     def rounds_policy(self) -> "Policy":
         from solver.rounds import fixed_policy
 
-        return fixed_policy(self.rules, out=1.0, other=1.0)
+        return fixed_policy(cast(RoundsRules, self.rules), out=1.0, other=1.0)
 
 
 class StubbornBot(DeclaringBot):
@@ -140,4 +141,6 @@ class StubbornBot(DeclaringBot):
     def rounds_policy(self) -> "Policy":
         from solver.rounds import fixed_policy
 
-        return fixed_policy(self.rules, out=float(not self.goes_in), other=float(self.goes_in))
+        return fixed_policy(
+            cast(RoundsRules, self.rules), out=float(not self.goes_in), other=float(self.goes_in)
+        )

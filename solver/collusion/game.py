@@ -74,7 +74,7 @@ class TeamSeating:
         """Each pot also tries honest play, and the plans of the pot below."""
         below: list[Any] = []
         for play, facing in self.facings():
-            honest = [] if self.signals else [play.honest]
+            honest: list[Any] = [] if self.signals else [play.honest]
             plans = honest + [plan for _, plan in play.mix] + below * afresh
             if defence_goal:
                 found = Defence(self.team, facing).solve(

@@ -53,12 +53,10 @@ def members_in(game: TeamGame, honest: bool) -> Floats:
     found = []
     for seating in game.seatings:
         play = seating.plays[game.later.grid.nearest(game.pot)]
-        team, mix = (
-            (Agreed(seating.tally), [(1.0, play.honest)]) if honest else (seating.team, play.mix)
-        )
-        by_line = _line_chances(
-            seating, play.honest if honest else play.others, team.polynomials(mix)
-        )
+        if honest:
+            play = PotPlay(play.honest, play.honest, [(1.0, play.honest)])
+        team = Agreed(seating.tally) if honest else seating.team
+        by_line = _line_chances(seating, play.others, team.polynomials(play.mix))
         found.append(np.bincount(seating.sides.went_in[:, seating.members].sum(axis=1), by_line))
     return np.asarray(np.mean(found, axis=0).clip(0, 1))
 
