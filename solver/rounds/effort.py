@@ -8,7 +8,7 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 
 MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
-STEPS = {2: 9700, 3: 6400, 4: 5200, 5: 5000, 6: 5000, 7: 5000}  # by seats, at the usual effort
+STEPS = {2: 9700, 3: 6400, 4: 5200, 5: 4800, 6: 4400, 7: 4000}  # by seats, at the usual effort
 MEASURED_DEALS = 1200
 LEAST_DEALS = 8
 
@@ -34,7 +34,8 @@ def read_effort(effort: float | None = None) -> float:
 
 
 def work_for(rules: RoundsRules, effort: float) -> Work:
-    """Steps are slower at a larger table, and for two pots. Declaring together is soon learnt."""
-    share, steps = effort / USUAL_EFFORT, STEPS[rules.seats] / rules.pots / (1 + rules.together)
-    deals = MEASURED_DEALS / (rules.pots if rules.seats == 2 else 1)
+    """Steps are slower for two pots. At two seats, so is measuring, which solves subgames."""
+    share, steps, deals = effort / USUAL_EFFORT, STEPS[rules.seats] / rules.pots, MEASURED_DEALS
+    if rules.seats == 2:
+        steps, deals = steps / (1 + rules.together), deals // rules.pots
     return Work(math.ceil(share * steps), max(math.ceil(share * deals), LEAST_DEALS))

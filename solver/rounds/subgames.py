@@ -72,7 +72,7 @@ def solve_subgame(rules: RoundsRules, critic: Critic, table: Array) -> Subgame:
     figures = np.zeros((2, len(rules.actions), len(examples), 2, len(rules.actions)))
     figures[..., 1, :] = np.nan
     for seat, (mix, values) in enumerate([(first, first_values), (second, second_values)]):
-        mix = mix * (mix > NEGLIGIBLE)
+        mix = mix.astype(float) * (mix > NEGLIGIBLE)
         both = np.stack([mix / mix.sum(axis=1, keepdims=True), values], axis=1)
         for before, by_class in zip(
             legal, np.split(both, len(both) // len(examples)), strict=False
