@@ -93,6 +93,7 @@ def _solve(position: Position, pots: tuple[float, ...], measured: bool) -> list[
 
         return [solve_hand(position)]
     settings, stage = position.settings, position.stage(pots=pots)
+    stage.step_work /= np.sqrt(len(pots))  # many pots are dear to count, more than to step
     if stage.work(0) > MAX_WORK / 4:
         raise too_large(position.space)
     counts, trace = _search(stage, position)
@@ -115,6 +116,8 @@ def _search(stage: StageGame, position: Position) -> tuple[list[Count], list[tup
     if profile and profile.exact and profile.gain <= max(effort.goal, 1e-8) and settings == USUAL:
         go_in = profile.go_in(stage.seatings[0], 1.0)
         return stage.counts(stage.by_role(go_in[None]), max(profile.order, order)), []
+    if profile and profile.modelled and settings == USUAL:  # its error dwarfs any polish
+        effort = replace(effort, goal=efforts.target(stage, False) / 4, mistake=np.inf)
     misfit, refits = stage.misfit(), profile is None and not position.space.even
     search = Search(stage, settings, refits, misfit if misfit > FELT_MISFIT else 0.0)
     search.run(effort)

@@ -31,7 +31,7 @@ REFINED_WORK = 1e7  # past this, no pots are added
 MODELLED_WORK = 5e6  # past this, a held pot in turn is valued as if all declared together
 MODELLED_SEATS = 8
 COUNT_WORK = 3e7  # for one count of all the states
-ALLOWED_DOUBT = 5e-3  # of the pot, before more pots are solved
+ALLOWED_DOUBT = 5e-3  # of the pot, before more pots are solved; twice that at a large table
 _DEALS_A_STATE = 1500  # for the mean of what a counter leaves out
 _NEXT_ORDER = 0.02  # of one order's change to a seat's worth, about what further orders add
 _MODEL_DOUBT = 2  # times what a model misses in one hand: the hands that follow add as much again
@@ -220,10 +220,12 @@ class _Planner:
         doubt = self.continuation.values_of(self.space.orbits[-1][0]).doubt / grid.pots
         usual = (grid.pots >= rules.first_pot) & (grid.pots <= 4 * (rules.cap or rules.first_pot))
         worst = doubt[usual].max(initial=0)
-        if worst < ALLOWED_DOUBT or self.misread.sum() < ALLOWED_DOUBT / 4:
+        allowed = ALLOWED_DOUBT * (2 if self.space.few_pots else 1)
+        if worst < allowed or self.misread.sum() < ALLOWED_DOUBT / 4:
             return []
-        allowed = self.misread.sum() * ALLOWED_DOUBT / 2 / worst
-        finer = grid.refined(self.misread, allowed, rules.first_pot)
+        finer = grid.refined(
+            self.misread * worst / self.misread.sum(), allowed / 2, rules.first_pot
+        )
         return sorted({*finer.amounts} - {*grid.amounts})
 
     def _stage(self, orbit: tuple[Seating, ...]) -> StageGame:

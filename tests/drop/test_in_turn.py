@@ -189,9 +189,9 @@ def test_a_solution_is_read_back_from_the_cache_and_survives_a_pickle(six_seats,
 
 
 def test_single_cards_that_are_dealt_evenly_are_measured_like_any_hands():
-    solution = solve(load_rules("fierce", seats=9, declare="together"))
+    solution = solve(load_rules("fierce", seats=9, declare="together"), target=0.01)
     assert solution.method == "sampled"
-    assert solution.accuracy.interval[1] < 1e-4
+    assert solution.accuracy.interval[1] < 0.01
 
 
 def test_every_spot_has_sound_advice_and_the_unreached_are_marked():
