@@ -17,7 +17,7 @@ PAGES = {
     "three-card-guts": 2,
     "monte-carlo": 2,
     "low-card-wild": 2,
-    "four-two-two": 3,
+    "four-two-two": 4,
     "two-card-guts": 3,
     "chaos-ii": 3,
     "nuclear-guts": 3,

@@ -116,7 +116,8 @@ def order_notes(rules: DropRules) -> Iterator[str]:
         yield "The best five cards count."
     if in_words and rules.draw:
         yield "Go by the sets that you hold before the rest are dealt."
-    if in_words and any(hand_in(rules, way, dealt.examples)[1].any() for way in rules.ways):
+    wild = any(hand_in(rules, way, dealt.examples)[1].any() for way in rules.ways)
+    if wild and not _listed_whole(rules):
         yield "Count a wild card as whatever makes your hand best."
     for ranking, ladder in zip(rankings(rules), drop_ladders(rules), strict=True):
         if order := _order(rules, ranking, ladder):
