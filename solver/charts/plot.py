@@ -33,7 +33,11 @@ def draw_plot(tables: Sequence[BreakPoints], form: str) -> bytes:
         left, right = place * width + LABELS[0], (place + 1) * width - LABELS[1]
         paper.text(left, paper.y + 0.1, title, 11, True, color=NAVY, ha="left")
         axes = paper.axes(left, paper.y + 0.3, right - left, HEIGHT)
-        _frame(axes, panel[0], range(min(levels), max(levels) + 1))
+        _frame(
+            axes,
+            min(panel, key=lambda t: t.stretches[0].last_cents),
+            range(min(levels), max(levels) + 1),
+        )
         _draw_lines(axes, panel)
     paper.y += HEIGHT + 0.75
     notes = ["Go in with the hand on the line, and any above it. A hand counts once it mixes."]
@@ -51,7 +55,7 @@ def _thresholds(table: BreakPoints) -> list[int]:
 
 def _frame(axes: Axes, table: BreakPoints, levels: range) -> None:
     top = table.last_cents / 100
-    start = min(getattr(table.rules, "cap", None) or top, top / 2) * 2 / 3
+    start = min(table.stretches[0].last_cents / 100, top / 2) / 2  # before play first turns
     axes.set(xscale="log", xlim=(start, top), ylim=(levels[0] - 1, levels[-1] + 1))
     steps = np.outer(10.0 ** np.arange(-2, 10), (1, 2, 3, 5) if top / start < 100 else 1).ravel()
     axes.set_xticks(steps[(steps >= start) & (steps <= top)])
