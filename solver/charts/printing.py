@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from matplotlib.backends.backend_pdf import PdfPages
 
-from solver.charts.layout import Block, lay_out, packed
+from solver.charts.layout import Block, Sheet, lay_out, packed
 from solver.charts.paper import BLUES, INK, NAVY, PALE, WHITE, Paper, house_style, text_width
 from solver.charts.spots import listing
 from solver.charts.words import accuracy_line, chart_subject, rules_list
 from solver.results.chart import Chart
 
-BLOCK_CHARACTERS, MAX_ACROSS, MAX_STRETCH = 130, 6, 2.0
-MIN_WIDTH, WORDS, GAP = 6.0, 2.0, 0.2  # inches; the heading and notes take about WORDS
+BLOCK_CHARACTERS, MAX_ACROSS, MAX_STRETCH, MAX_SHRINKAGE = 130, 6, 3.0, 1.6
+MIN_WIDTH, WORDS, GAP = 5.0, 2.0, 0.2  # inches; the heading and notes take about WORDS
 LETTER, PAGE = (8.5, 11.0), (7.6, 10.1)  # inches; with its margins and without
 
 Shelves = list[list[Block]]  # rows of tables
@@ -64,22 +64,27 @@ class Style(NamedTuple):
 
 @house_style()
 def draw_card(chart: Chart, form: str) -> bytes:
-    return _card(chart, fills_page=False).finish(form)
+    return _card(chart, lay_out(chart, BLOCK_CHARACTERS), fills_page=False).finish(form)
 
 
 @house_style()
 def draw_booklet(charts: Sequence[Chart]) -> bytes:
-    """A PDF with a page for each chart."""
+    """A PDF with a page for each chart, or more where one would be too small to read."""
     file = io.BytesIO()
     with PdfPages(file, metadata={"CreationDate": None}) as pages:
         for chart in charts:
-            pages.savefig(_card(chart, fills_page=True).page(LETTER))
+            sheet = lay_out(chart, BLOCK_CHARACTERS)
+            for blocks in packed(sheet.blocks, _legible):
+                pages.savefig(_card(chart, sheet._replace(blocks=blocks), True).page(LETTER))
     return file.getvalue()
 
 
-def _card(chart: Chart, fills_page: bool) -> Paper:
+def _legible(blocks: list[Block]) -> bool:
+    return _shrinkage(_best_shelves(blocks, upright=True), upright=True) <= MAX_SHRINKAGE
+
+
+def _card(chart: Chart, sheet: Sheet, fills_page: bool) -> Paper:
     """The tighter the play, the darker its cell."""
-    sheet = lay_out(chart, BLOCK_CHARACTERS)
     shown = {cell.text.partition(" (")[0] for cell in chart.cells}
     style = Style(tints=[name for name in listing(chart.rules).thresholds if name in shown])
     shelves = _best_shelves(sheet.blocks, upright=fills_page)
@@ -91,7 +96,7 @@ def _card(chart: Chart, fills_page: bool) -> Paper:
     paper = Paper(width)
     paper.heading(chart.rules.name, chart_subject(chart), rules_list(chart.rules, chart.varies))
     for shelf in shelves:
-        stretch, x = min((width + GAP) / _width(shelf), MAX_STRETCH + fills_page), 0.0
+        stretch, x = min((width + GAP) / _width(shelf), MAX_STRETCH), 0.0
         for block in shelf:
             style.draw(paper, x, paper.y, stretch * _width([block]) - GAP, block)
             x += stretch * _width([block])
@@ -107,12 +112,14 @@ def _best_shelves(blocks: list[Block], upright: bool) -> Shelves:
     def shelved(room: float) -> Shelves:
         return packed(blocks, lambda shelf: _width(shelf) <= max(room, MIN_WIDTH))
 
-    def shrinkage(shelves: Shelves) -> float:
-        across, down = _size(shelves) if upright else sorted(_size(shelves))
-        return max(1, across / PAGE[0], down / PAGE[1])
-
     widest = max(_width([block]) for block in blocks)
-    return min((shelved(across * widest) for across in range(1, MAX_ACROSS + 1)), key=shrinkage)
+    tried = (shelved(across * widest) for across in range(1, MAX_ACROSS + 1))
+    return min(tried, key=lambda shelves: _shrinkage(shelves, upright))
+
+
+def _shrinkage(shelves: Shelves, upright: bool) -> float:
+    across, down = _size(shelves) if upright else sorted(_size(shelves))
+    return max(1, across / PAGE[0], down / PAGE[1])
 
 
 def _width(shelf: list[Block]) -> float:

@@ -21,7 +21,7 @@ def render_chart(chart: Chart, form: str, view: str = "card") -> str | bytes:
 
 
 def render_charts(charts: Sequence[Chart], form: str, view: str = "card") -> str | bytes:
-    """Several games come as one table after another, or as a pdf with a page each."""
+    """Several games come as one table after another, or as a pdf booklet."""
     if form in ("csv", "json"):  # they hold every view
         return sheets.chart_csv(charts[0]) if form == "csv" else to_json(charts[0])
     shown = [full_chart(chart) if view == "full" else chart for chart in charts]
