@@ -36,7 +36,7 @@ class Outcome(NamedTuple):
 
 def outcome(bot: Bot, against: str, pot: float, bankroll: float, games: int) -> Outcome:
     played = simulate(bot.rules, [bot], against=against, games=games, evening=1, pot=pot)
-    money, times = np.array(list(played.evenings[0].won.counts.items())).T
+    money, times = np.array(list(played.nights[0].won.counts.items())).T
     dread = np.exp(-money / bankroll)
     mean = np.average(dread, weights=times)
     spread = np.sqrt(np.average((dread - mean) ** 2, weights=times) / games)

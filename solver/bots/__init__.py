@@ -12,8 +12,8 @@ from solver.bots.strategy import Strategy, spots
 if TYPE_CHECKING:
     from solver.bots.to_openspiel import SpielBot, SpielPolicy
     from solver.matches.match import Earnings, Match, match
-    from solver.matches.night import Night, my_night
-    from solver.matches.simulation import Simulation, simulate
+    from solver.matches.night import Night
+    from solver.matches.simulation import Simulation, my_night, simulate
     from solver.policies.exploitability import exploitability, strategy_of
 
 __all__ = [
@@ -40,8 +40,8 @@ __all__ = [
 _HOMES = {
     "solver.bots.to_openspiel": ("SpielBot", "SpielPolicy"),
     "solver.matches.match": ("Earnings", "Match", "match"),
-    "solver.matches.night": ("Night", "my_night"),
-    "solver.matches.simulation": ("Simulation", "simulate"),
+    "solver.matches.night": ("Night",),
+    "solver.matches.simulation": ("Simulation", "my_night", "simulate"),
     "solver.policies.exploitability": ("exploitability", "strategy_of"),
 }
 

@@ -11,49 +11,23 @@ from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
 from solver.cli.options import Output, TableFlags
 from solver.cli.results import choose_format, emit
-from solver.cli.seating import (
-    Against,
-    Bots,
-    Games,
-    Jobs,
-    MaxHands,
-    Seed,
-    cut_short_line,
-    lineup,
-    short_name,
-    unconverged_lines,
-)
+from solver.cli.seating import MatchFlags, cut_short_line, lineup, short_name, unconverged_lines
 from solver.files import FORMAT, json_text, rules_keys
-from solver.matches.games import USUAL_MAX_HANDS
 from solver.matches.match import Match, match
 
 
 def command(
     flags: TableFlags,
-    bots: Bots = None,
-    against: Against = "equilibrium",
-    games: Games = None,
-    seed: Seed = 0,
-    max_hands: MaxHands = USUAL_MAX_HANDS,
-    jobs: Jobs = 1,
+    terms: MatchFlags,
     form: Annotated[str | None, Option("--format", metavar="table|json")] = None,
     output: Output = None,
 ) -> None:
     """Bots against bots: money a game, with seats rotated over the same deals."""
     form, rules = choose_format(form, output, ("table", "json")), flags.rules()
-    if not (bots or flags.home or flags.bankroll):
+    if not (terms.bots or flags.home or flags.bankroll):
         raise InputError("name a bot to measure, as in --bot adaptive --against '22+,A2+'")
-    players, reads = lineup(flags, bots, against)
-    result = match(
-        rules,
-        players,
-        against=against,
-        games=games,
-        seed=seed,
-        pot=flags.dollars(),
-        max_hands=max_hands,
-        jobs=jobs,
-    )
+    players, reads = lineup(flags, terms)
+    result = match(rules, pot=flags.dollars(), **vars(terms) | {"bots": players})
     emit(_json(result) if form == "json" else _text(result, reads), output)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from games.money import dollars
 from solver.charts.text import table, wrap
 from solver.cli.seating import short_name
-from solver.matches.night import RISK, Night, chance_text, is_safe, my_night, nights
-from solver.matches.simulation import Simulation
+from solver.matches.night import RISK, Night, chance_text
+from solver.matches.simulation import Simulation, my_night
 from solver.matches.statistics import Estimate
 
 _WAYS = {"best reply": "the best reply", "cautious reply": "with caution", "me": "as you have been"}
@@ -19,14 +19,14 @@ def night_line(simulation: Simulation) -> str:
 
 
 def night_names(simulation: Simulation) -> list[str]:
-    first, *others = simulation.evenings
+    first, *others = simulation.nights
     own = "you" if len(first.players) == 1 else short_name(first.bot)
     return [own, *(short_name(each.bot) for each in others)]
 
 
 def own_night(simulation: Simulation) -> list[str]:
     night = my_night(simulation)
-    low, high = (dollars(night.evenings.won.quantile(share)) for share in (0.1, 0.9))
+    low, high = (dollars(night.won.quantile(share)) for share in (0.1, 0.9))
     advice = (
         f"Bring {dollars(night.bring)}: it lasts {1 - RISK:.0%} of nights. "
         f"8 nights in 10 end between {low} and {high}."
@@ -42,17 +42,18 @@ def verdict(results: Mapping[str, Simulation]) -> str:
     """Which of the labelled stakes suit everyone."""
     if (purse := next(iter(results.values())).purse) is None:
         needed = (
-            f"{dollars(max(night.bring for night in nights(each)))} with {label}"
+            f"{dollars(max(night.bring for night in each.nights))} with {label}"
             for label, each in results.items()
         )
         return f"So that it lasts each of you {1 - RISK:.0%} of nights, bring {'; '.join(needed)}."
     safe, close = (
-        "; ".join(label for label, each in results.items() if is_safe(each) is answer)
+        "; ".join(label for label, each in results.items() if each.safe is answer)
         for answer in (True, None)
     )
+    unsure = f" Too close to call: {close}." if close else ""
     return (
         f"Stakes that keep everyone's chance of losing {dollars(purse, short=True)} under "
-        f"{RISK:.0%}: {safe or 'none of these'}.{f' Too close to call: {close}.' * bool(close)}"
+        f"{RISK:.0%}: {safe or 'none of these'}.{unsure}"
     )
 
 
@@ -72,14 +73,14 @@ def _everyone(simulation: Simulation, title: str) -> str:
     purse = simulation.purse
     loses = [] if purse is None else [f"loses all {dollars(purse, short=True)}"]
     rows = [["", "expected", "", "bad night", "to bring", *loses]]
-    for name, night in zip(night_names(simulation), nights(simulation), strict=True):
-        margin = f"± {night.win.interval[1] - night.win.value:.2f}"
+    for name, night in zip(night_names(simulation), simulation.nights, strict=True):
+        margin = f"± {night.win.margin:.2f}"
         broke = [chance_text(night.broke.value)] if night.broke else []
         money = map(dollars, (night.bad, night.bring))
         rows.append([name, dollars(night.win.value), margin, *money, *broke])
     length = (
-        f"{title}: a game lasts {simulation.mean_hands:.1f} hands on average, and 9 in 10 end "
-        f"within {simulation.hands.quantile(0.9):.0f}."
+        f"{title}: a game lasts {simulation.hands.mean().value:.1f} hands on average, and "
+        f"9 in 10 end within {simulation.hands.quantile(0.9):.0f}."
     )
     return f"{wrap(length)}\n{table(rows, right=(1, 3, 4, 5))}"
 
@@ -93,7 +94,7 @@ def _figures(night: Night) -> str:
         row("Expected win", night.win, dollars),
         row("Chance of finishing ahead", night.ahead, chance_text),
     ]
-    if night.purse is not None and night.broke is not None:
+    if night.purse and night.broke:
         title = f"Chance of losing all {dollars(night.purse, short=True)}"
         rows.append(row(title, night.broke, chance_text))
     return table(rows, right=(1,))

@@ -17,10 +17,8 @@ from solver.charts.words import money, rules_line
 from solver.cli.options import TableFlags
 from solver.cli.prompts import ask, rule_line, say, worth_line
 from solver.cli.seating import (
-    Against,
     AnySeed,
-    Bots,
-    MaxHands,
+    SeatFlags,
     any_seed,
     home_lines,
     range_lines,
@@ -28,7 +26,7 @@ from solver.cli.seating import (
     unconverged_lines,
 )
 from solver.families import make_playbook, solve
-from solver.matches.games import USUAL_MAX_HANDS, check_terms
+from solver.matches.games import check_terms
 from solver.practice.choices import ADVICE
 from solver.practice.hints import Lesson, Teacher, teacher_for
 from solver.practice.narration import Narrator, narrator, with_sign
@@ -39,17 +37,15 @@ COSTLY = 0.05  # of the pot, or of an ante if that is more
 
 def command(
     flags: TableFlags,
-    bots: Bots = None,
-    against: Against = "equilibrium",
+    seating: SeatFlags,
     games: Annotated[int | None, Option(min=1, metavar="N", help="Stop after so many.")] = None,
     seed: AnySeed = None,
-    max_hands: MaxHands = USUAL_MAX_HANDS,
 ) -> None:
     """Play whole games against bots, with advice when you ask and a word after a costly mistake."""
     rules, seed = flags.rules(), any_seed(seed)
-    pot = check_terms(rules, None, seed, flags.dollars(), max_hands, jobs=1)
+    pot = check_terms(rules, None, seed, flags.dollars(), seating.max_hands, jobs=1)
     with working("Solving"):
-        others, introductions = _opponents(flags, bots or [], against)
+        others, introductions = _opponents(flags, seating.bots or [], seating.against)
         coach = _Coach(flags)
     names = flags.home.names if flags.home else ()
     rng, total, finished = np.random.default_rng(seed), 0.0, 0
@@ -59,7 +55,7 @@ def command(
     say(f"Type ? for advice. Seed {seed}.")
     for number in islice(count(), games):
         say("", f"Game {number + 1}")
-        game = SeededGame(rules, seed, number, pot, max_hands)
+        game = SeededGame(rules, seed, number, pot, seating.max_hands)
         you = -number % rules.seats  # the first deal moves on with each game
         ended = _play(game, narrator(game.table, you, names), others, coach, rng)
         won = game.table.money[you]

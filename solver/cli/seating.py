@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, cast
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
 
@@ -12,8 +13,9 @@ from games.money import dollars
 from games.table import POT_LIMIT
 from solver.bots.players import Player, read_back
 from solver.charts.words import accuracy_line
-from solver.cli.options import TableFlags
+from solver.cli.options import TableFlags, flag, option
 from solver.cli.results import printable
+from solver.matches.games import USUAL_MAX_HANDS
 from solver.results.reply import ReplyBook
 from solver.results.solution import Accuracy
 
@@ -22,27 +24,35 @@ if TYPE_CHECKING:
 
 LONGEST_NAME = 40  # of a bot, in a table
 
-Bots = Annotated[
-    list[str] | None,
-    Option(
-        "--bot",
-        metavar="BOT",
-        help="The next player clockwise; may be repeated. One of equilibrium, card, adaptive, "
+AnySeed = Annotated[int | None, Option(metavar="N", help="Deal the same cards as another time.")]
+
+
+def _number(says: str, default: int) -> Any:
+    return flag(Option(metavar="N", help=says), default)
+
+
+@dataclass(frozen=True)
+class SeatFlags:
+    """Who sits down, and how long one game may last."""
+
+    bots: list[str] | None = option(
+        "BOT",
+        "The next player clockwise; may be repeated. One of equilibrium, card, adaptive, "
         "mistakes:0.1, random, always, never, a range such as '>=K2' or 22+,K9+, or a file. "
         "With --table, how you play: the best reply if left out, or me or a name for that read.",
-    ),
-]
-Against = Annotated[str, Option(metavar="BOT", help="Who fills the other seats.")]
-Games = Annotated[
-    int | None,
-    Option(metavar="N", help="Games to play.  [default: 100,000; 2,000 if played one by one]"),
-]
-Seed = Annotated[int, Option(metavar="N", help="The same seed deals the same cards.")]
-AnySeed = Annotated[int | None, Option(metavar="N", help="Deal the same cards as another time.")]
-MaxHands = Annotated[int, Option(metavar="N", help="Cut a game short, and share its pot, here.")]
-Jobs = Annotated[
-    int, Option(metavar="N", help="Processes to use, or -1 for one a core. Results do not change.")
-]
+        "--bot",
+    )
+    against: str = flag(Option(metavar="BOT", help="Who fills the other seats."), "equilibrium")
+    max_hands: int = _number("Cut a game short, and share its pot, here.", USUAL_MAX_HANDS)
+
+
+@dataclass(frozen=True)
+class MatchFlags(SeatFlags):
+    """For many games between bots. The names are those that `match` and `simulate` take."""
+
+    games: int | None = option("N", "Games to play.  [default: 100,000; 2,000 if played one by one]")
+    seed: int = _number("The same seed deals the same cards.", 0)
+    jobs: int = _number("Processes to use, or -1 for one a core. Results do not change.", 1)
 
 
 def any_seed(seed: int | None) -> int:
@@ -73,11 +83,9 @@ def home_lines(home: "HomeTable") -> list[str]:
     return [read_sentence(name, habits, home) for name, habits in home.players.items()]
 
 
-def lineup(
-    flags: TableFlags, bots: Sequence[str] | None, against: str
-) -> tuple[Sequence[Player], list[str]]:
+def lineup(flags: TableFlags, terms: SeatFlags) -> tuple[Sequence[Player], list[str]]:
     """The players that `against` is to follow, clockwise, and sentences on how they play."""
-    rules, home, named = flags.rules(), flags.home, bots or ()
+    rules, home, named, against = flags.rules(), flags.home, terms.bots or (), terms.against
     if home and (against != "equilibrium" or len(named) + bool(flags.bankroll) > 1):
         raise InputError("the table names the others: give one --bot for you, or --bankroll")
     others = home.bots() if home else named

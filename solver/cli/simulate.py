@@ -15,27 +15,17 @@ from solver.charts.words import rules_line
 from solver.cli import night
 from solver.cli.options import Output, TableFlags, format_option, words
 from solver.cli.results import choose_format, emit
-from solver.cli.seating import (
-    Against,
-    Bots,
-    Games,
-    Jobs,
-    MaxHands,
-    Seed,
-    cut_short_line,
-    lineup,
-    short_name,
-    unconverged_lines,
-)
+from solver.cli.seating import MatchFlags, cut_short_line, lineup, short_name, unconverged_lines
 from solver.files import FORMAT, json_text, rules_keys
-from solver.matches.games import USUAL_MAX_HANDS, check_terms
-from solver.matches.night import is_safe, my_night, nights
-from solver.matches.simulation import USUAL_EVENING, Simulation, simulate
+from solver.matches.games import check_terms
+from solver.matches.night import Night
+from solver.matches.simulation import USUAL_EVENING, Simulation, my_night, simulate
 from solver.matches.statistics import Tally
 
 FORMATS = ("table", "json", "png", "svg", "pdf")
 MAX_STAKES = 8
 SHARES = {0.5: "half the time", 0.9: "9 times in 10", 0.99: "99 times in 100"}
+NIGHT_FIGURES = ("win", "ahead", "bad", "bring", "purse", "broke")
 LOOSER = "These figures are for those players only. Looser players lose far more: use --table."
 
 Results = dict[str, Simulation]  # by the stakes, in words
@@ -43,6 +33,7 @@ Results = dict[str, Simulation]  # by the stakes, in words
 
 def command(
     flags: TableFlags,
+    terms: MatchFlags,
     caps: Annotated[
         str | None,
         Option(metavar="LIST", help="Caps to compare, as in 1,3,none.  [default: its own, none]"),
@@ -55,12 +46,6 @@ def command(
         str | None,
         Option(metavar="DOLLARS", help="What each brings: gives the chance of losing it all."),
     ] = None,
-    bots: Bots = None,
-    against: Against = "equilibrium",
-    games: Games = None,
-    seed: Seed = 0,
-    max_hands: MaxHands = USUAL_MAX_HANDS,
-    jobs: Jobs = 1,
     form: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
 ) -> None:
@@ -73,35 +58,32 @@ def command(
     purse = None if bring is None else parse_dollars(bring, "--bring")
     by_night, tables = bool(flags.home or purse or flags.bankroll), _stakes(flags, caps, antes)
     # A file plays only by the rules that it was made for.
-    from_file = any(".json" in bot.lower() for bot in [*(bots or ()), against])
+    from_file = any(".json" in bot.lower() for bot in [*(terms.bots or ()), terms.against])
     if not (by_night or from_file or caps or antes):
         with suppress(InputError):  # not every game can do without its cap
             tables.setdefault(flags.rules().replace(cap=None), flags)
     results, reads = Results(), dict[Rules, list[str]]()
     for rules, each in tables.items():
-        pot = check_terms(rules, games, seed, flags.dollars(), max_hands, jobs)
-        players, reads[rules] = lineup(each, bots, against)
-        results[_label(rules, antes is not None)] = simulate(
-            rules,
-            players,
-            against=against,
-            games=games,
-            evening=evening,
-            purse=purse,
-            seed=seed,
-            pot=pot,
-            max_hands=max_hands,
-            jobs=jobs,
-        )
+        check_terms(rules, terms.games, terms.seed, flags.dollars(), terms.max_hands, terms.jobs)
+        players, reads[rules] = lineup(each, terms)
+        seated = vars(terms) | {"bots": players}
+        result = simulate(rules, evening=evening, purse=purse, pot=flags.dollars(), **seated)
+        results[_label(rules, antes is not None)] = result
     said = [line for line in reads[rules] if all(line in other for other in reads.values())]
     varied = ["cap"] * bool(caps or not by_night) + ["ante"] * bool(antes)
-    heading = [rules_line(flags.rules(), varied), *[LOOSER] * (flags.home is None)]
+    played = night.night_line(next(iter(results.values()))) if by_night else _sampled_line(results)
+    heading = [rules_line(flags.rules(), varied), played, *[LOOSER] * (flags.home is None)]
     if form == "json":
         emit(_json(results, by_night), output)
+    elif form != "table":
+        emit(_plot(results, heading, by_night, bool(varied), form), output)
     elif by_night:
-        emit(_nights(results, heading, said, bool(varied), form), output)
+        parts = night.compared_nights(results) if varied else night.own_night(result)
+        notes = [*said, *night.night_notes(list(results.values())), *_endings(results)]
+        emit("\n\n".join([paragraphs(heading), *parts, paragraphs(notes)]), output)
     else:
-        emit(_games(results, heading, said, form), output)
+        parts = [paragraphs([*heading, *said]), _figures(results), paragraphs(_endings(results))]
+        emit("\n\n".join(parts), output)
 
 
 def _stakes(flags: TableFlags, caps: str | None, antes: str | None) -> dict[Rules, TableFlags]:
@@ -122,48 +104,40 @@ def _label(rules: Rules, with_ante: bool) -> str:
     return f"{label}, {stake(rules.ante)} ante" if with_ante else label
 
 
-def _nights(
-    results: Results, heading: list[str], reads: list[str], compared: bool, form: str
-) -> str | bytes:
-    first = next(iter(results.values()))
-    heading.insert(1, night.night_line(first))
-    if form == "table":
-        parts = night.compared_nights(results) if compared else night.own_night(first)
-        notes = [*reads, *night.night_notes(list(results.values())), *_endings(results)]
-        return "\n\n".join([paragraphs(heading), *parts, paragraphs(notes)])
-    from solver.matches.plots import plot_night, plot_stakes
+def _plot(results: Results, heading: list[str], by_night: bool, compared: bool, form: str) -> bytes:
+    from solver.matches.plots import plot_games, plot_night, plot_stakes
 
+    first = next(iter(results.values()))
+    if not by_night:
+        return plot_games(results, paragraphs(heading), form)
     if not compared:
         return plot_night(my_night(first), paragraphs(heading), form)
     title = paragraphs([*heading, night.verdict(results)])
     return plot_stakes(results, night.night_names(first), title, form)
 
 
-def _games(results: Results, heading: list[str], reads: list[str], form: str) -> str | bytes:
-    tables = list(results.values())
-    first, each = tables[0], " for each" * (len(tables) > 1)
-    players = (f"{len(kind.players)} x {short_name(kind.bot)}" for kind in first.evenings)
-    games = " and ".join(dict.fromkeys(f"{t.games:,}" for t in tables))
-    sampled = f"Sampled from {games} games{each}, seed {first.seed}. Players: {', '.join(players)}."
-    heading.insert(1, sampled)
-    if form != "table":
-        from solver.matches.plots import plot_games
+def _sampled_line(results: Results) -> str:
+    first, each = next(iter(results.values())), " for each" * (len(results) > 1)
+    players = ", ".join(f"{len(kind.players)} x {short_name(kind.bot)}" for kind in first.nights)
+    games = " and ".join(dict.fromkeys(f"{result.games:,}" for result in results.values()))
+    return f"Sampled from {games} games{each}, seed {first.seed}. Players: {players}."
 
-        return plot_games(results, paragraphs(heading), form)
-    means = (f"{t.mean_hands:.2f} ± {t.mean_hands_interval[1] - t.mean_hands:.2f}" for t in tables)
+
+def _figures(results: Results) -> str:
+    """A column for each of the stakes."""
+    tables = list(results.values())
+    first, means = tables[0], [t.hands.mean() for t in tables]
     rows = [
         *(["", *labels] for labels in zip(*(label.split(", ") for label in results), strict=True)),
         *_rows("Hands in a game", [t.hands for t in tables], "{:.0f}".format),
-        ["  mean", *means],
+        ["  mean", *(f"{mean.value:.2f} ± {mean.margin:.2f}" for mean in means)],
         *_rows("Biggest pot of a game", [t.biggest_pot for t in tables], dollars),
     ]
-    for kind in zip(*(t.evenings for t in tables), strict=True):
-        whose = f": {short_name(kind[0].bot)}" if len(first.evenings) > 1 else ""
-        rows += _rows(
-            f"To bring for {first.evening} games{whose}", [k.bring for k in kind], dollars
-        )
-    figures = table(rows, right=range(1, len(rows[0])))
-    return "\n\n".join([paragraphs([*heading, *reads]), figures, paragraphs(_endings(results))])
+    for place, kind in enumerate(first.nights):
+        whose = f": {short_name(kind.bot)}" if len(first.nights) > 1 else ""
+        deepest = [t.nights[place].deepest for t in tables]
+        rows += _rows(f"To bring for {first.evening} games{whose}", deepest, dollars)
+    return table(rows, right=range(1, len(rows[0])))
 
 
 def _endings(results: Results) -> list[str]:
@@ -188,18 +162,23 @@ def _rows(title: str, tallies: list[Tally], write: Callable[[float], str]) -> li
 
 
 def _json(results: Results, by_night: bool) -> str:
-    tables = []
-    for each in results.values():
-        figures = [dict(vars(one)) for one in nights(each)]
-        evenings = [_keys(vars(one.pop("evenings"))) | {"night": one} for one in figures]
-        more = {"bring": each.bring, "evenings": evenings, "safe": each.purse and is_safe(each)}
-        tables.append(_keys(vars(each) | rules_keys(each.rules) | more))
+    tables = list(map(_table_keys, results.values()))
     mine = {"night": tables[0]["evenings"][0]["night"]} if by_night else {}
     return json_text({"format": FORMAT, "kind": "simulation"} | mine | {"tables": tables})
 
 
-def _keys(record: dict[str, Any]) -> dict[str, Any]:
-    return {key: _quantiles(v) if isinstance(v, Tally) else v for key, v in record.items()}
+def _table_keys(result: Simulation) -> dict[str, Any]:
+    keys, mean = vars(result) | rules_keys(result.rules), result.hands.mean()
+    keys |= {"hands": _quantiles(result.hands), "biggest_pot": _quantiles(result.biggest_pot)}
+    keys |= {"mean_hands": mean.value, "mean_hands_interval": mean.interval}
+    evenings = list(map(_night_keys, keys.pop("nights")))
+    return keys | {"evenings": evenings, "bring": evenings[0]["bring"], "safe": result.safe}
+
+
+def _night_keys(each: Night) -> dict[str, Any]:
+    figures = {name: getattr(each, name) for name in NIGHT_FIGURES}
+    spreads = {"bring": _quantiles(each.deepest), "won": _quantiles(each.won)}
+    return {"bot": each.bot, "players": each.players, **spreads, "night": figures}
 
 
 def _quantiles(tally: Tally) -> dict[str, Any]:

@@ -55,6 +55,12 @@ class Lineup:
         check_covered(self.bots, self.pot, self.max_hands)
 
     @property
+    def places(self) -> dict[Bot, tuple[int, ...]]:
+        """Where each different bot sits, in the order given."""
+        seated = list(enumerate(self.bots))
+        return {bot: tuple(place for place, each in seated if each is bot) for bot in self.bots}
+
+    @property
     def rotates(self) -> bool:
         return not any(bot.one_player for bot in self.bots)
 

@@ -67,8 +67,7 @@ def play_match(lineup: Lineup, games: int, jobs: int = 1) -> Match:
     rotations = max(ceil(games / turns), 2)
     pieces = sittings(rotations, lineup.sitting)
     tasks = [(numbers, first) for numbers in pieces for first in range(turns)]
-    different = list(dict.fromkeys(lineup.bots))
-    plays_for = np.array([[bot is other for other in different] for bot in lineup.bots])
+    plays_for = np.array([[bot is other for other in lineup.places] for bot in lineup.bots])
 
     moments, hands, cut_short, money = Moments(), 0, 0, []
     for played in lineup.run(lineup.play, tasks, jobs):
@@ -81,14 +80,8 @@ def play_match(lineup: Lineup, games: int, jobs: int = 1) -> Match:
             money.clear()
 
     earnings = tuple(
-        Earnings(
-            bot=bot.name,
-            players=tuple(np.flatnonzero(plays_for[:, place]).tolist()),
-            mean=float(moments.mean[place]),
-            interval=moments.interval(place),
-            rough=moments.rough(place),
-        )
-        for place, bot in enumerate(different)
+        Earnings(bot.name, places, float(moments.mean[n]), moments.interval(n), moments.rough(n))
+        for n, (bot, places) in enumerate(lineup.places.items())
     )
     return Match(
         rules=rules,

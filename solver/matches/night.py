@@ -1,51 +1,45 @@
-"""A player's night, from a simulation: what it wins, how badly it can go, and what to bring."""
+"""A player's night: what it wins, how badly it can go, and what to bring."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games.money import MIN_DOLLARS
-from solver.matches.simulation import Evenings, Simulation
-from solver.matches.statistics import Estimate
+from solver.matches.statistics import Estimate, Tally
 
 RISK = 0.05  # a bad night is one of this share, and what one brings should last all the others
 
 
 @dataclass(frozen=True)
 class Night:
-    win: Estimate  # in dollars, net of antes
-    ahead: Estimate  # the chance of finishing with more than one came with
-    bad: float  # a bad night ends with this or less
-    bring: float
+    """How the simulated nights went for the players of one bot. Money is net of antes."""
+
+    bot: str
+    players: tuple[int, ...]  # its places in the lineup
     purse: float | None  # what is really brought; a player who loses it leaves
-    broke: Estimate | None  # the chance of that
-    evenings: Evenings  # the whole distributions
+    deepest: Tally = field(default_factory=Tally)  # the most that one is down at any time
+    won: Tally = field(default_factory=Tally)  # by the end, or when the purse ran out
 
+    @property
+    def win(self) -> Estimate:
+        return self.won.mean()
 
-def nights(simulation: Simulation) -> list[Night]:
-    """For each different bot, in the order given."""
-    purse = simulation.purse
-    return [
-        Night(
-            win=each.won.mean(),
-            ahead=each.won.chance_of(MIN_DOLLARS),
-            bad=each.won.quantile(RISK),
-            bring=round(each.bring.quantile(1 - RISK) + MIN_DOLLARS, 2),
-            purse=purse,
-            broke=None if purse is None else each.bring.chance_of(purse),
-            evenings=each,
-        )
-        for each in simulation.evenings
-    ]
+    @property
+    def ahead(self) -> Estimate:
+        """The chance of finishing with more than one came with."""
+        return self.won.chance_of(MIN_DOLLARS)
 
+    @property
+    def bad(self) -> float:
+        """A bad night ends with this or less."""
+        return self.won.quantile(RISK)
 
-def my_night(simulation: Simulation) -> Night:
-    """The night of the first bot."""
-    return nights(simulation)[0]
+    @property
+    def bring(self) -> float:
+        return round(self.deepest.quantile(1 - RISK) + MIN_DOLLARS, 2)
 
-
-def is_safe(simulation: Simulation) -> bool | None:
-    """Whether everyone's chance of losing the purse is under `RISK`. None if too close to say."""
-    low, high = max(night.broke.interval for night in nights(simulation) if night.broke)
-    return None if low < RISK <= high else high < RISK
+    @property
+    def broke(self) -> Estimate | None:
+        """The chance of losing the purse."""
+        return None if self.purse is None else self.deepest.chance_of(self.purse)
 
 
 def chance_text(chance: float) -> str:

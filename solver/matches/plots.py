@@ -6,13 +6,12 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, MaxNLocator, SymmetricalLogLocator
+from matplotlib.ticker import MaxNLocator, SymmetricalLogLocator
 
 from games.money import dollars
 from solver.charts.paper import MUTED, NAVY, figure_bytes, house_style
-from solver.matches.night import RISK, Night, chance_text, nights
+from solver.matches.night import RISK, Night, chance_text
 from solver.matches.simulation import Simulation
-from solver.matches.statistics import Tally
 
 RAREST = 1e-3
 BEHIND = "#aab4c0"
@@ -29,15 +28,15 @@ def plot_games(simulations: Mapping[str, Simulation], title: str, image_format: 
     length, pot, bring = figure.subplots(1, 3, sharey=True)
     for (label, each), dashes in zip(simulations.items(), cycle(DASHES), strict=False):
         lines = [(length, each.hands, label), (pot, each.biggest_pot, label)]
-        for kind in each.evenings:
-            whose = f", {kind.bot[:LONGEST_NAME]}" if len(each.evenings) > 1 else ""
-            lines.append((bring, kind.bring, label + whose))
+        for night in each.nights:
+            whose = f", {night.bot[:LONGEST_NAME]}" if len(each.nights) > 1 else ""
+            lines.append((bring, night.deepest, label + whose))
         for axes, tally, name in lines:
             values, covered = tally.curve()
             kept = slice(covered.searchsorted(1 - RAREST) + 1)
             axes.step(values[kept], 1 - covered[kept], dashes, where="post", label=name)
     length.set(xlabel="Hands in a game", ylabel="Chance of more", yscale="log", ylim=(RAREST, 1))
-    length.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+    length.yaxis.set_major_formatter(_percent_tick)
     length.xaxis.set_major_locator(MaxNLocator(8, integer=True))
     pot.set_xlabel("Biggest pot of a game")
     bring.set_xlabel(f"Most that a player is down in {evening} games")
@@ -48,7 +47,7 @@ def plot_games(simulations: Mapping[str, Simulation], title: str, image_format: 
             axes.xaxis.set_major_locator(
                 SymmetricalLogLocator(subs=(1, 2, 5), linthresh=1, base=10)
             )
-        axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
+        axes.xaxis.set_major_formatter(_dollar_tick)
     pot.legend()
     bring.legend()
     return _finished(figure, title, image_format)
@@ -60,15 +59,10 @@ def plot_night(night: Night, title: str, image_format: str) -> bytes:
     figure = Figure(figsize=(11, 4.4), layout="constrained")
     ending, broke = figure.subplots(1, 2)
     _draw_endings(ending, night)
-    _draw_going_broke(broke, night.evenings.bring)
-    if night.purse is not None and night.broke is not None:
-        label = f"With {dollars(night.purse, short=True)}: {chance_text(night.broke.value)}"
-        broke.axvline(night.purse, color=MUTED, linestyle="--", label=label)
-        broke.set_xlim(0, max(broke.get_xlim()[1], 1.05 * night.purse))
-        broke.legend()
+    _draw_going_broke(broke, night)
     for axes in (ending, broke):
-        axes.xaxis.set_major_formatter(FuncFormatter(_dollar_tick))
-        axes.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+        axes.xaxis.set_major_formatter(_dollar_tick)
+        axes.yaxis.set_major_formatter(_percent_tick)
     return _finished(figure, title, image_format)
 
 
@@ -81,15 +75,15 @@ def plot_stakes(
     expected, bad, risk = panels = figure.subplots(1, 3)
     purse = next(iter(simulations.values())).purse
     stakes = [
-        "\n".join([*label.split(", "), f"{each.mean_hands:.1f} hands"])
+        "\n".join([*label.split(", "), f"{each.hands.mean().value:.1f} hands"])
         for label, each in simulations.items()
     ]
-    by_player = zip(*map(nights, simulations.values()), strict=True)
+    by_player = zip(*(each.nights for each in simulations.values()), strict=True)
     for theirs, marker in zip(by_player, cycle(MARKERS), strict=False):
         figures = [(n.win.value, n.bad, n.broke.value if n.broke else n.bring) for n in theirs]
         for axes, heights in zip(panels, np.transpose(figures), strict=True):
             axes.plot(stakes, heights, marker=marker)
-            axes.yaxis.set_major_formatter(FuncFormatter(_dollar_tick))
+            axes.yaxis.set_major_formatter(_dollar_tick)
             axes.tick_params("x", labelsize="small")
             axes.margins(x=0.15)
     figure.legend(expected.lines, names, loc="outside right center")
@@ -101,7 +95,7 @@ def plot_stakes(
         risk.set_title(f"Chance of losing all {dollars(purse, short=True)}")
         risk.axhline(RISK, color=MUTED, linestyle="--")
         risk.set_ylim(top=max(risk.get_ylim()[1], 1.2 * RISK))
-        risk.yaxis.set_major_formatter(FuncFormatter(_percent_tick))
+        risk.yaxis.set_major_formatter(_percent_tick)
     return _finished(figure, title, image_format)
 
 
@@ -114,10 +108,9 @@ def _finished(figure: Figure, title: str, image_format: str) -> bytes:
 
 
 def _draw_endings(axes: Axes, night: Night) -> None:
-    won = night.evenings.won
-    low, high = min(won.quantile(0.005), 0), max(won.quantile(0.995), 0.01)
+    low, high = min(night.won.quantile(0.005), 0), max(night.won.quantile(0.995), 0.01)
     edges = np.asarray(MaxNLocator(40).tick_values(low, high))
-    values, covered = won.curve()
+    values, covered = night.won.curve()
     shares = np.diff(covered, prepend=0)
     # Half a cent down, so that a night that ends level is not drawn as ahead.
     shown = (values - 0.005).clip(edges[0], edges[-1])
@@ -134,11 +127,16 @@ def _draw_endings(axes: Axes, night: Night) -> None:
     axes.legend()
 
 
-def _draw_going_broke(axes: Axes, deepest: Tally) -> None:
-    values, covered = deepest.curve()
+def _draw_going_broke(axes: Axes, night: Night) -> None:
+    values, covered = night.deepest.curve()
     axes.step(np.r_[0, values], np.r_[1, 1 - covered], where="post", color=NAVY)
     axes.set(xlabel="What you bring", ylabel="Chance of losing it all", ylim=(0, 1))
-    axes.set_xlim(0, max(deepest.quantile(1 - 5 * RAREST), 0.01))
+    axes.set_xlim(0, max(night.deepest.quantile(1 - 5 * RAREST), 0.01))
+    if night.purse and night.broke:
+        label = f"With {dollars(night.purse, short=True)}: {chance_text(night.broke.value)}"
+        axes.axvline(night.purse, color=MUTED, linestyle="--", label=label)
+        axes.set_xlim(0, max(axes.get_xlim()[1], 1.05 * night.purse))
+        axes.legend()
 
 
 def _dollar_tick(amount: float, _: object) -> str:

@@ -1,7 +1,7 @@
 """What a host asks: how long a game lasts, how big the pot gets, and how much to bring."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
@@ -12,21 +12,12 @@ from games.table import whole_number
 from solver.bots.bot import worst_accuracy
 from solver.bots.players import Player, seat_bots
 from solver.matches.games import USUAL_MAX_HANDS, Games, Lineup, check_terms, sittings
+from solver.matches.night import RISK, Night
 from solver.matches.statistics import Tally
 from solver.results.solution import Accuracy
 
 USUAL_EVENING = 20
 MAX_EVENING = 1000
-
-
-@dataclass(frozen=True)
-class Evenings:
-    """How evenings went for the players of one bot."""
-
-    bot: str
-    players: tuple[int, ...]  # its places in the lineup
-    bring: Tally = field(default_factory=Tally)  # the most that one is down at any time
-    won: Tally = field(default_factory=Tally)  # by the end, or when the purse ran out
 
 
 @dataclass(frozen=True)
@@ -40,17 +31,23 @@ class Simulation:
     purse: float | None  # what each player brings, and leaves on losing; None for no limit
     max_hands: int
     cut_short: int  # games stopped by the limit on hands or on the pot
-    mean_hands: float
-    mean_hands_interval: tuple[float, float]  # 95%
     hands: Tally  # in a game
     biggest_pot: Tally  # played for in a game
-    evenings: tuple[Evenings, ...]  # for each different bot, in the order given
+    nights: tuple[Night, ...]  # for each different bot, in the order given
     accuracy: Accuracy | None  # of the solutions that the bots play by
 
     @property
-    def bring(self) -> Tally:
-        """What the first bot's players should bring."""
-        return self.evenings[0].bring
+    def safe(self) -> bool | None:
+        """Whether everyone's chance of losing the purse is under `RISK`. None if it is unclear."""
+        if self.purse is None:
+            return None
+        low, high = max(night.deepest.chance_of(self.purse).interval for night in self.nights)
+        return None if low < RISK <= high else high < RISK
+
+
+def my_night(simulation: Simulation) -> Night:
+    """The night of the first bot."""
+    return simulation.nights[0]
 
 
 def simulate(
@@ -76,10 +73,7 @@ def simulate(
     pieces = sittings(games, evening * ceil(lineup.sitting * rules.seats / evening))
 
     hands, biggest_pot, cut_short = Tally(), Tally(), 0
-    evenings = tuple(
-        Evenings(bot.name, tuple(place for place, each in enumerate(lineup.bots) if each is bot))
-        for bot in dict.fromkeys(lineup.bots)
-    )
+    nights = tuple(Night(bot.name, places, purse) for bot, places in lineup.places.items())
     for played in lineup.run(_play_in_order, [(lineup, numbers) for numbers in pieces], jobs):
         cut_short += int(played.cut_short.sum())
         hands.add(played.hands.astype(float))
@@ -89,9 +83,9 @@ def simulate(
         deepest, won = -(won_earlier + lowest).min(axis=1, initial=0), money.sum(axis=1)
         if purse is not None:
             won = np.where(deepest.round(2) >= purse, -purse, won)
-        for each in evenings:
-            each.bring.add(deepest[:, each.players])
-            each.won.add(won[:, each.players])
+        for night in nights:
+            night.deepest.add(deepest[:, night.players])
+            night.won.add(won[:, night.players])
 
     return Simulation(
         rules=rules,
@@ -103,11 +97,9 @@ def simulate(
         purse=purse,
         max_hands=max_hands,
         cut_short=cut_short,
-        mean_hands=hands.mean().value,
-        mean_hands_interval=hands.mean().interval,
         hands=hands,
         biggest_pot=biggest_pot,
-        evenings=evenings,
+        nights=nights,
         accuracy=worst_accuracy(lineup.bots),
     )
 

@@ -17,6 +17,10 @@ class Estimate:
     value: float
     interval: tuple[float, float]  # 95%
 
+    @property
+    def margin(self) -> float:
+        return self.interval[1] - self.value
+
 
 class Moments:
     """Running means of some columns, with Student's interval."""

@@ -112,14 +112,14 @@ def test_what_to_bring_is_the_deepest_point_of_the_evening():
     # The folder loses each ante, and the other player is down only its first.
     rules = load_rules("two-card-guts", seats=2)
     result = simulate(rules, ["never"], against="always", games=70, evening=7)
-    assert [each.bring.counts for each in result.evenings] == [{0.7: 10}, {0.1: 10}]
-    assert (result.mean_hands, result.biggest_pot.largest) == (1, 0.2)
+    assert [each.deepest.counts for each in result.nights] == [{0.7: 10}, {0.1: 10}]
+    assert (result.hands.mean().value, result.biggest_pot.largest) == (1, 0.2)
 
 
 def test_the_length_of_a_random_game_is_geometric():
     # Without a dummy a game ends when one of three is in, or on a rare tie.
     rules = load_rules("two-card-guts", seats=3, ranks=40, suits=1, cards=1)
-    low, high = simulate(rules, against="random", games=20_000).mean_hands_interval
+    low, high = simulate(rules, against="random", games=20_000).hands.mean().interval
     assert low < 8 / 3 < high
 
 
