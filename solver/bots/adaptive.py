@@ -1,11 +1,10 @@
 """A bot that starts at equilibrium, reads its opponents, and plays the best reply to its reads."""
 
-from collections import defaultdict
 from typing import Self
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats
 from games.cards import Cards
 from games.declaring import declaring
 from games.drop import DropRules
@@ -134,7 +133,7 @@ class AdaptiveBot(BatchBot):
         playbook, best = self.equilibrium.playbook, len(hands(self.rules)) - 1
         return Read(
             Sightings(which, first, 1 * (hand != HIDDEN), np.where(hand == HIDDEN, best, hand)),
-            Situations(*(each[met] for each in every)),
+            Situations(*every).take(met),
             Baseline(self.rules, playbook.solution.pot, playbook),
         )
 
@@ -161,7 +160,7 @@ class AdaptiveBot(BatchBot):
         table = situations.good_play.clip(_TREMBLE, 1 - _TREMBLE)
         for place, read in self.reads.items():
             theirs = places == place
-            table[theirs] = read.go_in(Situations(*(each[theirs] for each in situations)))
+            table[theirs] = read.go_in(situations.take(theirs))
         value_out, value_in = action_values(rules, table, pot)
         gain = (value_in - value_out)[seat if rules.together else slice(None)]
         return np.where(abs(gain) > MARGIN * pot, gain > 0, situations.good_play)
@@ -169,7 +168,9 @@ class AdaptiveBot(BatchBot):
 
 def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
     """Each round of declaring in a finished game's log, as if it were a table."""
-    seats, deals, held, lines = rules.seats, list[Event](), list[Ints](), list[list[int]]()
+    seats, deals = rules.seats, list[Event]()
+    lines: list[list[int]] = []  # [round, declaration]
+    held: list[list[int]] = []  # [round, seat]
     for event in log:
         if event.kind == Kind.NEW_HAND:
             deal, public = event, Cards()
@@ -177,11 +178,13 @@ def shown_in(rules: DropRules, log: tuple[Event, ...]) -> Shown:
             public = event.cards
         elif event.kind == Kind.ACTS and event.action in (OUT, IN):
             if not lines or next_to_declare(rules, lines[-1]) is None:
-                said = defaultdict[int, list[int]](list)  # a drop made together is heard unordered
-                deals, held, lines = [*deals, deal], [*held, np.full(seats, HIDDEN)], [*lines, []]
+                said: list[list[int]] = [[] for _ in range(seats)]
+                deals.append(deal)
+                held.append([HIDDEN] * seats)
+                lines.append([])
+            # A drop made together is heard unordered. First choices come before second chances.
             said[(event.player - deal.player) % seats].append(event.action)
-            askings = (said[seat][asking:][:1] for asking in (0, 1) for seat in range(seats))
-            lines[-1] = [action for actions in askings for action in actions]
+            lines[-1] = [own[asking] for asking in (0, 1) for own in said if asking < len(own)]
         elif event.kind == Kind.SHOWS and event.player != DUMMY and not rules.exchange:
             seat = (event.player - deal.player) % seats
             held[-1][seat] = hands(rules).of(event.cards[: rules.cards] + public)

@@ -50,64 +50,57 @@ def command(
         raise InputError("the notebook gives the seats and the pots: leave out --seats and --pot")
     notebook = read_notebook(path, rules, None if players is None else typed_names(players))
     home = read_table(notebook)
-    own = _priced(notebook, home)
-    if form == "toml":
-        emit(table_toml(home), output)
-        if output and output.is_file() and output.suffix:
-            emit(f"{_text(notebook, home, own)}\n\nNext: guts chart --table {output}")
-    else:
-        emit((_json if form == "json" else _text)(notebook, home, own), output)
+    costly, own_hands = _own_hands(notebook, home)
+    text = f"{_reads(notebook, home)}\n\n{own_hands}"
+    if form != "toml":
+        emit(_json(notebook, home, costly) if form == "json" else text, output)
+        return
+    emit(table_toml(home), output)
+    if output and output.is_file() and output.suffix:
+        emit(f"{text}\n\nNext: guts chart --table {output}")
 
 
-def _priced(notebook: Notebook, home: HomeTable) -> list[Declaration] | str:
-    """The user's own hands, or why there are none. The reads are worth having either way."""
+def _own_hands(notebook: Notebook, home: HomeTable) -> tuple[list[Declaration], str]:
+    """The user's costly hands, and what to say of them. The reads are worth having without any."""
     if notebook.rules.legs:
-        return "A notebook has no legs in it, so your own hands are not priced."
+        return [], wrap("A notebook has no legs in it, so your own hands are not priced.")
     try:
         own = own_declarations(notebook, home)
     except InputError as error:
-        return f"Your own hands are not priced: {error}."
-    return own or "To see your own costliest hands, write your cards in a column named me."
-
-
-def _text(notebook: Notebook, home: HomeTable, own: list[Declaration] | str) -> str:
-    heading = [
-        rules_line(home.usual_rules, ["seats"]),
-        f"{len(notebook.rows):,} hand{'s' * (len(notebook.rows) > 1)}. {usual_sentence(home)} "
-        f'"Likely" is right {LIKELY:.0%} of the time.',
-        *notebook.notes,
-    ]
-    reads = [
-        wrap(read_sentence(name, each, home), "", "  ") for name, each in home.everyone.items()
-    ]
-    return "\n\n".join([paragraphs(heading), "\n".join(reads), *_own_hands(own)])
-
-
-def _own_hands(own: list[Declaration] | str) -> list[str]:
-    if isinstance(own, str):
-        return [wrap(own)]
-    costly = [each for each in own if each.cost >= HALF_CENT]
+        return [], wrap(f"Your own hands are not priced: {error}.")
+    if not own:
+        return [], wrap("To see your own costliest hands, write your cards in a column named me.")
     total = (
         f"You gave up {dollars(sum(each.cost for each in own))} in the {len(own):,} hands of "
         "yours that were priced: on average, against these players as they are now read."
     )
-    if not costly:
-        return [wrap(total)]
+    if not (costly := [each for each in own if each.cost >= HALF_CENT]):
+        return [], wrap(total)
     in_turn = any(each.before for each in own)
     rows = [["line", "pot", "hand", "you were", "cost", *["after"] * in_turn]]
     for each in costly[:LISTED]:
         said = "in" if each.went_in else "out"
         figures = [str(each.line), dollars(each.pot), each.hand, said, dollars(each.cost)]
         rows.append(figures + [", ".join(each.before)] * in_turn)
-    return [f"{wrap(f'{total} The costliest:')}\n{table(rows, right=(0, 1, 4))}"]
+    return costly, f"{wrap(f'{total} The costliest:')}\n{table(rows, right=(0, 1, 4))}"
 
 
-def _json(notebook: Notebook, home: HomeTable, own: list[Declaration] | str) -> str:
+def _reads(notebook: Notebook, home: HomeTable) -> str:
+    heading = [
+        rules_line(home.usual_rules, ["seats"]),
+        f"{len(notebook.rows):,} hand{'s' * (len(notebook.rows) > 1)}. {usual_sentence(home)} "
+        f'"Likely" is right {LIKELY:.0%} of the time.',
+        *notebook.notes,
+    ]
+    reads = (read_sentence(name, habits, home) for name, habits in home.everyone.items())
+    return "\n".join([paragraphs(heading), "", *(wrap(read, "", "  ") for read in reads)])
+
+
+def _json(notebook: Notebook, home: HomeTable, costly: list[Declaration]) -> str:
     players = [
         {"name": name, "read": read_sentence(name, habits, home)} | habits.model_dump()
         for name, habits in home.everyone.items()
     ]
-    costly = [] if isinstance(own, str) else [each for each in own if each.cost >= HALF_CENT]
     return json_text(
         {"format": FORMAT, "kind": "reads"}
         | rules_keys(home.usual_rules)

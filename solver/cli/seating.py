@@ -50,7 +50,9 @@ class SeatFlags:
 class MatchFlags(SeatFlags):
     """For many games between bots. The names are those that `match` and `simulate` take."""
 
-    games: int | None = option("N", "Games to play.  [default: 100,000; 2,000 if played one by one]")
+    games: int | None = option(
+        "N", "Games to play.  [default: 100,000; 2,000 if played one by one]"
+    )
     seed: int = _number("The same seed deals the same cards.", 0)
     jobs: int = _number("Processes to use, or -1 for one a core. Results do not change.", 1)
 

@@ -53,7 +53,7 @@ def written_hands(sheet: Sheet, rules: DropRules, players: Sequence[str] | None)
     for column, needed in ("dealer", not rules.together), ("turned", rules.public_cards):
         if needed and column not in words:
             raise InputError(f"no column is named {column}, and {rules.name} needs one: add it")
-    rows = list(_rows(sheet))
+    rows = list(_rows(sheet, words))
     _check_one_game(words, rows, rules)
     listed = [place for place, word in enumerate(words) if WHO_WENT_IN.fullmatch(word)]
     if bool(listed) != (players is not None):
@@ -69,9 +69,8 @@ def written_hands(sheet: Sheet, rules: DropRules, players: Sequence[str] | None)
     return Ledger(names, [row._replace(cells=_listed(row, lists, names)) for row in rows])
 
 
-def _rows(sheet: Sheet) -> Iterator[Written]:
+def _rows(sheet: Sheet, words: list[str]) -> Iterator[Written]:
     """With a cell for each column. Not blank rows, titles, totals or the header again."""
-    words = [cell.lower() for cell in sheet.header]
     pot = next(place for place, word in enumerate(words) if POT.fullmatch(word))
     for line, typed in sheet.records:
         cells = [cell.lower() for cell in typed] + [""] * (len(words) - len(typed))
@@ -153,9 +152,8 @@ def _with_folds(names: tuple[str, ...], rows: list[Written]) -> Ledger:
     folds = sum(_folds_written(row, others) for row in rows)
     gaps = sum(len(_runs_of_blanks(rows, player)) for player in others)
     typed, notes = {cell for row in rows for cell in row.cells}, []
-    if "x" in typed and (
-        gaps >= max(_MANY_GAPS, folds / 2) or any(map(_FOLD.fullmatch, typed - {"x"}))
-    ):
+    blanks_may_fold = gaps >= max(_MANY_GAPS, folds / 2)
+    if "x" in typed and (blanks_may_fold or any(map(_FOLD.fullmatch, typed - {"x"}))):
         if "in" not in typed:
             raise InputError("x may be in or out, as folds are also marked otherwise: write which")
         notes.append("An x is read as a fold: write away if it means that.")
@@ -193,12 +191,11 @@ def _fill_in_folds(names: Sequence[str], rows: Sequence[Written]) -> list[str]:
         runs = _runs_of_blanks(rows, player)
         marks = len(rows) - sum(map(len, runs))
         for run in runs:
+            first, last = run[0].line, run[-1].line
             rate = marks / (len(rows) - len(run) + _LONG_ABSENCE)
             if len(run) >= _LONG_ABSENCE and 0 < marks * (1 - rate) ** len(run) < _UNLIKELY:
-                absences.append(
-                    f"{name} is taken as away on lines {run[0].line} to {run[-1].line}."
-                )
-                continue
-            for row in run:
-                row.cells[player] = "out"
+                absences.append(f"{name} is taken as away on lines {first} to {last}.")
+            else:
+                for row in run:
+                    row.cells[player] = "out"
     return absences

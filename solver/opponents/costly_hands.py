@@ -1,6 +1,6 @@
 """The user's own declarations that gave up the most, against the players who were there."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,11 +24,11 @@ class Declaration(NamedTuple):
 
 def own_declarations(notebook: Notebook, table: HomeTable) -> list[Declaration]:
     """Those whose cards are written down, the costliest first."""
-    lineups: dict[tuple[str, ...], list[Row]] = {}
+    lineups = defaultdict[tuple[str, ...], list[Row]](list)
     for row in notebook.rows:
         if any(entry.player == notebook.me and entry.hand is not None for entry in row.seats):
             others = from_my_left([notebook.names[entry.player] for entry in row.seats])
-            lineups.setdefault(others, []).append(row)
+            lineups[others].append(row)
     commonest = sorted(lineups, key=lambda names: -len(lineups[names]))[:MOST_LINEUPS]
     priced = (_priced(notebook, lineups[names], table.tonight(names)) for names in commonest)
     return sorted((each for some in priced for each in some), key=lambda each: -each.cost)

@@ -2,7 +2,7 @@
 
 import copy
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -95,10 +95,8 @@ class HomeTable:
         A newcomer comes with a way to play, as in "Joe=equilibrium" or "Joe=Ann".
         """
         known = {**self.regulars, **self.players}
-        chosen = list(self._chosen(names, known)) if names is not None else self.players.items()
-        if len(dict(chosen)) < len(chosen):
-            raise InputError("one of tonight's players is named twice: name each once")
-        players = {name: dict(chosen)[name] for name in from_my_left(list(dict(chosen)))}
+        chosen = self.players if names is None else self._chosen(names, known)
+        players = {name: chosen[name] for name in from_my_left(list(chosen))}
         if not players:
             raise InputError(f"name some of the players for tonight: {', '.join(known)}")
         if (seats := str(changes.pop("seats", "")).strip()) not in ("", str(len(players) + 1)):
@@ -147,24 +145,28 @@ class HomeTable:
                 bots.append(HabitBot(name, habits, self.baseline, cast(DropRules, self.rules)))
         return bots
 
-    def _chosen(
-        self, typed: Sequence[str], known: Mapping[str, Habits]
-    ) -> Iterator[tuple[str, Habits]]:
+    def _chosen(self, typed: Sequence[str], known: Mapping[str, Habits]) -> dict[str, Habits]:
         everyone = {ME: self.own or Habits(plays="equilibrium"), **known}
-        names, rest = list(everyone), list(typed)
+        names, rest, chosen = list(everyone), list(typed), dict[str, Habits]()
         while rest:
             entry = rest.pop(0)
             if exact_name(entry, names) or not (newcomer := _NEWCOMER.fullmatch(entry)):
                 name = names[find_name(entry, names, "tonight's player")]
-                yield name, everyone[name]
-                continue
-            (name,), plays = checked_names([newcomer[1]]), newcomer[2].strip()
-            with suppress(InputError):  # a range goes on past its commas
-                while rest and not exact_name(rest[0], names):
-                    check_typed_player(f"{plays},{rest[0]}", self.usual_rules)
-                    plays += f",{rest.pop(0)}"
-            like = exact_name(plays, names)
-            yield exact_name(name, names) or name, everyone[like] if like else Habits(plays=plays)
+                habits = everyone[name]
+            else:
+                (name,) = checked_names([newcomer[1]])
+                name = exact_name(name, names) or name
+                plays = newcomer[2].strip()
+                with suppress(InputError):  # a range goes on past its commas
+                    while rest and not exact_name(rest[0], names):
+                        check_typed_player(f"{plays},{rest[0]}", self.usual_rules)
+                        plays += f",{rest.pop(0)}"
+                like = exact_name(plays, names)
+                habits = everyone[like] if like else Habits(plays=plays)
+            if name in chosen:
+                raise InputError("one of tonight's players is named twice: name each once")
+            chosen[name] = habits
+        return chosen
 
 
 def from_my_left(clockwise: Sequence[str]) -> tuple[str, ...]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -38,6 +38,15 @@ class Row(NamedTuple):
     pot: float
     seats: tuple[Entry, ...]  # those who were dealt in, from the first to declare
 
+    @property
+    def contested(self) -> bool:
+        return any(entry.went_in for entry in self.seats)
+
+    @property
+    def rivals(self) -> list[Entry]:
+        """Those whose hands are compared: who went in, or everyone if nobody did."""
+        return [entry for entry in self.seats if entry.went_in] or list(self.seats)
+
 
 @dataclass(frozen=True)
 class Notebook:
@@ -54,12 +63,6 @@ class Notebook:
         """Each of a row's, with those that it had heard."""
         actions = [int(entry.went_in) for entry in row.seats if not self.rules.together]
         return ((entry, tuple(actions[:seat])) for seat, entry in enumerate(row.seats))
-
-
-class _Cell(NamedTuple):
-    went_in: bool
-    hand: int | None
-    cards: list[Face]
 
 
 def read_notebook(
@@ -81,7 +84,7 @@ class _RowReader:
     def __init__(self, rules: DropRules, ledger: Ledger, delimiter: str) -> None:
         self.rules, self.names = rules, ledger.names
         self._decimal_mark = _decimal_mark({row.pot for row in ledger.rows}, delimiter)
-        self._cell: Callable[[str, str], _Cell] = cache(self._read_cell)
+        self._cell = cache(self._read_cell)
         self._check_seats = cache(lambda seats: rules.replace(seats=seats))
 
     def row(self, written: Written) -> Row:
@@ -96,16 +99,17 @@ class _RowReader:
             if AWAY.fullmatch(text):
                 continue
             with located(f"{self.names[player]} has {text[:40]!r}:"):
-                cell = self._cell(text, turned)
-            entries.append(Entry(player, cell.went_in, cell.hand))
-            cards += cell.cards
+                went_in, hand, shown = self._cell(text, turned)
+            entries.append(Entry(player, went_in, hand))
+            cards += shown
         if len(entries) < 2:
             raise InputError("fewer than two played: write out for a fold, as empty means away")
         self._check_seats(len(entries))
         _check_one_deck(cards, self.rules)
         return entries
 
-    def _read_cell(self, text: str, turned: str) -> _Cell:
+    def _read_cell(self, text: str, turned: str) -> tuple[bool, int | None, list[Face]]:
+        """Whether the player went in, with what hand, and the cards that the cell names."""
         word = _WORD.search(text)
         rest = _WORD.sub("", text, count=1).strip(" ()[]:,.'?-\u2013")
         if not (word or rest):
@@ -114,8 +118,8 @@ class _RowReader:
         if word and word["late"]:
             if not self.rules.second_chance:
                 raise InputError("this game has no second chance: write in or out")
-            return _Cell(False, None, cards)  # shown only for being good, so no fair sample
-        return _Cell(not (word and word["out"]), hand, cards)
+            return False, None, cards  # shown only for being good, so no fair sample
+        return not (word and word["out"]), hand, cards
 
     def _read_hand(self, text: str, turned: str) -> tuple[int, list[Face]]:
         if text in self._stand_ins:

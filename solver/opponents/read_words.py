@@ -15,17 +15,20 @@ SURE_HANDS = 500  # it takes far more to tell a trait than a threshold
 
 
 def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
-    """Such as "Ann: goes in with about K5 or better; likely between K2 and K9 (80 hands)."."""
+    """Such as "Ann: goes in with about K5 or better; likely between K2 and K9"."""
     if habits.plain:
         rules = table.usual_rules.replace(**table.changes or {})
         return f"{name}: {read_back(habits.plays, rules) or f'plays {habits.plays}'}."
-    seen = f"from {habits.hands_seen:,} hand{'s' * (habits.hands_seen > 1)}"
-    sureness = "; ".join(filter(None, (_threshold(habits, table.baseline), _likely(habits))))
-    said = [f"{name}: {sureness}{f', {seen}' * bool(habits.hands_seen)}"]
+    read = _threshold(habits, table.baseline)
+    if habits.likely:
+        loose, tight = habits.likely
+        read += "; likely just that" if loose == tight else f"; likely between {loose} and {tight}"
+    if habits.hands_seen:
+        read += f", from {habits.hands_seen:,} hand{'s' * (habits.hands_seen > 1)}"
+    said = [f"{name}: {read}"]
     if habits.good_play >= 0.5:
-        said.append(
-            f"The chance that this is simply good play is {min(habits.good_play, 0.99):.0%}"
-        )
+        chance = min(habits.good_play, 0.99)
+        said.append(f"The chance that this is simply good play is {chance:.0%}")
     if traits := "; ".join(_traits(habits)):
         said.append(f"Perhaps {traits}" if 0 < habits.hands_seen < SURE_HANDS else capital(traits))
     return f"{'. '.join(said)}."
@@ -59,26 +62,18 @@ def _top(share: float, baseline: Baseline, about: str = "") -> str:
     return f"{about}{baseline.threshold_name(share)} or better ({share:.0%} of hands)"
 
 
-def _likely(habits: Habits) -> str:
-    if habits.likely is None:
-        return ""
-    loose, tight = habits.likely
-    return "likely just that" if loose == tight else f"likely between {loose} and {tight}"
-
-
 def _traits(habits: Habits) -> list[str]:
+    steady = habits.adjusts <= 0.15 and 1 / BIG_POT_FACTOR < habits.doubled_pot < BIG_POT_FACTOR
+    follows = habits.adjusts >= 0.75 and habits.good_play < 0.5
+    timid = habits.free_pots is not None and habits.free_pots < 0.8
     traits = {
-        "adjusts to the pot and position much as good play does": habits.adjusts >= 0.75
-        and habits.good_play < 0.5,
-        "pays little heed to pot or position": habits.adjusts <= 0.15
-        and 1 / BIG_POT_FACTOR < habits.doubled_pot < BIG_POT_FACTOR
-        and habits.hands_seen > 0,
+        "adjusts to the pot and position much as good play does": follows,
+        "pays little heed to pot or position": steady and habits.hands_seen > 0,
         "tightens as the pot grows": habits.doubled_pot <= 1 / BIG_POT_FACTOR,
         "loosens as the pot grows": habits.doubled_pot >= BIG_POT_FACTOR,
         "wavers from hand to hand": habits.wavers >= WIDE_WAVER,
         f"goes in with a worse hand {habits.bluffs:.0%} of the time": habits.bluffs >= WORTH_SAYING,
         f"folds a good one {habits.slips:.0%} of the time": habits.slips >= WORTH_SAYING,
-        "lets pots go that nobody else can take": habits.free_pots is not None
-        and habits.free_pots < 0.8,
+        "lets pots go that nobody else can take": timid,
     }
     return [trait for trait, shown in traits.items() if shown]

@@ -1,6 +1,7 @@
 """From a notebook to a table."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from statistics import median_low
 
 import numpy as np
@@ -18,6 +19,8 @@ from solver.system.progress import track
 
 POT_STEP = 2 ** (1 / 8)  # pots that are closer than this are solved as one
 HABIT_ROWS = 5  # rows that it takes to tell which hands the notebook's keeper writes down
+
+_Place = tuple[int, float, tuple[int, ...]]  # the seats, the pot, and the declarations so far
 
 
 def read_table(notebook: Notebook) -> HomeTable:
@@ -37,29 +40,31 @@ def read_table(notebook: Notebook) -> HomeTable:
 def _sightings(notebook: Notebook, baseline: Baseline) -> tuple[dict[str, Sightings], Situations]:
     """By name, and the situations that they number."""
     best_only, rungs = _best_only(notebook, baseline), baseline.ladder.rungs
-    best, pots = int(rungs.argmax()), dict[float, float]()
-    numbers: dict[tuple[int, float, tuple[int, ...]], int] = {}
-    facts: dict[str, list[tuple[int, ...]]] = {}
+    best = int(rungs.argmax())
+    pots: dict[float, float] = {}  # the first of the notebook's near each rung
+    numbers: dict[_Place, int] = {}
+    facts = defaultdict[str, list[tuple[int, bool, bool, int]]](list)
     for row in notebook.rows:
         pot = pots.setdefault(float(rung_near(row.pot, 1, POT_STEP)), row.pot)
-        contested = any(entry.went_in for entry in row.seats)
-        shown = [e.hand for e in row.seats if e.went_in == contested and e.hand is not None]
+        shown = [entry.hand for entry in row.rivals if entry.hand is not None]
         for entry, before in notebook.declarations(row):
-            beaten = shown and best_only[contested] and entry.went_in == contested
-            unseen = max(shown, key=rungs.__getitem__) if beaten else best
+            beaten = shown and best_only[row.contested] and entry.went_in == row.contested
+            at_best = max(shown, key=rungs.__getitem__) if beaten else best
+            seen, hand = (False, at_best) if entry.hand is None else (True, entry.hand)
             number = numbers.setdefault((len(row.seats), pot, before), len(numbers))
-            seen = (False, unseen) if entry.hand is None else (True, entry.hand)
-            facts.setdefault(notebook.names[entry.player], []).append(
-                (number, entry.went_in, *seen)
-            )
-    met, tables = [], {seats: baseline.rules.replace(seats=seats) for seats, _, _ in numbers}
-    for seats, pot, before in numbers:
-        playbook = baseline.playbook(tables[seats])
+            facts[notebook.names[entry.player]].append((number, entry.went_in, seen, hand))
+    sightings = {name: Sightings(*np.transpose(each)) for name, each in facts.items()}
+    return sightings, _situations(list(numbers), baseline)
+
+
+def _situations(places: list[_Place], baseline: Baseline) -> Situations:
+    met, rules_for = [], cache(lambda seats: baseline.rules.replace(seats=seats))
+    for seats, pot, before in places:
+        playbook = baseline.playbook(rules_for(seats))
         solution = playbook.at(pot, playbook.solution.score)
         spot = solution.listed_spot([Table.ACTIONS[action] for action in before])
-        met.append((spot.go_in, pot, pot_is_free(tables[seats], before)))
-    sightings = {name: Sightings(*np.transpose(each)) for name, each in facts.items()}
-    return sightings, Situations(*map(np.array, zip(*met, strict=True)))
+        met.append((spot.go_in, pot, pot_is_free(rules_for(seats), before)))
+    return Situations(*map(np.array, zip(*met, strict=True)))
 
 
 def _best_only(notebook: Notebook, baseline: Baseline) -> tuple[bool, bool]:
@@ -69,10 +74,9 @@ def _best_only(notebook: Notebook, baseline: Baseline) -> tuple[bool, bool]:
     """
     seen: tuple[list[int], list[int]] = ([], [])  # how many hands of others each such row shows
     for row in notebook.rows:
-        contested = any(entry.went_in for entry in row.seats)
-        others = [e for e in row.seats if e.went_in == contested and e.player != notebook.me]
+        others = [entry for entry in row.rivals if entry.player != notebook.me]
         if len(others) > 1:
-            seen[contested].append(sum(entry.hand is not None for entry in others))
+            seen[row.contested].append(sum(entry.hand is not None for entry in others))
 
     def just_one(counts: list[int]) -> bool:
         one, more = counts.count(1), sum(count > 1 for count in counts)

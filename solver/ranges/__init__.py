@@ -6,7 +6,6 @@ from solver.ranges.writing import (
     describe_range,
     format_range,
     rough_range,
-    split_name,
     threshold_text,
 )
 
@@ -18,6 +17,5 @@ __all__ = [
     "parse_range",
     "read_range_file",
     "rough_range",
-    "split_name",
     "threshold_text",
 ]

@@ -45,12 +45,8 @@ class Combinations:
 
     def is_suited(self, kind: int) -> bool | None:
         """None where wild cards leave nothing to compare."""
-        deck, cards = self.hands.deck, self.kinds.examples[kind].tolist()
-        suits = [
-            suit
-            for rank, suit in (deck.faces[c] for c in cards)
-            if suit and rank not in self.hands.suitless
-        ]
+        faces = (self.hands.deck.faces[card] for card in self.kinds.examples[kind].tolist())
+        suits = [suit for rank, suit in faces if suit and rank not in self.hands.suitless]
         return len(set(suits)) == 1 if len(suits) > 1 else None
 
     def hands_in(self, named: Named) -> list[int]:

@@ -90,16 +90,9 @@ def _stretch_words(run: list[int], hands: Hands) -> str:
 
 
 def _share(share: float) -> str:
-    return (
-        f"{share:.0%}" if 0.095 <= share < 0.995 else f"{100 * share:.{2 if share < 0.5 else 5}g}%"
-    )
-
-
-def split_name(name: str) -> tuple[str, str, str]:
-    """A two-card hand's high rank, low rank and "s", "o" or ""."""
-    parts = _TWO_CARDS.fullmatch(name)
-    assert parts
-    return parts[1], parts[2], parts[3]
+    if 0.095 <= share < 0.995:
+        return f"{share:.0%}"
+    return f"{100 * share:.{2 if share < 0.5 else 5}g}%"
 
 
 def _ladders(hands: Hands) -> list[list[int]]:
@@ -111,7 +104,7 @@ def _ladders(hands: Hands) -> list[list[int]]:
         return [list(range(len(hands)))]
     height = {rank: place for place, rank in enumerate((*RANKS, JOKER))}
     ladders: dict[tuple[int, str], list[int]] = {}
-    parts = [split_name(name) for name in hands.names]
+    parts = [_TWO_CARDS.findall(name)[0] for name in hands.names]  # high, low, and s or o
     for hand in sorted(range(len(hands)), key=lambda hand: height[parts[hand][1]]):
         high, low, suited = parts[hand]
         ladders.setdefault((len(height) if high == low else height[high], suited), []).append(hand)

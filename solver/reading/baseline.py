@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from games.arrays import Bools, Floats
+from games.arrays import Bools, Floats, Ints
 from games.drop import DropRules
 from games.drop.order import next_to_declare
 from games.drop.ranking import hands
@@ -32,6 +32,9 @@ class Situations(NamedTuple):
     good_play: Floats  # [situation, hand]: how often it goes in
     pot: Floats
     free: Bools  # whether going in takes the pot unopposed, whatever the cards
+
+    def take(self, which: Ints | Bools) -> "Situations":
+        return Situations(self.good_play[which], self.pot[which], self.free[which])
 
 
 class Baseline:
