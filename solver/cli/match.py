@@ -27,7 +27,7 @@ def command(
     if not (terms.bots or flags.home or flags.bankroll):
         raise InputError("name a bot to measure, as in --bot adaptive --against '22+,A2+'")
     players, reads = lineup(flags, terms)
-    result = match(rules, pot=flags.dollars(), **vars(terms) | {"bots": players})
+    result = match(rules, pot=flags.dollars(), **terms.keywords(players))
     emit(_json(result) if form == "json" else _text(result, reads), output)
 
 

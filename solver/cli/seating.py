@@ -56,6 +56,9 @@ class MatchFlags(SeatFlags):
     seed: int = _number("The same seed deals the same cards.", 0)
     jobs: int = _number("Processes to use, or -1 for one a core. Results do not change.", 1)
 
+    def keywords(self, players: Sequence[Player]) -> dict[str, Any]:
+        return vars(self) | {"bots": players}
+
 
 def any_seed(seed: int | None) -> int:
     """The seed given, or a new one that is short enough to type again."""

@@ -66,7 +66,7 @@ def command(
     for rules, each in tables.items():
         check_terms(rules, terms.games, terms.seed, flags.dollars(), terms.max_hands, terms.jobs)
         players, reads[rules] = lineup(each, terms)
-        seated = vars(terms) | {"bots": players}
+        seated = terms.keywords(players)
         result = simulate(rules, evening=evening, purse=purse, pot=flags.dollars(), **seated)
         results[_label(rules, antes is not None)] = result
     said = [line for line in reads[rules] if all(line in other for other in reads.values())]
