@@ -142,9 +142,8 @@ def _numbering(deck_size: int, size: int) -> Lookup:
     smaller, holdings = _numbering(deck_size, size - 1), every_holding(deck_size, size)
     numbers: NDArray[Any] = np.zeros((comb(deck_size, size - 1), deck_size), np.int32)
     for last in range(size):
-        numbers[smaller(np.delete(holdings, last, axis=1)), holdings[:, last]] = np.arange(
-            len(holdings)
-        )
+        others = smaller(np.delete(holdings, last, axis=1))
+        numbers[others, holdings[:, last]] = np.arange(len(holdings))
     return smaller.extended(numbers)
 
 
@@ -160,8 +159,8 @@ def tallying(kinds: Ints, misses: Ints, size: int) -> Lookup:
     for to_come in reversed(range(size)):
         old = (tallies >> shifts[:, None] & _NO_FLUSH).astype(np.int8)
         counts = tallies - (1 << shifts) @ old
-        both = old[:, :, None], misses.astype(np.int8)[:, None]
-        marks = np.where((both[0] > 0) & (both[1] > 0), _NO_FLUSH, both[0] | both[1])
+        had, added = old[:, :, None], misses.astype(np.int8)[:, None]
+        marks = np.where((had > 0) & (added > 0), _NO_FLUSH, had | added)
         suits = np.tensordot(1 << shifts, marks, 1) if to_come else marks.min(axis=0)
         tallies, step = np.unique((counts[:, None] + one_more + suits).ravel(), return_inverse=True)
         steps.append(step * len(kinds) if to_come else step)

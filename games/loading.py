@@ -11,7 +11,7 @@ from typing import Any
 from games.errors import InputError, shown, suggestion
 from games.families import family
 from games.rules import Rules
-from games.text_files import read_text_file
+from games.text_files import check_format, read_file
 
 GROUPS = (
     *("Two cards", "Three to five cards", "More cards after declaring", "Exchanging cards"),
@@ -110,21 +110,21 @@ def headline(rules: Rules) -> dict[str, str]:
 
 def read_settings(path: Path, most_bytes: int = MAX_RULES_BYTES) -> dict[str, Any]:
     """The settings in a user's TOML file, with its `format` checked and left out."""
-    settings = _tidy(_parse_toml(read_text_file(path, most_bytes, "a rules file"), path))
+    settings = _tidy(_parse_toml(read_file(path, most_bytes, "a rules file"), path))
     if not settings:
         raise InputError(f"{path} holds no rules: 'guts rules --format toml' writes some to edit")
     version = str(settings.pop("format", RULES_FORMAT)).strip().removesuffix(".0")
     if not re.fullmatch(r"[1-9][0-9]{0,5}", version):
         raise InputError(f"{path} has format {shown(version)}: write format = {RULES_FORMAT}")
-    if int(version) > RULES_FORMAT:
-        raise InputError(
-            f"{path} is in format {version}, and this release reads format {RULES_FORMAT}: "
-            "upgrade guts-solver"
-        )
+    check_format(path, int(version), RULES_FORMAT)
     return settings
 
 
-def _parse_toml(text: str, path: Path) -> dict[str, Any]:
+def _parse_toml(content: bytes, path: Path) -> dict[str, Any]:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None
     too_deep = InputError(f"{path} nests over {MAX_DEPTH} deep: write lines like cap = 5")
     too_long = InputError(f"{path} holds a number that is far too long: shorten it")
     if _DEEP_KEY.search(text):

@@ -42,7 +42,15 @@ class HandType(IntEnum):
 
 POKER_ORDER = tuple(HandType)
 RUNS = (HandType.STRAIGHT, HandType.FLUSH, HandType.STRAIGHT_FLUSH)  # these take every card
-SETS = tuple(kind for kind in POKER_ORDER[1:] if kind not in RUNS)
+FLUSHES = {HandType.FLUSH, HandType.STRAIGHT_FLUSH}
+SETS = {  # worst first, with the cards of each rank that they take
+    HandType.PAIR: (2,),
+    HandType.TWO_PAIR: (2, 2),
+    HandType.TRIPS: (3,),
+    HandType.FULL_HOUSE: (3, 2),
+    HandType.QUADS: (4,),
+    HandType.FIVE_OF_A_KIND: (5,),
+}
 
 
 class Made(NamedTuple):
@@ -92,6 +100,15 @@ class Ranker:
     lowest_straight: str = "2"  # no straight has a lower top card
     aces_low: bool = True  # in a low hand
 
+    @property
+    def type_order(self) -> tuple[HandType, ...]:
+        """From low to high, as in `rank_order`. A low hand wants the first of each."""
+        return POKER_ORDER if self.way == "low" else self.order
+
+    @property
+    def rank_order(self) -> str:
+        return "A" + RANKS[:-1] if self.way == "low" and self.aces_low else RANKS
+
     def strength(self, holdings: Ints) -> Ints:
         """Each holding's best five cards, or all of them if it has fewer."""
         natural = EVERY_RANK & ~_rank_set(self.wild)
@@ -114,14 +131,13 @@ class Ranker:
         return _count(holdings & (ranks | -1 << _FIRST_JOKER))
 
     def unpack(self, strength: int) -> Made:
-        low = self.way == "low"
-        packed = BEST_LOW - strength if low else strength
-        names = "A" + RANKS[:-1] if low and self.aces_low else RANKS
+        packed = BEST_LOW - strength if self.way == "low" else strength
+        names = self.rank_order
         ranks, kickers = (
             "".join(names[bit] for bit in reversed(range(WIDTH)) if packed >> shift + bit & 1)
             for shift in (WIDTH, 0)
         )
-        kind = (POKER_ORDER if low else self.order)[packed >> 2 * WIDTH]
+        kind = self.type_order[packed >> 2 * WIDTH]
         if kind == HandType.NO_PAIR and kickers:  # a pair, where pairs do not count
             return Made(kind, kickers * 2, "")
         return Made(kind, ranks, kickers)

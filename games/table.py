@@ -216,7 +216,8 @@ class Table(ABC, Generic[R]):
         place, cards = len(self.moves), len(self.dealt)
         while cards:
             place -= 1
-            cards -= len(move) if isinstance(move := self.moves[place], tuple) else 0
+            if isinstance(move := self.moves[place], tuple):
+                cards -= len(move)
         return self.moves[:place]
 
     @property
@@ -301,9 +302,8 @@ def given_pot(rules: Rules, pot: Any) -> float | None:
 
 def whole_number(given: Any, what: str, least: int, most: int | None = None) -> int:
     """A count or a seed as a plain int, from any integer type, NumPy's included."""
-    if not isinstance(given, Integral) or not least <= int(given) <= (
-        inf if most is None else most
-    ):
+    top = inf if most is None else most
+    if not isinstance(given, Integral) or not least <= int(given) <= top:
         limits = f"at least {least}" if most is None else f"{least} to {most:,}"
         raise InputError(f"{what} must be a whole number, {limits}, not {given}")
     return int(given)

@@ -20,17 +20,17 @@ def read_file(path: Path, most_bytes: int, what: str) -> bytes:
     return content
 
 
+def check_format(path: Path, version: int, newest: int) -> None:
+    if version > newest:
+        raise InputError(
+            f"{path} is in format {version}, and this release reads format {newest}: "
+            "upgrade guts-solver"
+        )
+
+
 def any_text(content: bytes) -> str:
     """As Excel, Notepad or anything else saves it."""
     import chardet
 
     encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
     return content.decode(encoding["encoding"] or "utf-8", "replace")
-
-
-def read_text_file(path: Path, most_bytes: int, what: str) -> str:
-    """For a format that is always UTF-8."""
-    try:
-        return read_file(path, most_bytes, what).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text: save it again as UTF-8") from None

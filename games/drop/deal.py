@@ -84,22 +84,16 @@ def who_exchanges(rules: DropRules, went_in: Bools) -> Bools:
     return np.asarray(went_in & bool(rules.exchange) & ~unopposed)
 
 
-def row(held: Ints, public: Ints, drawn: Ints) -> Ints:
-    """[..., seat, card], from the same of those held and drawn, and the public ones [..., card]."""
-    shared = np.broadcast_to(public[..., None, :], (*held.shape[:-1], public.shape[-1]))
-    return np.concatenate([held, shared, drawn], axis=-1)
-
-
 def deal_rows(rules: DropRules, decks: Ints) -> tuple[Ints, Ints]:
     """The seats' rows and the dummy's, from shuffled decks [..., place], if nobody exchanges."""
     seats, tables = rules.seats, decks.shape[:-1]
-    sizes = [seats * rules.cards, rules.public_cards, seats * rules.draw, rules.dummy_size]
+    ends = np.cumsum([seats * rules.cards, rules.public_cards])
+    held, public, rest = np.split(decks, ends, axis=-1)
     if Step.HIDE_DUMMY in steps(rules):
-        held, public, dummy, drawn, _ = np.split(decks, np.cumsum(sizes[:2] + sizes[:1:-1]), -1)
+        dummy, drawn, _ = np.split(rest, np.cumsum([rules.dummy_size, seats * rules.draw]), -1)
     else:
-        held, public, drawn, dummy, _ = np.split(decks, np.cumsum(sizes), axis=-1)
-    held, drawn = (
-        held.reshape(*tables, seats, rules.cards),
-        drawn.reshape(*tables, seats, rules.draw),
-    )
-    return row(held, public, drawn), np.concatenate([dummy, public], axis=-1)
+        drawn, dummy, _ = np.split(rest, np.cumsum([seats * rules.draw, rules.dummy_size]), -1)
+    held = held.reshape(*tables, seats, rules.cards)
+    drawn = drawn.reshape(*tables, seats, rules.draw)
+    shared = np.broadcast_to(public[..., None, :], (*tables, seats, rules.public_cards))
+    return np.concatenate([held, shared, drawn], axis=-1), np.concatenate([dummy, public], axis=-1)

@@ -9,7 +9,7 @@ from games.drop.stakes import lone_player_is_safe
 from games.drop.wilds import wilds
 from games.hand_words import type_words
 from games.money import stake
-from games.ranking import HandType
+from games.ranking import FLUSHES, HandType
 
 _ANTES = {
     False: "to start the pot",
@@ -36,11 +36,8 @@ def _deal(rules: DropRules) -> Iterator[str]:
     yield f"{_deck(rules)} is shuffled whole for every deal."
     yield f"Each player gets {count_cards(rules.cards)} face down."
     if rules.common:
-        yield (
-            "One card is turned up, and belongs to every hand"
-            + ", the dummy's too" * bool(rules.dummy_size)
-            + "."
-        )
+        also = ", the dummy's too" * bool(rules.dummy_size)
+        yield f"One card is turned up, and belongs to every hand{also}."
     elif rules.public_cards:
         yield "One card is turned up. It is out of play, and the others of its rank are wild."
 
@@ -96,18 +93,12 @@ def _ranking(rules: DropRules) -> Iterator[str]:
         yield from _low_hands(rules)
     if rules.best_hand:
         ways = ", both high and low" if rules.showdown == "high-low" else ""
-        natural = "; wild cards cannot stand for them" * (rules.hand_size > 2 and _any_wild(rules))
+        natural = "; wild cards cannot stand for them" * (rules.hand_size > 2 and rules.any_wild)
         yield f"{'-'.join(rules.best_hand)} beats every other hand{ways}{natural}."
     if rules.suits_break_ties:
         yield "Between equal ranks, spades win, then hearts, diamonds and clubs."
-    elif rules.showdown == "low" or not {HandType.FLUSH, HandType.STRAIGHT_FLUSH} & set(
-        rules.hand_types
-    ):
+    elif rules.showdown == "low" or not FLUSHES & set(rules.hand_types):
         yield "Suits do not matter."
-
-
-def _any_wild(rules: DropRules) -> bool:
-    return bool(rules.jokers or rules.wild or rules.low_wild or rules.dummy_wild)
 
 
 def _wilds(rules: DropRules) -> Iterator[str]:
@@ -119,9 +110,9 @@ def _wilds(rules: DropRules) -> Iterator[str]:
             yield f"Wild in a {way} hand{played}: {named}."
     if any(rules.wilds(way).lowest for way in rules.ways):
         yield "A hand's lowest rank at the showdown, aces high, is wild in that hand alone."
-    if _any_wild(rules):
+    if rules.any_wild:
         yield "A wild card stands for whatever is best, and such a hand ties a natural one."
-    if _any_wild(rules) and rules.hand_size > 2:
+    if rules.any_wild and rules.hand_size > 2:
         yield "It may copy a card in the hand to make a set, but not to make a flush."
     if rules.two_wilds_lose:
         held = "of two" if rules.hand_size == 2 else "with two or more"
@@ -153,7 +144,7 @@ def _straights_and_flushes(rules: DropRules) -> Iterator[str]:
         span = f"from {'-'.join(lowest[::-1] if bottom else lowest)} up to {'-'.join(highest)}"
         others = f"; lower neighbours and {'-'.join(ladder[:size])} are no straights" * (bottom > 0)
         yield f"A straight is {cards.replace('cards', 'neighbouring ranks')}, {span}{others}."
-    if types & {HandType.FLUSH, HandType.STRAIGHT_FLUSH}:
+    if types & FLUSHES:
         yield f"A flush is {cards} of one suit."
     if HandType.STRAIGHT_FLUSH in types:
         yield "A straight flush is both at once."

@@ -1,24 +1,17 @@
 """Which cards play alike in a drop game, when declaring and at the showdown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from math import comb
 
 import numpy as np
 
 from games.arrays import Ints
-from games.cards import SUITS, WILD, every_holding
+from games.cards import WILD, every_holding
 from games.drop.rules import DropRules
 from games.drop.strength import flushes_count, hand_in, strength
 from games.errors import InputError
-from games.grouping import (
-    MOST_ROWS,
-    Groups,
-    group_holdings,
-    label_numbers,
-    split_groups,
-    tallying,
-    with_public,
-)
+from games.grouping import MOST_ROWS, Groups, group_holdings, split_groups, with_public
 from games.hands import Hands
 from games.ranking import FULL_HAND, WIDTH, Way
 
@@ -53,58 +46,25 @@ def showdown_groups(rules: DropRules, way: Way) -> Groups | None:
     return group_holdings(rules.deck, rules.hand_size, by_suit, _suitless(rules), labels(rules))
 
 
-class RankMemo:
-    """Levels of hands of over five cards, which are too many to list and slow to rank.
-
-    Most cannot hold a flush, and so go by their labels alone. Each such level is found once.
-    """
-
-    def __init__(self, rules: DropRules, way: Way, rank: Callable[[Ints], Ints]) -> None:
-        self._rank, cards = rank, np.arange(len(rules.deck))
-        self._tally = tallying(label_numbers(labels(rules)), 0 * cards[None], rules.hand_size)
-        self._levels = np.full(self._tally.steps[-1].max() + 1, -1)
-        # Four bits count each suit's cards, wild ones too. From three, the fifth sets the top bit.
-        wild = rules.wild_cards(cards[:, None], way)[:, 0]
-        self._suits = np.where(wild, 0x1111, 1 << 4 * (cards % rules.suits))
-        self._suits *= flushes_count(rules, way)
-
-    @staticmethod
-    def serves(rules: DropRules) -> bool:
-        by_place = rules.public_cards > rules.common or rules.wild_kills
-        return rules.hand_size > FULL_HAND and not (by_place or ranks_its_own_way(rules))
-
-    def __call__(self, rows: Ints) -> Ints:
-        tally = self._tally(rows)
-        suits = sum(self._suits.take(rows[..., place]) for place in range(rows.shape[-1]))
-        levels, may_flush = np.asarray(self._levels[tally]), (suits + 0x3333) & 0x8888 > 0
-        unknown = may_flush | (levels < 0)
-        levels[unknown] = self._rank(rows[unknown])
-        self._levels[tally[unknown & ~may_flush]] = levels[unknown & ~may_flush]
-        return levels
-
-
 def declaring_hands(rules: DropRules) -> Hands:
     """In no particular order."""
-    way, deck = rules.ways[0], rules.deck
-    split = _ranks_and_flush_fall_short(rules, way)
+    way, deck, named = rules.ways[0], rules.deck, labels(rules)
+    split, flushes = _ranks_and_flush_fall_short(rules, way), flushes_count(rules, way)
     # One card is as likely to make a flush in any suit.
-    by_suit = _suits_break_ties(rules) or (flushes_count(rules, way) and rules.cards > 1)
-    by_suit &= not split
+    by_suit = not split and (_suits_break_ties(rules) or (flushes and rules.cards > 1))
     draws = by_suit and bool(rules.exchange) and rules.cards > 2
-    groups = group_holdings(deck, rules.cards, by_suit, _suitless(rules), labels(rules), draws)
+    groups = group_holdings(deck, rules.cards, by_suit, _suitless(rules), named, draws)
     if rules.public_cards:
-        groups = with_public(groups, labels(rules))
+        groups = with_public(groups, named)
+    hands = partial(Hands, deck, rules.cards, labels=named, public=rules.public_cards)
     if not split:
-        named = _suitless(rules), labels(rules), rules.public_cards
-        return Hands(deck, groups, by_suit, *named, flush_draws=draws)
+        return hands(by_suit, _suitless(rules), flush_draws=draws, groups=groups)
     if comb(len(deck), rules.cards) * len(deck) ** rules.public_cards > MOST_ROWS:
         raise _too_many("deal fewer cards before declaring, or leave flushes out of order")
-    own_way = ranks_its_own_way(rules)
-    key = _futures if own_way else _live_suits
-    parts = split_groups(groups, len(deck), rules.cards, lambda rows: key(rules, rows))
+    key = _futures if ranks_its_own_way(rules) else _live_suits
+    parts = split_groups(groups, len(deck), rules.cards, partial(key, rules))
     by_suit = len(parts.counts) > len(groups.counts)
-    flushes = flushes_count(rules, way)
-    return Hands(deck, parts, by_suit, "", labels(rules), rules.public_cards, True, flushes)
+    return hands(by_suit, split=True, flushes=flushes, groups=parts)
 
 
 def filled(rules: DropRules, held: Ints, every: int = 1) -> Iterator[Ints]:
@@ -114,7 +74,8 @@ def filled(rules: DropRules, held: Ints, every: int = 1) -> Iterator[Ints]:
     """
     size = len(rules.deck)
     draws = every_holding(size - held.shape[1], rules.draw)[::every]
-    for some in np.array_split(held, min(1 + len(held) * len(draws) // _FILLED_AT_ONCE, len(held))):
+    batches = 1 + len(held) * len(draws) // _FILLED_AT_ONCE
+    for some in np.array_split(held, min(batches, len(held))):
         gone = (some[:, :, None] == np.arange(size)).any(axis=1)
         left = np.argsort(gone, axis=1, kind="stable").astype(np.int16)
         first = np.broadcast_to(some[:, None], (len(some), len(draws), some.shape[1]))
@@ -150,7 +111,8 @@ def _live_suits(rules: DropRules, rows: Ints) -> Ints:
         suited = cards % rules.suits == suit
         ranks = (bits * (suited & (~wild | may_turn_natural))).sum(axis=-1)
         live.append(ranks * ((suited | wild).sum(axis=-1) + rules.draw >= rules.playing_size))
-    return np.asarray((1 << (WIDTH + 1) * np.arange(len(SUITS))[: len(live)]) @ np.sort(live, 0))
+    digits = 1 << (WIDTH + 1) * np.arange(rules.suits)
+    return np.asarray(digits @ np.sort(live, axis=0))
 
 
 def _futures(rules: DropRules, rows: Ints) -> Ints:

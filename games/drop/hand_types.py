@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from games.errors import InputError
-from games.ranking import POKER_ORDER, RUNS, HandType
+from games.ranking import POKER_ORDER, RUNS, SETS, HandType
 from games.rules import AnyCase
 
 TypeName = Annotated[
@@ -22,15 +22,6 @@ TypeName = Annotated[
     AnyCase,
 ]
 
-# The cards of each rank that a set takes. Worst first.
-_SETS = {
-    HandType.PAIR: (2,),
-    HandType.TWO_PAIR: (2, 2),
-    HandType.TRIPS: (3,),
-    HandType.FULL_HOUSE: (3, 2),
-    HandType.QUADS: (4,),
-    HandType.FIVE_OF_A_KIND: (5,),
-}
 _NAMES = {kind: kind.name.lower().replace("_", "-") for kind in HandType}
 _TYPES = {name: kind for kind, name in _NAMES.items()}
 POKERS = tuple(_NAMES[kind] for kind in POKER_ORDER[-2:0:-1])  # from a straight flush to a pair
@@ -91,7 +82,7 @@ def sets_made(size: int, suits: int, wilds: int) -> list[HandType]:
     """The sets that `size` cards can make, with that many suits and wild cards in the deck."""
     return [
         kind
-        for kind, groups in _SETS.items()
+        for kind, groups in SETS.items()
         if sum(groups) <= size and sum(max(cards - suits, 0) for cards in groups) <= wilds
         # One suit holds no natural pair, and wild cards all join the best set.
         if suits > 1 or len(groups) == 1
@@ -121,7 +112,7 @@ def types_in_force(order: tuple[str, ...], size: int, sets: list[HandType]) -> t
 
 
 def _check_places(named: list[HandType]) -> None:
-    sets, runs = [kind for kind in named if kind in _SETS], [k for k in named if k in RUNS]
+    sets, runs = [kind for kind in named if kind in SETS], [k for k in named if k in RUNS]
     if len(set(named)) < len(named):
         raise InputError("order names a type of hand twice: give each once")
     if sets != sorted(sets):

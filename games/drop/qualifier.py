@@ -10,29 +10,21 @@ from games.cards import RANKS, read_cards
 from games.drop.hand_types import type_named
 from games.errors import InputError, shown
 from games.hand_words import plural, spelled, type_words
-from games.ranking import HandType, Made, Ranker
+from games.ranking import SETS, HandType, Ranker
 
-_SETS_BY_SHAPE = {
-    (2,): HandType.PAIR,
-    (2, 2): HandType.TWO_PAIR,
-    (3,): HandType.TRIPS,
-    (3, 2): HandType.FULL_HOUSE,
-    (4,): HandType.QUADS,
-}
+_SETS_BY_SHAPE = {shape: kind for kind, shape in SETS.items() if kind != HandType.FIVE_OF_A_KIND}
 
 
 class Qualifier(NamedTuple):
     kind: HandType
     ranks: str  # as many as are named, in the order in which they decide
 
-    def met_by(self, made: Made, ranker: Ranker) -> bool:
-        low = ranker.way == "low"
-        types = list(HandType) if low else ranker.order
-        ranks = "A" + RANKS[:-1] if low and ranker.aces_low else RANKS
+    def met_by(self, strength: int, ranker: Ranker) -> bool:
+        made, types, ranks = ranker.unpack(strength), ranker.type_order, ranker.rank_order
         held = (made.ranks + made.kickers)[: len(self.ranks)]
         has = types.index(made.kind), *map(ranks.index, held)
         needs = types.index(self.kind), *map(ranks.index, self.ranks)
-        return has <= needs if low else has >= needs
+        return has <= needs if ranker.way == "low" else has >= needs
 
     def text(self) -> str:
         """The one way to write it, which also reads well."""
@@ -40,7 +32,7 @@ class Qualifier(NamedTuple):
             return f"{spelled(self.ranks)} high"
         if not self.ranks:
             return type_words(self.kind)
-        shape = next(shape for shape, kind in _SETS_BY_SHAPE.items() if kind == self.kind)
+        shape = SETS[self.kind]
         sizes = {2: "pair of", 3: "three", 4: "four"}
         sets = (f"{sizes[size]} {plural(r)}" for size, r in zip(shape, self.ranks, strict=False))
         return " and ".join([*sets, *map(spelled, self.ranks[len(shape) :])])

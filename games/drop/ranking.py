@@ -9,7 +9,6 @@ import numpy as np
 from games.arrays import Floats, Ints
 from games.drop.groups import (
     MOST_FILLED,
-    RankMemo,
     declaring_hands,
     filled,
     ranks_its_own_way,
@@ -17,6 +16,7 @@ from games.drop.groups import (
     ways_to_fill,
 )
 from games.drop.qualifier import qualifier
+from games.drop.rank_memo import RankMemo
 from games.drop.rules import DropRules
 from games.drop.strength import (
     BEST_HAND,
@@ -79,9 +79,7 @@ class Ranking:
         needed, suits = qualifier(self.rules.qualifier), self.rules.suits
         for level, found in enumerate(self.strengths.tolist()):
             plain = found // suits if self.rules.suits_break_ties else found
-            if plain >= BEST_HAND or (
-                plain > 0 and needed.met_by(self.ranker.unpack(plain), self.ranker)
-            ):
+            if plain >= BEST_HAND or (plain > 0 and needed.met_by(plain, self.ranker)):
                 return level
         raise InputError(f"no hand of this game is {self.rules.qualifier}: change the qualifier")
 
@@ -113,9 +111,8 @@ class Ranking:
         if not self.rules.draw:
             return self.of(held).astype(np.float64)
         every = 1 + len(held) * ways_to_fill(self.rules) // MOST_FILLED
-        levels = np.vstack(
-            [self.of(rows).astype(np.int16) for rows in filled(self.rules, held, every)]
-        )
+        batches = filled(self.rules, held, every)
+        levels = np.vstack([self.of(rows).astype(np.int16) for rows in batches])
         if self.rules.hand_size <= FULL_HAND:
             return np.asarray(levels.mean(axis=1))
         beaten = np.bincount(levels.ravel()).cumsum() / levels.size
@@ -153,9 +150,9 @@ class Ranking:
 
     def _suit_words(self, cards: Sequence[int]) -> str:
         """For a hand that is still to be filled."""
-        held, wild = hand_in(self.rules, self.way, np.array(cards))
         if not flushes_count(self.rules, self.way):
             return ""
+        held, wild = hand_in(self.rules, self.way, np.array(cards))
         if len(set((held % self.rules.suits).tolist())) == 1:
             return " suited"
         longest = np.bincount(held[~wild] % self.rules.suits, minlength=1).max()
@@ -168,10 +165,8 @@ class Ranking:
 
     def _levels(self, found: Ints) -> Ints:
         levels = self.strengths.searchsorted(found)
-        if (
-            ranks_its_own_way(self.rules)
-            and (self.strengths.take(levels, mode="clip") != found).any()
-        ):
+        own_way = ranks_its_own_way(self.rules)
+        if own_way and (self.strengths.take(levels, mode="clip") != found).any():
             raise InputError(
                 "a ranking of your own can make up new strengths only for hands of up to five "
                 "cards, with no public card, kills or special dummy: give other hands' strengths"

@@ -3,6 +3,8 @@
 A subclass adds a rule of its own by overriding `wild_cards`, `rerank` or `extra_payments`.
 """
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -97,6 +99,10 @@ class DropRules(Switches):
         return wilds(self.wild if way == "high" else self.low_wild)
 
     @property
+    def any_wild(self) -> bool:
+        return bool(self.jokers or self.wild or self.low_wild or self.dummy_wild)
+
+    @property
     def hand_types(self) -> tuple[HandType, ...]:
         """The types that a high hand can be, worst first."""
         cards = np.arange(len(self.deck))[:, None]
@@ -140,99 +146,83 @@ class DropRules(Switches):
 
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
-        faults = self._card_faults() | self._wild_faults() | self._play_faults()
-        for message, faulty in faults.items():
-            if faulty:
-                raise InputError(message)
+        faults = self._card_faults(), self._wild_faults(), self._swap_faults(), self._play_faults()
+        if fault := next(chain(*faults), None):
+            raise InputError(fault)
         types = self.hand_types  # refuses an order that leaves a type out
         if self.qualifier and qualifier(self.qualifier).kind not in types:
             raise InputError(f"no hand of this game is a {self.qualifier}: change the qualifier")
         return self
 
-    def _card_faults(self) -> dict[str, object]:
+    def _card_faults(self) -> Iterator[str]:
         one_card, dummy_hand = self.hand_size == 1, self.dummy_size + self.common
-        named = len(qualifier(self.qualifier).ranks) if self.qualifier else 0
-        return {
-            "a hand holds at most seven cards: lower cards or draw": self.hand_size > MOST_CARDS,
-            'best_hand needs two or more ranks, such as "69", and hands of as many cards': (
-                self.best_hand and not 2 <= len(self.best_hand) <= self.playing_size
-            ),
-            "the qualifier names more cards than a hand has: name fewer": named > self.playing_size,
-            "suits break ties only between single cards: set suits_break_ties = false": (
-                self.suits_break_ties and not one_card
-            ),
-            "more than 13 ranks need hands of one card and one suit: set cards = 1, suits = 1": (
-                isinstance(self.ranks, int) and not (one_card and self.suits == 1)
-            ),
-            "more than 13 ranks allow no qualifier: drop it": self.deck.numbered and self.qualifier,
-            "dummy_cards and dummy_wild need a dummy: set dummy = 'lone' or 'always'": (
-                self.dummy == "none" and (self.dummy_cards or self.dummy_wild)
-            ),
-            f"the dummy's hand needs {self.playing_size} to seven cards: change dummy_cards": (
-                self.dummy_cards and not self.playing_size <= dummy_hand <= MOST_CARDS
-            ),
-        }
+        if self.hand_size > MOST_CARDS:
+            yield "a hand holds at most seven cards: lower cards or draw"
+        if self.best_hand and not 2 <= len(self.best_hand) <= self.playing_size:
+            yield 'best_hand needs two or more ranks, such as "69", and hands of as many cards'
+        if self.qualifier and len(qualifier(self.qualifier).ranks) > self.playing_size:
+            yield "the qualifier names more cards than a hand has: name fewer"
+        if self.suits_break_ties and not one_card:
+            yield "suits break ties only between single cards: set suits_break_ties = false"
+        if self.deck.numbered and not (one_card and self.suits == 1):
+            yield "more than 13 ranks need hands of one card and one suit: set cards = 1, suits = 1"
+        if self.deck.numbered and self.qualifier:
+            yield "more than 13 ranks allow no qualifier: drop it"
+        if self.dummy == "none" and (self.dummy_cards or self.dummy_wild):
+            yield "dummy_cards and dummy_wild need a dummy: set dummy = 'lone' or 'always'"
+        if self.dummy_cards and not self.playing_size <= dummy_hand <= MOST_CARDS:
+            yield f"the dummy's hand needs {self.playing_size} to seven cards: change dummy_cards"
 
-    def _wild_faults(self) -> dict[str, object]:
-        any_wild = self.jokers or any(self.wilds(way) != Wilds() for way in self.ways)
+    def _wild_faults(self) -> Iterator[str]:
+        wild_in_play = self.jokers or any(self.wilds(way) != Wilds() for way in self.ways)
         turned = self.public_cards > self.common
-        return {
-            "wild cards need two or more cards: drop the wilds and jokers": self.hand_size == 1
-            and (self.wild or self.low_wild or self.dummy_wild or self.jokers),
-            "only one card is turned: choose between common = 1 and wild = 'turned'": (
-                turned and self.common
-            ),
-            "a turned joker would make no rank wild: set jokers = 0": turned and self.jokers,
-            "dummy_wild cannot be 'turned': name ranks, such as '357'": (
-                wilds(self.dummy_wild).turned
-            ),
-            "wild_kills needs wild cards, and cards dealt after declaring: set wild and draw": (
-                self.wild_kills and not (any_wild and self.draw)
-            ),
-            "killed_match needs wild cards that kill: set wild_kills = true": (
-                not self.killed_match and not self.wild_kills
-            ),
-        }
+        if self.any_wild and self.hand_size == 1:
+            yield "wild cards need two or more cards: drop the wilds and jokers"
+        if turned and self.common:
+            yield "only one card is turned: choose between common = 1 and wild = 'turned'"
+        if turned and self.jokers:
+            yield "a turned joker would make no rank wild: set jokers = 0"
+        if wilds(self.dummy_wild).turned:
+            yield "dummy_wild cannot be 'turned': name ranks, such as '357'"
+        if self.wild_kills and not (wild_in_play and self.draw):
+            yield "wild_kills needs wild cards, and cards dealt after declaring: set wild and draw"
+        if not self.killed_match and not self.wild_kills:
+            yield "killed_match needs wild cards that kill: set wild_kills = true"
 
-    def _play_faults(self) -> dict[str, object]:
-        return {
-            "passing needs two cards before declaring: set passing = false": self.passing
-            and self.cards != 2,
-            "cards cannot be both passed and exchanged: set passing = false": self.passing
-            and self.exchange,
-            f"a player holds only {self.cards} to exchange: lower exchange, or raise cards": (
-                self.exchange_counts[-1] > self.cards
-            ),
-            "an exchange needs hands of two or more cards: raise cards": self.exchange
-            and self.cards == 1,
-            "exchange_with_ace and exchange_fee need an exchange: set one, such as exchange = 1": (
-                not self.exchange and (self.exchange_with_ace or self.exchange_fee)
-            ),
-            "exchange_with_ace must be more than exchange, and leave the ace in the hand": (
-                self.exchange_with_ace
-                and not self.exchange_counts[-1] < self.exchange_with_ace < self.cards
-            ),
-            "pair_multiple and aces_multiple need a high showdown: set them to 1": (
-                self.showdown != "high" and self.pair_multiple * self.aces_multiple > 1
-            ),
-            "both_multiple needs the dummy in every showdown: set it to 1": (
-                self.both_multiple > 1 and self.dummy != "always"
-            ),
-            "qualifier_for needs a qualifier: set one, such as qualifier = 'pair'": (
-                self.qualifier_for != "all" and not self.qualifier
-            ),
-            "legs_hold_pot needs a race: set legs to 1 or more": self.legs_hold_pot
-            and not self.legs,
-            "a second chance needs declaring in turn: set declare = 'in-turn'": self.second_chance
-            and self.together,
-            "cap_winnings needs a cap: set one, such as cap = 5": self.cap_winnings
-            and self.cap is None,
-            "the last leg takes the whole pot under legs_hold_pot: set cap_winnings = false": (
-                self.cap_winnings and self.legs_hold_pot
-            ),
-            "with passing, no deal ends with nobody in: set reante to true or false": self.passes
-            and self.reante == "nobody-in",
-        }
+    def _swap_faults(self) -> Iterator[str]:
+        most = self.exchange_counts[-1]
+        if self.passing and self.cards != 2:
+            yield "passing needs two cards before declaring: set passing = false"
+        if self.passing and self.exchange:
+            yield "cards cannot be both passed and exchanged: set passing = false"
+        if most > self.cards:
+            yield f"a player holds only {self.cards} to exchange: lower exchange, or raise cards"
+        if self.exchange and self.cards == 1:
+            yield "an exchange needs hands of two or more cards: raise cards"
+        if not self.exchange and (self.exchange_with_ace or self.exchange_fee):
+            yield (
+                "exchange_with_ace and exchange_fee need an exchange: set one, such as exchange = 1"
+            )
+        if self.exchange_with_ace and not most < self.exchange_with_ace < self.cards:
+            yield "exchange_with_ace must be more than exchange, and leave the ace in the hand"
+
+    def _play_faults(self) -> Iterator[str]:
+        if self.showdown != "high" and self.pair_multiple * self.aces_multiple > 1:
+            yield "pair_multiple and aces_multiple need a high showdown: set them to 1"
+        if self.both_multiple > 1 and self.dummy != "always":
+            yield "both_multiple needs the dummy in every showdown: set it to 1"
+        if self.qualifier_for != "all" and not self.qualifier:
+            yield "qualifier_for needs a qualifier: set one, such as qualifier = 'pair'"
+        if self.legs_hold_pot and not self.legs:
+            yield "legs_hold_pot needs a race: set legs to 1 or more"
+        if self.second_chance and self.together:
+            yield "a second chance needs declaring in turn: set declare = 'in-turn'"
+        if self.cap_winnings and self.cap is None:
+            yield "cap_winnings needs a cap: set one, such as cap = 5"
+        if self.cap_winnings and self.legs_hold_pot:
+            yield "the last leg takes the whole pot under legs_hold_pot: set cap_winnings = false"
+        if self.passes and self.reante == "nobody-in":
+            yield "with passing, no deal ends with nobody in: set reante to true or false"
 
 
 def drop_rules(

@@ -75,10 +75,9 @@ def settle_levels(
     taken: Ints | None = None,
 ) -> Settlement:
     """The same from levels [way, ..., seat], and the dummy's [way, ...], which may not play."""
-    by_seat = [went_in, levels[0], *[legs] * bool(rules.legs), *([] if taken is None else [taken])]
-    tables = np.broadcast_shapes(
-        np.shape(pot), np.shape(dummy[0]), *(each.shape[:-1] for each in by_seat)
-    )
+    by_seat = went_in, levels[0], legs if rules.legs else None, taken
+    leading = (each.shape[:-1] for each in by_seat if each is not None)
+    tables = np.broadcast_shapes(np.shape(pot), np.shape(dummy[0]), *leading)
     went_in = _seats_first(went_in, tables, np.bool_)
     held = [_seats_first(level, tables, np.int16) for level in levels]
     count = _count(went_in)
@@ -91,9 +90,8 @@ def settle_levels(
     weenies = np.zeros_like(went_in)
     if rules.weenie:  # the best hand is the high one, in high-low
         weenies = (held[0] == held[0].max(axis=0)) & (count == 0)
-        matched += (_evenly(weenies) if rules.weenie_tie == "split" else weenies) * _fine(
-            rules, pot
-        )
+        fines = _evenly(weenies) if rules.weenie_tie == "split" else weenies
+        matched += fines * _fine(rules, pot)
 
     shares = ways[0].shares if len(ways) == 1 else (ways[0].shares + ways[1].shares) / 2
     paid, with_fees = matched, pot

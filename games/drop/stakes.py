@@ -103,13 +103,14 @@ def tiers(rules: DropRules) -> Ints:
     ways, seat = rankings(rules), np.arange(rules.seats)
     own = np.arange(len(ways[0]))
     changes = np.zeros(len(own) - 1, bool)
-    rivals = (own, 0 * own, 0 * own + own[-1])
+    worst, best, pots = np.zeros_like(own), np.full_like(own, own[-1]), _POTS[[0, -1], None]
+    rivals = own, worst, best
     for count, (place, rival) in product(range(3), enumerate(rivals)):
         first = np.where(seat == 0, own[:, None], rival[:, None])
-        levels = [first, *[0 * first + (seat > 0) * (len(way) - 1) for way in ways[1:]]]
+        # Any other way, seat 0 and the dummy have the worst hand, and the rest have the best.
+        others = [np.broadcast_to((seat > 0) * (len(way) - 1), first.shape) for way in ways[1:]]
         for dummy in (rival, own) if count and rules.dummy_size else (rival,):
-            table = [dummy, *[0 * dummy for _ in ways[1:]]]
-            pots = _POTS[[0, -1], None]
+            levels, table = [first, *others], [dummy, *[worst] * len(others)]
             cash = settle_levels(rules, pots, seat < count, levels, table, 0 * seat).cash
             differs = (abs(np.diff(cash, axis=1)) > _CLOSE * pots[..., None]).any(axis=(0, 2))
             if place and len(differs):
@@ -138,12 +139,12 @@ def _trials(rules: DropRules) -> tuple[Bools, Ints, Ints]:
     They cross few and many players in with the extremes of hands, and go on at random.
     """
     seats, rng = rules.seats, np.random.default_rng(0)
-    ends = np.array(list(product({0, 1, 2, seats}, *[(0, 0.5, 0.9, 1)] * 3)))
-    counts = np.append(ends[:, 0], np.arange(_RANDOM_TRIALS) % (seats + 1))
-    heights = np.vstack(
-        [ends[:, [1, *[2] * (seats - 1), 3]], rng.random((_RANDOM_TRIALS, seats + 1))]
-    )
+    extremes = np.array(list(product({0, 1, 2, seats}, *[(0, 0.5, 0.9, 1)] * 3)))
+    count, first, others, dummy = extremes.T
+    counts = np.append(count, np.arange(_RANDOM_TRIALS) % (seats + 1))
+    chosen = np.column_stack([first, *[others] * (seats - 1), dummy])
+    heights = np.vstack([chosen, rng.random((_RANDOM_TRIALS, seats + 1))])
     went_in = np.arange(seats) < counts[:, None]
-    went_in[len(ends) :] = rng.permuted(went_in[len(ends) :], axis=1)
+    went_in[len(extremes) :] = rng.permuted(went_in[len(extremes) :], axis=1)
     levels = np.array([heights * (len(way) - 1) for way in rankings(rules)]).round().astype(int)
     return went_in, levels, went_in * rules.most_exchanged

@@ -10,7 +10,7 @@ from games.cards import SUITS, Deck
 from games.drop.rules import DropRules
 from games.drop.wilds import wilds
 from games.grouping import group_holdings
-from games.ranking import BEST_LOW, FULL_HAND, HandType, Ranker, Way, holdings_of
+from games.ranking import BEST_LOW, FLUSHES, FULL_HAND, Ranker, Way, holdings_of
 
 # Strengths beyond the ranker's own. Two wild cards that lose keep their order, below zero.
 BEST_HAND = BEST_LOW
@@ -27,15 +27,13 @@ def ranker(rules: DropRules, way: Way) -> Ranker:
 
 
 def flushes_count(rules: DropRules, way: Way) -> bool:
-    counted = {HandType.FLUSH, HandType.STRAIGHT_FLUSH} & set(rules.hand_types)
-    return bool(counted) and way == "high" and rules.suits > 1
+    return bool(FLUSHES & set(rules.hand_types)) and way == "high" and rules.suits > 1
 
 
 def hand_in(rules: DropRules, way: Way, rows: Ints, dummy: bool = False) -> tuple[Ints, Bools]:
     """The cards of a row that make its hand, and which of those are wild."""
-    cards, public = rows, rows.shape[-1] - 1 if dummy else rules.cards
-    if rules.public_cards > rules.common:
-        cards = np.delete(rows, public, axis=-1)
+    public = rows.shape[-1] - 1 if dummy else rules.cards  # its place in the row
+    cards = np.delete(rows, public, axis=-1) if rules.public_cards > rules.common else rows
     wild = rules.wild_cards(cards, way)
     if rules.wilds(way).turned:
         wild = wild | (cards // rules.suits == rows[..., public, None] // rules.suits)

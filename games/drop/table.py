@@ -89,9 +89,7 @@ class DropTable(Table[DropRules]):
         return tuple((THROW + np.flatnonzero(legal)).tolist())
 
     def cards_left(self) -> list[int]:
-        return super().cards_left() or [
-            card for card in self._new_deck if card not in self._redealt
-        ]
+        return super().cards_left() or list(self._new_deck)
 
     def view(self, player: int) -> View:
         seat = self.seat_of(player)
@@ -128,9 +126,8 @@ class DropTable(Table[DropRules]):
         self.passes = 0
         self.took: tuple[int, ...] = ()  # by each who has exchanged
         self._discards: Cards = ()  # since the last shuffle, the folded hands among them
-        self._new_deck: Cards = ()  # what was shuffled when the deck last ran out
+        self._new_deck: Cards = ()  # what is left of those shuffled when the deck ran out
         self._thrown: Cards = ()  # by the player who is exchanging
-        self._redealt: Cards = ()
         self.step = Step.DEAL
         self._tell(Event(Kind.NEW_HAND, self.player_at(0), amount=self.pot))
 
@@ -162,9 +159,12 @@ class DropTable(Table[DropRules]):
             self._replace(cards)
         elif self.step == Step.DRAW:
             self._deal_up(cards)
+        elif self.step == Step.HIDE_DUMMY:
+            self.dummy = cards
+            self._next_step()
         else:
             self.dummy = cards
-            self._settle() if self.step == Step.SHOW else self._next_step()
+            self._settle()
 
     def _act(self, action: int) -> None:
         acts = {Step.DECLARE: self._declare, Step.PASS: self._pass, Step.EXCHANGE: self._throw}
@@ -272,14 +272,14 @@ class DropTable(Table[DropRules]):
         """Give the exchanging seat some of its new cards. The deck may run out before the rest."""
         seat = self._exchanging
         if cards:
-            self._redealt += cards
+            self._new_deck = tuple(card for card in self._new_deck if card not in cards)
             self._hold(seat, tuple(sorted(self.held[seat] + cards)))
             self._tell(Event(Kind.DEALT, self.player_at(seat), cards), only=[self.player_at(seat)])
         if len(self.held[seat]) == self.rules.cards:
             return self._ask_to_exchange()
         self.turn = CHANCE
         if not self.cards_left():
-            self._new_deck, self._discards, self._redealt = tuple(sorted(self._discards)), (), ()
+            self._new_deck, self._discards = tuple(sorted(self._discards)), ()
             self.reshuffles += 1
 
     # The showdown.
@@ -302,9 +302,8 @@ class DropTable(Table[DropRules]):
         self._pay(result.cash[self.seat_of(player)] for player in players)
         self.pot = float(result.pot)
         had, self.legs = self.legs, tuple(int(result.legs[self.seat_of(p)]) for p in players)
-        self._tell(
-            *(Event(Kind.SCORES, p, amount=n) for p, n in enumerate(self.legs) if n > had[p])
-        )
+        scorers = [player for player in players if self.legs[player] > had[player]]
+        self._tell(*(Event(Kind.SCORES, p, amount=self.legs[p]) for p in scorers))
         self.step = Step.DEAL
         self._end_hand(bool(result.over))
         if self.turn == OVER:

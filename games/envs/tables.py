@@ -122,8 +122,8 @@ class Tables:
     def views(self, turn: int, places: Ints | slice = ALL) -> Views:
         rules, seat = self.terms.rules, turn % self.terms.rules.seats
         exchanging = self.exchanges_at(turn)
-        open_turns = most_declarations(rules) if exchanging else 0 if rules.together else turn
-        before = self.choices[places, :open_turns]
+        heard = 0 if rules.together else turn
+        before = self.choices[places, : most_declarations(rules) if exchanging else heard]
         return Views(
             rules=rules,
             seat=seat,

@@ -3,10 +3,12 @@
 from functools import lru_cache
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from pydantic import model_validator
 
 from games.errors import InputError
-from games.hands import Hands, list_hands
+from games.grouping import group_holdings
+from games.hands import Hands
 from games.money import stake
 from games.rules import TABLE, AnyCase, Dollars, Rules, either, rule
 
@@ -66,5 +68,5 @@ class TradeRules(Rules):
 @lru_cache(maxsize=256)
 def hands(rules: TradeRules) -> Hands:
     """The deck's ranks, aces low. Suits play no part."""
-    deck = rules.deck
-    return list_hands(deck, 1, False, lambda cards: _LOW_TO_HIGH.index(deck.rank(cards[0])))
+    dealt = Hands(rules.deck, 1, False, groups=group_holdings(rules.deck, 1, False))
+    return dealt.sorted_by(np.array([_LOW_TO_HIGH.index(rank) for rank in dealt.names]))

@@ -15,6 +15,7 @@ from games.drop.ranking import hands as drop_hands
 from games.drop.rules import drop_rules
 from games.errors import InputError
 from games.rules import Rules
+from games.text_files import check_format
 from solver.files.schemas import ACCURACY_KEYS, BreakFile, ChartFile, ReplyFile, SolutionFile
 from solver.results.breaks import BreakPoints
 from solver.results.chart import Chart
@@ -157,6 +158,7 @@ def reply_keys(reply: ReplyBook) -> dict[str, Any]:
 
     standing, dealt = asdict(reply.standing), drop_hands(drop_rules(reply.rules, "a reply"))
     head = {"kind": "reply", **rules_keys(reply.rules), "pot": reply.pot}
+    head["opponents"] = standing.pop("players")
     solutions = [reply.at(*state) for state in track(reply.states, "Saving")]
     plays = [
         {
@@ -170,12 +172,7 @@ def reply_keys(reply: ReplyBook) -> dict[str, Any]:
         for spot in each.spots
     ]
     saved = [_solution_keys(replace(each, notes=())) for each in solutions]
-    return (
-        head
-        | {"opponents": standing.pop("players")}
-        | standing
-        | {"play": plays, "solutions": saved}
-    )
+    return head | standing | {"play": plays, "solutions": saved}
 
 
 def _chart_keys(chart: Chart) -> dict[str, Any]:
@@ -216,11 +213,8 @@ def read_json(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is cut off or is not JSON ({error}): save it again") from None
     version = data.get("format") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > FORMAT:
-        raise InputError(
-            f"{path} is in format {version}, and this release reads format {FORMAT}: "
-            "upgrade guts-solver"
-        )
+    if isinstance(version, int):
+        check_format(path, version, FORMAT)
     if version != FORMAT or data.get("kind") not in KINDS:
         raise InputError(
             f'{path} is not a saved result: it needs "format": {FORMAT} and a "kind" of '

@@ -82,9 +82,8 @@ class _SpotFile(_Model):
     extra: dict[_Text, dict[str, _Figure | None]] = {}
 
     def spot(self, hands: Sequence[str], actions: tuple[str, ...]) -> Spot:
-        if any(
-            self.go_in.get(hand, 0) is None for hand, v in self.value_out.items() if v is not None
-        ):
+        valued = (hand for hand, value in self.value_out.items() if value is not None)
+        if any(self.go_in.get(hand, 0) is None for hand in valued):
             raise InputError("a hand with a value has no frequency")
         extra = {name: _array(figures, hands) for name, figures in self.extra.items()}
         go_in, value_out = _array(self.go_in, hands), _array(self.value_out, hands)
@@ -210,10 +209,8 @@ class ReplyFile(_Model):
         if len(self.opponents) != rules.seats - 1:
             raise InputError("its opponents do not fit its seats")
         figures = {k: v for k, v in self if k not in ("pot", "opponents", "solutions")}
-        standing, states = (
-            Standing(self.opponents, **figures),
-            [(s.pot, s.score) for s in solutions],
-        )
+        standing = Standing(self.opponents, **figures)
+        states = [(each.pot, each.score) for each in solutions]
         return ReplyBook(rules, (self.pot, score), standing, states, NearestSaved(solutions))
 
 

@@ -12,8 +12,8 @@ from games.cards import JOKER, WILD, Face, read_cards
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.errors import InputError, located
-from games.hands import read_hand
 from games.money import parse_dollars
+from games.notation import read_hand
 from solver.opponents.columns import AWAY, IN, OUT, Ledger, Written, written_hands
 from solver.opponents.names import ME, find_name
 from solver.opponents.sheets import read_sheet

@@ -95,5 +95,6 @@ def combinations_of(hands: Hands) -> Combinations:
     if by_ranks(hands) and not hands.split:
         groups = group_holdings(hands.deck, hands.size, True, hands.suitless)
         if len(np.unique(hands.of_many(groups.examples))) == len(hands):
-            return Combinations(hands, Hands(hands.deck, groups, True, hands.suitless))
+            suited = Hands(hands.deck, hands.size, True, hands.suitless, groups=groups)
+            return Combinations(hands, suited)
     return Combinations(hands, hands)

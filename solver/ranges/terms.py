@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.cards import JOKER, Face, read_cards
 from games.errors import InputError
-from games.hands import read_hand
+from games.notation import read_hand
 from solver.ranges.combinations import Combinations, Named, by_ranks, like_holdem
 from solver.ranges.phrases import hands_described
 

@@ -31,11 +31,7 @@ class Playbook:
         pot, score = float(pot), tuple(map(int, score))
         if (pot, score) == (self.solution.pot, self.solution.score):
             return self.solution
-        if (pot, score) not in self._solved:
-            if len(self._solved) == KEPT_SOLUTIONS:
-                self._solved.clear()
-            self._solved[pot, score] = self._solve_at(pot, score)
-        return self._solved[pot, score]
+        return self._remembered(pot, score)
 
     def valued_at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
         """As `at`, but with this very score's values, even where it borrows another's play."""
@@ -54,3 +50,10 @@ class Playbook:
             return keeps.chances(view) if keeps else np.array([1.0, 0.0])  # pass the worse card
         spot, hand = self.decision(view)
         return np.array([1 - spot.go_in[hand], spot.go_in[hand]])
+
+    def _remembered(self, pot: float, score: tuple[int, ...]) -> Solution:
+        if (pot, score) not in self._solved:
+            if len(self._solved) == KEPT_SOLUTIONS:
+                self._solved.clear()
+            self._solved[pot, score] = self._solve_at(pot, score)
+        return self._solved[pot, score]

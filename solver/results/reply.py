@@ -122,12 +122,8 @@ class ReplyBook(Playbook):
         return replace(first, notes=(against, *self.standing.sentences()))
 
     def at(self, pot: float, score: tuple[int, ...] = ()) -> Solution:
-        score = tuple(map(int, score)) or self._score
-        if (float(pot), score) == (self.pot, self._score):
-            return self.solution
-        if (state := (float(pot), score)) not in self._solved:
-            self._solved[state] = self._solve_at(*state)
-        return self._solved[state]
+        state = float(pot), tuple(map(int, score)) or self._score
+        return self.solution if state == (self.pot, self._score) else self._remembered(*state)
 
 
 class NearestSaved:

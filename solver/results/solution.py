@@ -108,7 +108,9 @@ class Spot:
     def more_figures(self) -> dict[str, Floats]:
         """For files: `extra`, and each action's own figures where there are over two."""
         figures = dict(self.extra)
-        for action, name in list(enumerate(self.actions))[IN:] if self.actions[2:] else ():
+        if len(self.actions) <= 2:
+            return figures
+        for action, name in enumerate(self.actions[IN:], IN):
             figures |= {f"go_{name}": self.frequency[action], f"value_{name}": self.values[action]}
         return figures
 
@@ -201,7 +203,8 @@ class Solution:
         same_as, listed = self.details.get("same_as", {}), tuple[str, ...]()
         for action in before if same_as else ():
             listed = (*listed, action)
-            listed = tuple(other.split(",")) if (other := same_as.get(",".join(listed))) else listed
+            if other := same_as.get(",".join(listed)):
+                listed = tuple(other.split(","))
         return listed or tuple(before)
 
     def listed_spot(

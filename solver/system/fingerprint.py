@@ -14,12 +14,14 @@ from types import CodeType, FunctionType, ModuleType
 from games.rules import Rules
 
 _ROOT = Path(__file__).parents[2]
+_INSTALLED = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 _OURS_OR_INSTALLED = (
     *(f"{_ROOT / package}{os.sep}" for package in ("games", "solver")),
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
+    *_INSTALLED,
     "<frozen",
     "<string>",  # as dataclasses and named tuples make their methods
 )
+_PYDANTICS_OWN = ("__", "_abc", "model_")  # how the names of its members start
 
 
 def digest(data: bytes) -> str:
@@ -36,7 +38,8 @@ def of_kind(rules: Rules) -> str:
     """Of a researcher's subclass: its code, and all that the code refers to. Empty for ours."""
     own = [kind for kind in type(rules).__mro__ if issubclass(kind, Rules)]
     own = [kind for kind in own if not kind.__module__.startswith("games.")]
-    members = [v for kind in own for name, v in vars(kind).items() if not _pydantics(name)]
+    named = [item for kind in own for item in vars(kind).items()]
+    members = [member for name, member in named if not name.startswith(_PYDANTICS_OWN)]
     members += [_source(kind) for kind in own]
     return digest(b"\0".join(_parts(members, set()))) if own else ""
 
@@ -53,7 +56,8 @@ def rules_are_patched() -> bool:
 def _parts(values: list[object], seen: set[int]) -> Iterator[bytes]:
     for value in map(_function, values):
         fresh = _is_foreign(value) and id(value) not in seen
-        seen.add(id(value) * fresh)
+        if fresh:
+            seen.add(id(value))
         if fresh and isinstance(value, FunctionType):
             yield marshal.dumps(value.__code__, 2)  # later versions vary with reference counts
             used = [value.__globals__.get(name) for name in _names(value.__code__)]
@@ -81,9 +85,8 @@ def _function(member: object) -> object:
 
 def _is_foreign(thing: object) -> bool:
     if isinstance(thing, FunctionType):
-        return not thing.__code__.co_filename.startswith(_OURS_OR_INSTALLED) or (
-            thing.__module__ == "__main__"
-        )
+        known = thing.__code__.co_filename.startswith(_OURS_OR_INSTALLED)
+        return not known or thing.__module__ == "__main__"
     path = getattr(thing, "__file__", None) if isinstance(thing, ModuleType) else None
     return bool(path) and not str(path).startswith(_OURS_OR_INSTALLED)
 
@@ -91,8 +94,4 @@ def _is_foreign(thing: object) -> bool:
 def _source(kind: type) -> str:
     """For a subclass in an installed package, whose functions are not looked into."""
     path = getattr(inspect.getmodule(kind), "__file__", "") or ""
-    return digest(Path(path).read_bytes()) if path.startswith(_OURS_OR_INSTALLED[2:5]) else ""
-
-
-def _pydantics(name: str) -> bool:
-    return name.startswith(("__", "_abc", "model_"))
+    return digest(Path(path).read_bytes()) if path.startswith(_INSTALLED) else ""
