@@ -106,7 +106,7 @@ def test_a_game_goes_by_id_name_or_alias_in_any_case():
 
 def test_a_rule_of_another_family_gets_no_far_fetched_suggestion():
     with pytest.raises(InputError, match="'guts rules' lists them"):
-        load_rules("napalm", losers="worst")
+        load_rules("pass-the-trash", losers="worst")
     assert suggestion("losers", ["jokers"], "none") == "none"
 
 
