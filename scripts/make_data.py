@@ -50,7 +50,8 @@ def phone_page() -> str:
         tables = [load_rules(game, seats=n, **weenie) for weenie in weenies for n in range(2, 9)]
         games.append(PageGame(load_rules(game, seats=6), tables, make_chart(tables)))
     html, accuracy = make_page(games)
-    assert not accuracy.missed and len(html.encode()) < MOST_PAGE_BYTES
+    assert not accuracy.missed, accuracy
+    assert len(html.encode()) < MOST_PAGE_BYTES
     return html
 
 
