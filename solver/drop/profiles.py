@@ -143,7 +143,7 @@ def make_profile(
     if stopped:
         return planner.stopped()
     profile = planner.solve()
-    more = planner.pots_to_add()
+    more = [] if rough else planner.pots_to_add()
     if not more or planner.work * (1 + len(more) / len(planner.space.grid)) > REFINED_WORK:
         return profile
     space = replace(planner.space, more_pots=(*space.more_pots, *more))

@@ -45,7 +45,7 @@ class Sampler:
     ) -> None:
         self.stage, self.rules, self.held = stage, stage.rules, stage.counter.held
         self.go_in, self.seeds = stage.slipping(go_in), np.random.SeedSequence(seed)
-        self.pay = stage.remainder if remainder else stage.pay
+        self.remainder, self.pay = remainder, stage.remainder if remainder else stage.pay
         size, public = len(self.rules.deck), self.rules.public_cards
         own, undealt = self.rules.cards + self.rules.draw, size - self.rules.cards_needed
         # How often a deal has a given row's public card, and leaves its other cards free.
@@ -85,7 +85,7 @@ class Sampler:
     def work(self, hands: Ints) -> float:
         """About the microseconds that a deal takes, for one seat."""
         if not self.tries_all:
-            return 2.0
+            return 2.0 * float(2 if self.remainder else self.stage.roles.sizes.mean())
         tried = np.isin(self.held.hand, hands).sum()
         plain = self.tops_only and not self.stage.counter.SEES_SEATS
         return float((0.5 + tried * (4 + self.ways) / 6000) * (1 if plain else 6))
@@ -101,9 +101,9 @@ class Sampler:
         parts = np.array_split(bins, -(-shuffles * size // _DEALS_AT_ONCE))
 
         def of_role(batch: _Batch, seat: int) -> Floats:
-            """If a seat keeps the hand that it is dealt, the rest of its role sample as well."""
+            """If seats keep the hands that they are dealt, any of a role is as good for its pay."""
             roles = self.stage.roles
-            like = [seat] if self.tries_all else roles.members(roles.of[seat])
+            like = [seat] if self.tries_all or self.remainder else roles.members(roles.of[seat])
             return np.asarray(np.mean([batch.totals(each, hands[seat]) for each in like], axis=0))
 
         def sample(part: tuple[Ints, Dealer]) -> list[Floats]:
@@ -149,6 +149,8 @@ class Sampler:
         """
         nobody_in, shown = ~some.went_in.any(axis=1, keepdims=True), some.shown(self.rules)
         shown[:, seat] = False
+        if self.remainder and self.stage.counter.FITS_PRICES and self.rules.dummy_size:
+            shown[:, -1] = True  # a fit may lean on a dummy that does not play
         levels = np.where(shown & (self._weenies | ~nobody_in), some.levels, np.int16(-1))
         tops = levels.max(axis=-1, keepdims=True)
         shows, plain = (some.went_in[:, [seat]] | nobody_in).view(np.int8), np.minimum(levels, 0)
@@ -192,8 +194,18 @@ class Sampler:
         some = showdowns.take(wanted // kinds)
         some.levels[..., seat] = tried[:, example[wanted]]
         paid = np.empty(len(example), np.float32)
-        paid[wanted] = self.pay(seat, some._replace(levels=some.levels.clip(0)))[0]
+        some, pattern = self._patterns(some) if self.remainder else (some, slice(None))
+        paid[wanted] = self.pay(seat, some._replace(levels=some.levels.clip(0)))[0, pattern]
         return np.asarray(paid.take(places))
+
+    def _patterns(self, some: Showdowns) -> tuple[Showdowns, Ints]:
+        """One showdown for each order of the hands, as remainders are slow; and which each is."""
+        levels = np.ascontiguousarray(some.levels.swapaxes(1, 2))  # [way, hand, showdown]
+        beaten = (levels[:, :, None] > levels[:, None]).sum(axis=2, dtype=np.int8)
+        facts = np.vstack([*beaten, tiers(self.rules)[levels[0]], some.went_in.T])
+        keys = np.random.default_rng(0).integers(2**63, size=len(facts)) @ facts
+        _, example, pattern = np.unique(keys, return_index=True, return_inverse=True)
+        return some.take(example), pattern
 
 
 class _Batch:
