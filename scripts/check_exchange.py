@@ -110,17 +110,19 @@ class Reply:
         """Of a reply that is fitted to other deals, and of one fitted to the same."""
         rules, (ranking,) = self.rules, rankings(self.rules)
         throws = np.flatnonzero(legal_throws(rules, cards))
+        own = np.isin(np.arange(len(rules.deck)), cards)
         out, keeps = np.zeros((2, len(self.spots))), np.zeros((2, len(self.views), len(throws)))
         for taken, (used, weight, stock, top, paid, _, _) in self.branches.items():
             free = np.flatnonzero(used & (1 << cards).sum() == 0)
             if taken is None:
                 np.add.at(out, (free % 2, self.spot[free]), weight[free] * paid[free, 0])
                 continue
-            order = np.argsort(np.isin(stock[free], cards), axis=1, kind="stable")[:, :taken]
-            rows = np.tile(cards, (len(free), 1))
+            left = stock[free]
+            order = np.argsort(own[left], axis=1, kind="stable")[:, :taken]
+            rows, drawn = np.tile(cards, (len(free), 1)), np.take_along_axis(left, order, axis=1)
             for place in np.flatnonzero(np.bitwise_count(throws) == taken):
                 thrown, final = thrown_by(THROW + throws[place], rules.cards), rows.copy()
-                final[:, thrown] = np.take_along_axis(stock[free], order, axis=1)
+                final[:, thrown] = drawn
                 money = weight[free] * paid[free, 1 + np.sign(ranking.of(final) - top[free])]
                 cells = free % 2 * len(self.views) + self.turn[free]
                 keeps[..., place] = np.bincount(cells, money, keeps[..., 0].size).reshape(2, -1)

@@ -117,7 +117,7 @@ class HandSearch:
         first = slice(self.fine.own[player // 2].again.start)
         lost = regret(often, self._legal(player, sums.values)) * self._own_reach(player, often)
         by_hand = (often * sums.values)[:, first].sum(axis=(0, 1)), lost.sum(axis=0)
-        return np.array(by_hand) @ self.fine.choices.chances
+        return np.asarray(np.array(by_hand) @ self.fine.choices.chances)
 
     def _reply(self, evaluate: Evaluator, steps: int) -> None:
         """In place of CFR. Each pass settles one more decision, from the last one back."""
