@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from matplotlib.backends.backend_pdf import PdfPages
@@ -74,8 +75,10 @@ def draw_booklet(charts: Sequence[Chart]) -> bytes:
     with PdfPages(file, metadata={"CreationDate": None}) as pages:
         for chart in charts:
             sheet = lay_out(chart, BLOCK_CHARACTERS)
-            for blocks in packed(sheet.blocks, _legible):
-                pages.savefig(_card(chart, sheet._replace(blocks=blocks), True).page(LETTER))
+            panels = packed(sheet.blocks, lambda parts: parts[-1].title.endswith("continued"))
+            for some in packed(panels, lambda some: _legible([*chain(*some)])):
+                part = sheet._replace(blocks=[*chain(*some)])
+                pages.savefig(_card(chart, part, fills_page=True).page(LETTER))
     return file.getvalue()
 
 

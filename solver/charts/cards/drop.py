@@ -143,8 +143,11 @@ class DropCard(Card):
         return [*notes, *order_notes(rules), *_keep_notes(cards)]
 
     def cost_note(self, cards: Sequence[Self], where: str = "") -> str:
-        same_pots = all(card.pots == self.pots or card.pots.alike for card in cards)
-        return super().cost_note(cards, self.pots.where() if same_pots else ", at the pots shown")
+        if all(card.pots == self.pots or card.pots.alike for card in cards):
+            return super().cost_note(cards, self.pots.where())
+        pots = [pot for card in cards for pot in card.pots.amounts]
+        ends = (dollars(end, short=True) for end in (min(pots), max(pots)))
+        return super().cost_note(cards, f", at some pots from {' to '.join(ends)}")
 
     def _alike_to(self) -> float:
         return alike_to(self.rules)
