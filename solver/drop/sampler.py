@@ -172,7 +172,7 @@ class Sampler:
     def _weenies(self) -> bool:
         """Whether the cards bear on a hand in which nobody goes in."""
         some = trials(self.rules)
-        cash = some.take(~some.went_in.any(axis=1)).settle(self.rules, self.stage.pots).cash
+        cash = some.take(some.went_in.sum(axis=1) == 0).settle(self.rules, self.stage.pots).cash
         return bool(np.ptp(cash, axis=1).any())
 
     def paid(self, seat: int, showdowns: Showdowns, tried: Ints) -> NDArray[np.float32]:

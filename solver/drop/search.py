@@ -122,8 +122,10 @@ class Search:
         first = self.effort.first_round
         if (self.cfr.steps // first).bit_count() == 1 and self.settings.variant is None:
             self.cfr.restart_average()
-        steps = min(max(self.cfr.steps, first), LONGEST_ROUND, self.effort.steps - self.cfr.steps)
-        if self.model.refits and not self.cfr.steps:  # later hands start from no edges at all
+        steps = min(max(self.cfr.steps, first), LONGEST_ROUND)
+        left = self.effort.steps - self.cfr.steps
+        steps = left if left < 1.5 * steps else steps  # a short last round is not worth its judge
+        if self.model.refits and not self.cfr.steps and self.settings == USUAL:
             steps -= self._first_edges(steps)
         for done in track(range(0, steps, STEPS_PER_COUNT), "Solving"):
             if self.cfr.steps > ROUGH_STEPS:
@@ -135,7 +137,7 @@ class Search:
             yield self._average()
 
     def _first_edges(self, steps: int) -> int:
-        """Use a few of `steps` on a rough play, and fit the later hands to it. Gives how many."""
+        """Use a few of `steps` on a rough play, to give later hands some edges. Gives how many."""
         self._take_steps(min(ROUGH_STEPS, steps // 2))
         self.model.correct(self.stage.counts(self.play(self.cfr.average), 0)[0])
         return self.cfr.steps
