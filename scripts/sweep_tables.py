@@ -1,14 +1,10 @@
-"""Time `guts advise` from cold at a seeded sample of ordinary tables.
+"""A seeded sample of ordinary tables, for the benchmark.
 
-They have 4 to 8 seats, two to five cards, and up to three house rules each. It prints a line for
-each, and exits 1 if any is unconverged or refused.
+They have 4 to 8 seats, two to five cards, and up to three house rules each.
 """
 
-import argparse
 import random
-import sys
 from collections.abc import Iterator
-from statistics import median
 
 from games import InputError, load_rules
 
@@ -53,22 +49,3 @@ def tables(seed: int = 0) -> Iterator[str]:
         found += 1
         flags = (f"--set {name}={str(value).lower()}" for name, value in chosen.items())
         yield " ".join(["advise", HANDS[cards], GAMES[cards], *flags])
-
-
-def main() -> int:
-    from benchmark import guts
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=0)
-    runs = []
-    for line in tables(parser.parse_args().seed):
-        runs.append(done := guts(line))
-        verdict = "" if done.converged else " NOT CONVERGED"
-        print(f"{done.seconds:5.1f} s {done.megabytes:4.0f} MB  {line}{verdict}", flush=True)
-    seconds, megabytes = [run.seconds for run in runs], max(run.megabytes for run in runs)
-    print(f"median {median(seconds):.1f} s, worst {max(seconds):.1f} s, most {megabytes:.0f} MB")
-    return int(not all(run.converged for run in runs))
-
-
-if __name__ == "__main__":
-    sys.exit(main())

@@ -38,7 +38,8 @@ def rules_text(rules: Rules) -> str:
 def _switches(rules: Rules) -> Iterator[str]:
     yield typer.style("Switches, as they are set now", bold=True)
     yield wrap("Change one with --set KEY=VALUE, or in a rules file (--format toml writes one).")
-    own, subjects = {*catalogue()[rules.game].settings, *changed_rules(rules)} - {"name"}, {}
+    own = {*catalogue()[rules.game].settings, *changed_rules(rules)} - {"name"}
+    subjects: dict[str, list[str]] = {}
     for key, value, meaning in _explained(rules):
         subject = "This game's own" if key in own else rules.about(key).subject
         lines = wrap(f"{key} = {value}", "  ", " " * 8), wrap(meaning, " " * 6)

@@ -65,7 +65,7 @@ class Holdings(Listing):
     @cached_property
     def publics(self) -> int:
         """How many public cards differ. A deck has about one in so many of the holdings."""
-        return len(set(self.hands.labels)) ** self.hands.public
+        return len(set(self.hands.labels)) if self.hands.public else 1
 
     def by_hand(self, by_holding: Floats) -> Floats:
         """Sum the last axis over each hand's holdings."""
@@ -104,11 +104,20 @@ def _holdings(dealt: Hands, ways: tuple[Ranking, ...]) -> Holdings:
         dummy, known, every_dummy = _dummy(rules, ways, known)
         whole &= every_dummy
     public = rules.cards if rules.public_cards else None
-    own = np.delete(rows, public, axis=1) if rules.public_cards else rows
+    own = rows if public is None else np.delete(rows, public, axis=1)
     most_tied = max(_most_tied(own, level, len(dealt.deck)) for level in levels) + bool(dummy)
     return Holdings(
-        *(rows[order], starts, chances, known.searchsorted(grade_keys), public),
-        *(dealt, hand, np.array(np.unravel_index(known, shape)), dummy, most_tied, whole),
+        rows[order],
+        starts,
+        chances,
+        known.searchsorted(grade_keys),
+        public,
+        hands=dealt,
+        hand=hand,
+        levels=np.array(np.unravel_index(known, shape)),
+        dummy=dummy,
+        most_tied=most_tied,
+        whole=whole,
     )
 
 

@@ -83,7 +83,7 @@ def deck_count(rules: DropRules, held: Holdings, order: int) -> int:
     for size in np.bincount(groups := _groups(held.hands, suits)):
         by_flipped = np.convolve(by_flipped, np.ones(size + 1))[: order + 1]
     renamings = min(factorial(rules.suits), (1, 4, 7, 12, 18)[min(order, 4)])
-    publics = (int(groups.max()) + 1) ** rules.public_cards
+    publics = int(groups.max()) + 1 if rules.public_cards else 1
     return publics * int(by_flipped.sum()) // (renamings if suits == "alike" else 1)
 
 
