@@ -130,14 +130,12 @@ def test_the_result_is_the_same_on_any_number_of_cores_and_after_any_break(tmp_p
     assert len(taken) == work.steps + 1
 
 
-def test_one_bar_covers_the_whole_wait_and_says_that_the_work_is_saved(
-    tmp_path, monkeypatch, capsys
-):
+def test_one_bar_covers_the_whole_wait_and_says_that_the_work_is_saved(tmp_path, monkeypatch):
+    bars = []
     monkeypatch.setenv("GUTS_CACHE", str(tmp_path))
-    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    monkeypatch.setattr(trainer, "track", lambda steps, *bar, done: bars.append(bar) or steps)
     trainer.train(load_rules("napalm", **SMALL), Work(4, 8))
-    bar = capsys.readouterr().err
-    assert "the work is saved" in bar and bar.count(" 0/5") == 1
+    assert bars == [("Solving (the work is saved, so you may stop)", 5)]
 
 
 @pytest.mark.parametrize(

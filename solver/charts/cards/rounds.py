@@ -138,6 +138,8 @@ class RoundsCard(Card):
                 entry, own = Entry(round_, pot, *spot), tally[spot]
                 if self.layout.can_happen(entry):
                     alike = tally[:, entry.turn].sum(axis=(0, 1, 2)), tally.sum(axis=(0, 1, 2, 3))
+                    if self.layout.is_unopposed(entry):  # failing better, any hand takes its win
+                        alike = alike[0], alike[1][:, [0, 0, 0]]
                     enough = (t for t in (own, *alike) if t[:, 0].sum() >= LEAST_TURNS)
                     held, *sums = next(enough, alike[-1]).T
                     record = partial(self._record, entry, own) if own.any() else None

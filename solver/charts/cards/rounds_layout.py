@@ -95,9 +95,13 @@ class RoundsLayout:
         return np.where(own == 1, 1, UNSAID), np.where(told, need, UNSAID)
 
     def can_happen(self, entry: Entry) -> bool:
-        """A row that was seen in any round is filled in for all but the first, which sees most."""
-        rounds = range(self.shape[0] if entry.round else 1)
-        return any(entry._replace(round=each) in self.seen for each in rounds)
+        """A row that was seen in any round is filled in for all, unless it needs an earlier one."""
+        if not entry.round and (entry.beaten or self.by_other_pot):
+            return entry in self.seen
+        return any(entry._replace(round=each) in self.seen for each in range(self.shape[0]))
+
+    def is_unopposed(self, entry: Entry) -> bool:
+        return entry.turn - self.shape[3] in (DEALER_CHOOSES, DEALER_ALONE)
 
     def place(self, entry: Entry) -> Place:
         rules, need = self.rules, ""
