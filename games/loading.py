@@ -87,7 +87,9 @@ def _kind(usual: type[Rules], kind: object) -> type[Rules]:
             f"these rules are of the kind {shown(kind)}: use them from Python, once that subclass "
             f"of {usual.__name__} is defined"
         )
-    return fitting[-1] if fitting else usual
+    if len({each.__module__ for each in fitting}) > 1:
+        raise InputError(f"two modules define rules of the kind {shown(kind)}: rename one")
+    return fitting[-1] if fitting else usual  # the latest, if it was defined again
 
 
 def game_named(name: str) -> str | None:

@@ -14,6 +14,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The games of rounds go first, so that one worker has compiled them before another asks."""
+    items.sort(key=lambda item: item.path.parent.name != "rounds")
+
+
 @pytest.fixture(autouse=True, scope="session")
 def short_solves(tmp_path_factory):
     """Keep sampled solves short, and their checkpoints out of the user's cache."""

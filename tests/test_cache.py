@@ -114,11 +114,11 @@ def test_a_relative_cache_home_is_ignored(monkeypatch):
 
 
 def raked(share):
-    class Raked(DropRules):
+    class RakedRules(DropRules):
         def extra_payments(self, settled):
             return Payments(to_house=share * settled.took)
 
-    return load_rules(seats=3, kind=Raked)
+    return load_rules(seats=3, kind=RakedRules)
 
 
 def test_a_subclass_is_kept_apart_by_its_code_and_by_what_that_refers_to():

@@ -53,7 +53,7 @@ def test_a_seed_solves_seat_by_seat(guts):
         ("--variant fast", "no CFR variant"),
         ("--steps 0", "steps must be"),
         ("--target nan", "target must be"),
-        ("--convergence steps.txt", "ends in csv"),
+        ("--convergence steps.txt", "ending in csv"),
         ("--convergence a.csv -o a.csv", "one file"),
         ("pass-the-trash --seed 1", "seed"),
         ("napalm --variant cfr", "Napalm"),

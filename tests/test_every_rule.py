@@ -13,7 +13,7 @@ import pyspiel
 import pytest
 from pydantic import Field
 
-from games import describe, load_rules, spiel_game
+from games import InputError, describe, load_rules, spiel_game
 from games.declaring import declaring
 from games.drop import DEAD, DropRules, Payments
 from games.envs import BatchedGuts, SeededGame
@@ -50,7 +50,7 @@ class LowestCardWild(DropRules):
         return (cards == cards.min(axis=-1, keepdims=True)) & self.lowest
 
 
-class Raked(DropRules):
+class ShareToTheHouse(DropRules):
     rake: float = Field(0.0, description="The house takes this share of all winnings.")
 
     def extra_payments(self, settled):
@@ -110,7 +110,7 @@ CASES = {
     "fee": ({"kind": FeeForFolding} | DUMMY, 0.1),
     "needed": ({"kind": AceToWin}, True),
     "lowest": ({"kind": LowestCardWild, "cards": 3, "order": "trips,flush,pair"}, True),
-    "rake": ({"kind": Raked}, 0.1),
+    "rake": ({"kind": ShareToTheHouse}, 0.1),
 }
 POTS = 0.2, 1.3
 every_rule = pytest.mark.parametrize("name", CASES)
@@ -216,9 +216,7 @@ def test_the_page_holds_figures_for_any_pot(name):
     rules, pot = after(name), POTS[1]
     page, first = page_table(rules), solved(rules, POTS[0])
     states = page.states(make_playbook(first), page.keys(first)[0], up_to=2)
-    pots, values = zip(
-        *sorted({each.pot: each.figures[1, 0] for each in states}.items()), strict=True
-    )
+    pots, values = zip(*sorted({each.pot: each.values[0] for each in states}.items()), strict=True)
     if page.pots() == "any":
         drawn = values[0] * pot / pots[0]
     else:
@@ -283,3 +281,9 @@ def test_openspiels_bounds_allow_for_a_fee_far_above_the_pot():
     game = SeededGame(rules, max_hands=1)
     game.act_together([0, 1])
     assert spiel_game(rules, max_hands=1).min_utility() <= game.table.money[0] < -2
+
+
+def test_a_kind_that_two_modules_define_is_not_guessed():
+    twins = [type("Twin", (DropRules,), {"__module__": module}) for module in ("mine", "yours")]
+    with pytest.raises(InputError, match="two modules"):
+        spiel_game(load_rules(kind=twins[0]))

@@ -26,14 +26,14 @@ def guts(capfd, monkeypatch):
 
 # So that all solve quickly, two cards stand in for these, and large hands get a short deck.
 EXCHANGES = ("three-card-draw", "cahones", "five-card-draw")
-SHORT = " --set ranks=29TJQKA --set suits=3"
+SHORT = " --set ranks=2TJQKA --set suits=3"
 GAMES = [
     *(
         game + SHORT * game.startswith(("four", "five"))
         for game in catalogue()
         if game not in EXCHANGES
     ),
-    "two-card-guts --set exchange=1 --set exchange_fee=0.02 --set ranks=9",
+    "two-card-guts --set exchange=1 --set exchange_fee=0.02 --set ranks=5",
 ]
 
 

@@ -19,7 +19,7 @@ SHORT = load_rules("house", seats=3, ranks=5, suits=2, exchange=2, dummy="none")
 TURNED = load_rules("two-card-guts", seats=2, ranks=4, wild="turned")
 
 
-class Raked(DropRules):
+class TenthToTheHouse(DropRules):
     def extra_payments(self, settled):
         return Payments(to_house=0.1 * settled.took)
 
@@ -31,7 +31,7 @@ def test_openspiels_own_check_passes(rules, simultaneous):
 
 
 def test_a_rake_makes_the_game_general_sum():
-    game = spiel_game(load_rules(seats=2, kind=Raked), max_hands=3)
+    game = spiel_game(load_rules(seats=2, kind=TenthToTheHouse), max_hands=3)
     assert game.get_type().utility == pyspiel.GameType.Utility.GENERAL_SUM
     pyspiel.random_sim_test(game, 5, False, False)
 

@@ -130,7 +130,7 @@ def test_hands_that_a_special_rule_places_have_their_own_rung(guts):
     assert "trips, pair, high card, two wild cards" in said
 
 
-class FeeForFolding(DropRules):
+class FoldersPay(DropRules):
     def extra_payments(self, settled):
         alone = settled.went_in.sum(axis=-1, keepdims=True) == 1
         return Payments(to_pot=0.10 * (alone & ~settled.went_in))
@@ -138,7 +138,7 @@ class FeeForFolding(DropRules):
 
 @pytest.mark.parametrize("cap", [None, 3])
 def test_under_a_fee_the_card_goes_by_the_pot_and_holds_its_cost(cap):
-    own = make_card(load_rules(kind=FeeForFolding, seats=3, cap=cap, ranks="9TJQKA"))
+    own = make_card(load_rules(kind=FoldersPay, seats=3, cap=cap, ranks="9TJQKA"))
     assert "from $0." in own.cost_note([own]) and own.cost < 0.01
     for solution in solve_pots(own.rules, [0.3, 0.35, 0.9, 2.5]):
         (spot,) = solution.spots

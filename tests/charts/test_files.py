@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import asdict
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -75,7 +76,9 @@ def test_commands_draw_a_saved_file_without_solving(guts, saved, monkeypatch):
     fresh = [guts(command).out for command in commands]
     for number, command in enumerate(commands):
         guts(f"{command} -o {number}.json")
-    monkeypatch.delattr(families, "solver_for")
+    # Advice deals hands to the saved play, for its chances.
+    plays_only = SimpleNamespace(playbook=families.solver_for(load_rules()).playbook)
+    monkeypatch.setattr(families, "solver_for", lambda rules: plays_only)
     monkeypatch.delattr("solver.together.break_points")
     assert [guts(f"{c.split()[0]} {n}.json").out for n, c in enumerate(commands)] == fresh
     assert guts("advise QJ saved.json").out.startswith("QJ: in.")

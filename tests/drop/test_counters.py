@@ -219,7 +219,7 @@ class WinnersTakeADollar(DropRules):
         return Payments(to_pot=settled.took * (1 - 1 / settled.pot_before[..., None]).clip(0))
 
 
-class Raked(DropRules):
+class RakedPots(DropRules):
     def extra_payments(self, settled):
         return Payments(to_house=settled.took / 10)
 
@@ -239,7 +239,7 @@ MADE_UP = [
     LosingKingsPayMore,
     CrowdsTipThePot,
     WinnersTakeADollar,
-    Raked,
+    RakedPots,
     DealerPaysDouble,
     FoldedAcesPay,
 ]
@@ -277,7 +277,7 @@ def test_a_made_up_rule_gets_right_values_and_no_wrong_claim(rule, changes):
 @pytest.mark.parametrize(
     "rules",
     [
-        made_up(Raked),
+        made_up(RakedPots),
         made_up(CrowdsTipThePot),
         load_rules("man-or-mouse"),
         load_rules("deadly-sevens"),
@@ -289,6 +289,6 @@ def test_a_new_rule_that_only_the_top_hands_feel_gets_a_quick_counter(rules):
 
 
 def test_a_rake_comes_out_of_what_the_seats_are_worth():
-    solution = solve(made_up(Raked, cap=None, ranks=5), 1)
+    solution = solve(made_up(RakedPots, cap=None, ranks=5), 1)
     assert solution.method == "exact"
     assert sum(solution.seat_values) < 0.9  # matches are raked too, when they are won
