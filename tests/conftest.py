@@ -1,3 +1,4 @@
+import gc
 import os
 
 # Tests run side by side, so BLAS threads would only get in each other's way.
@@ -10,6 +11,8 @@ from hypothesis import settings
 
 from solver.cli import main
 
+# With every library loaded, the usual collections of garbage take long and find little.
+gc.set_threshold(100_000)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
