@@ -20,7 +20,7 @@ from solver.charts.page.table import page_table
 from solver.opponents import read_notebook
 from tests.charts.browsers import PROGRAM, WEBKIT, Chromium, start_browser
 from tests.charts.nights import Game, Night, departures, values_shown
-from tests.charts.test_cards import FeeForFolding
+from tests.charts.test_cards import FoldersPay
 
 GAMES = int(os.environ.get("PAGE_GAMES", "1"))  # of each kind in a night
 ONE_CARD = {"cards": 1}
@@ -172,7 +172,7 @@ def test_other_stakes_give_the_figures_of_those_stakes(page, guts):
 
 @pytest.mark.parametrize("cap", [None, 3])
 def test_under_a_fee_for_folding_the_pot_matters_and_the_cap_cannot_be_set(visit, cap):
-    rules = load_rules(kind=FeeForFolding, seats=3, cap=cap, cards=1)
+    rules = load_rules(kind=FoldersPay, seats=3, cap=cap, cards=1)
     page = visit(make_page([PageGame(rules)], up_to=5)[0])
     page.play(keys="Q", open="setup")
     assert page.run("() => [...document.querySelectorAll('#stakes input')].map((e) => e.name)") == [
