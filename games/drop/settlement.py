@@ -59,10 +59,15 @@ def settle(
 
     `taken` is how many cards each seat exchanged.
     """
+    return settle_levels(rules, pot, went_in, *levels_of(rules, cards, dummy), legs, taken)
+
+
+def levels_of(rules: DropRules, cards: Ints, dummy: Ints) -> tuple[list[Ints], list[Ints]]:
+    """By way to win: the levels of the players' hands, and of the dummy's."""
     ways = rankings(rules)
     absent = np.zeros(dummy.shape[:-1], int)
     table = [way.of_dummy(dummy) if rules.dummy_size else absent for way in ways]
-    return settle_levels(rules, pot, went_in, [way.of(cards) for way in ways], table, legs, taken)
+    return [way.of(cards) for way in ways], table
 
 
 def settle_levels(

@@ -1,5 +1,7 @@
 """The order of play in a game with one drop a deal: a walk through the deal's steps."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from games.arrays import Floats
@@ -9,7 +11,7 @@ from games.drop.deal import PASS_HIGH, PASS_LOW, THROW, Step
 from games.drop.order import most_declarations, next_to_declare, went_in
 from games.drop.rules import DropRules
 from games.drop.settled import Settlement
-from games.drop.settlement import dummy_plays, settle
+from games.drop.settlement import dummy_plays, levels_of, settle_levels
 from games.drop.stakes import keeps_money, most_paid
 from games.table import CHANCE, DUMMY, IN, OVER, POT_LIMIT, Event, Kind, Table, View
 
@@ -322,5 +324,12 @@ class DropTable(Table[DropRules]):
         dummy = np.array([*unseen[: rules.dummy_size], *self.public], int)
         if self.took:
             taken[self._exchangers] = self.took
-        pot, are_in, legs = map(np.array, (self.pot, self._in, self._by_seat(self.legs)))
-        return settle(rules, pot, are_in, np.array(rows), dummy, legs, taken)
+        held, table = levels_of(rules, np.array(rows), dummy)
+        levels = tuple(tuple(way.tolist()) for way in held), tuple(map(int, table))
+        return _settled(rules, self.pot, self._in, *levels, self._by_seat(self.legs), tuple(taken))
+
+
+@lru_cache(maxsize=4096)
+def _settled(rules: DropRules, *showdown: object) -> Settlement:
+    """A walk over the game's tree meets the same showdown again and again."""
+    return settle_levels(rules, *map(np.array, showdown))
