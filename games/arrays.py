@@ -1,7 +1,9 @@
 """Names for the kinds of array that the project passes around."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -16,3 +18,8 @@ def plain(value: object) -> object:
         # By way of text, so that 0.1 in 32 bits is still 0.1.
         return np.asarray(value).astype(str).astype(float).tolist()
     return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def distinct(values: ArrayLike) -> NDArray[Any]:
+    """In order. Plain `np.unique` imports masked arrays, which takes as long as a small solve."""
+    return np.unique(values, return_counts=True)[0]

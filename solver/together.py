@@ -101,7 +101,8 @@ def _likely_last(table: TwoCards, go_in: Floats, cap: float, end: int) -> int:
     for most others.
     """
     stakes = np.array([1, 0.1])
-    at_cap, beyond = (table.gains(_prices(table, 100 * cap / s), np.ceil(go_in)) for s in stakes)
+    prices = (_prices(table, 100 * cap / stake) for stake in stakes)
+    at_cap, beyond = (table.gains_in_pots(each, np.ceil(go_in)) for each in prices)
     slope = (at_cap - beyond) / (stakes[0] - stakes[1])
     turning = (go_in < 1) & (slope < 0)
     stake = ((finish.INDIFFERENT - at_cap[turning]) / slope[turning] + stakes[0]).max(initial=0)

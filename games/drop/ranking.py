@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats, Ints, distinct
 from games.drop.groups import (
     MOST_FILLED,
     declaring_hands,
@@ -46,7 +46,7 @@ class Ranking:
         found = np.zeros(0, int) if groups is None else strength(rules, way, groups.examples)
         unlisted = groups is None or rules.dummy_cards or rules.dummy_wild
         more = possible_strengths(rules, way) if unlisted and rules.hand_size > 1 else found
-        self.strengths: Ints = np.union1d(found, more)  # by level
+        self.strengths: Ints = distinct(np.append(found, more))  # by level
         self._lookup = groups and groups.of.then(self.strengths.searchsorted(found))
         self.first_alive = int(self.strengths[0] == DEAD)  # no hand below this level can win
         self._memo = RankMemo(rules, way, self._ranked) if RankMemo.serves(rules) else None

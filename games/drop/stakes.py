@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Bools, Floats, Ints, distinct
 from games.drop.ranking import rankings
 from games.drop.rules import DropRules
 from games.drop.settled import Settlement
@@ -38,11 +38,11 @@ def in_proportion_up_to(rules: DropRules) -> float:
     if rules.cap is None and holds(100 * _POTS).all():
         return np.inf
     low, high, likely = 0.0, 100 * POT_LIMIT, round(100 * (rules.cap or MIN_DOLLARS))
-    cents = np.unique([1.0, likely // 2 + 1, likely, likely + 1])  # these mostly settle it at once
+    cents = distinct([1.0, likely // 2 + 1, likely, likely + 1])  # these mostly settle it at once
     while high - low > 1:
         kept = int(np.logical_and.accumulate(holds(cents)).sum())
         low, high = np.array([low, *cents, high])[kept : kept + 2].tolist()
-        cents = np.unique(np.geomspace(low + 1, max(high - 1, low + 1), 12).round())
+        cents = distinct(np.geomspace(low + 1, max(high - 1, low + 1), 12).round())
     return low / 100
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from games.arrays import Bools, Ints
+from games.arrays import Bools, Ints, distinct
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.drop.strength import flushes_count, hand_in
@@ -25,7 +25,7 @@ def groupings(
     groups = [Group(part=part)]
     yield groups
     for values, words in _features(rules):
-        held = np.unique(values).tolist()
+        held = distinct(values).tolist()
         if held[1:]:
             groups = [g.narrowed(Label((v,), words[v]), values == v) for g in groups for v in held]
             yield (groups := [group for group in groups if np.any(group.holds)])

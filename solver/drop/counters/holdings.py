@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats, Ints, distinct
 from games.cards import every_holding
 from games.drop import DropRules
 from games.drop.groups import filled, labels, ways_to_fill
@@ -99,7 +99,7 @@ def _holdings(dealt: Hands, ways: tuple[Ranking, ...]) -> Holdings:
     counts = np.diff(starts, append=len(rows))
     chances = dealt.chances[hand] * counts / np.bincount(hand, counts)[hand]
 
-    dummy, known = None, np.unique(grade_keys)
+    dummy, known = None, distinct(grade_keys)
     if rules.dummy_cards or rules.dummy_wild:
         dummy, known, every_dummy = _dummy(rules, ways, known)
         whole &= every_dummy

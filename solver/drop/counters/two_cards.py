@@ -71,13 +71,15 @@ class TwoCards(OneWay):
             return super().sweep(prices, decks, care)
         return _FigureSweep(self, self.by_figure(prices))
 
-    def gains(self, prices: Floats, go_in: Floats) -> Floats:
+    def gains_in_pots(self, prices: Floats, go_in: Floats) -> Floats:
         """[hand]: what going in is worth over folding, at one state's prices by figure."""
         values = (prices @ self.figures(go_in))[:, 0]
-        unit = min(
-            abs(prices[IN] - prices[OUT]).max(), 1
-        )  # capped winnings can be a speck of a pot
-        return np.asarray((values[IN] - values[OUT]) / unit)
+        return np.asarray(values[IN] - values[OUT])
+
+    def gains(self, prices: Floats, go_in: Floats) -> Floats:
+        """The same, scaled up where little is at stake: capped winnings can be a speck of a pot."""
+        at_stake = min(float(abs(prices[IN] - prices[OUT]).max()), 1)
+        return self.gains_in_pots(prices, go_in) / at_stake
 
     def figures(self, go_in: Floats) -> Floats:
         """Where all the others go in so often. It is quicker while one hand's mix is sought."""
