@@ -5,7 +5,7 @@ row is its own cards, then any public card.
 """
 
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -48,7 +48,12 @@ def action_names(rules: DropRules) -> tuple[str, ...]:
     """Of any beyond out and in. Cards are counted from the lowest, as a view lists them."""
     if rules.passes:
         return "pass low", "pass high"
-    throws = thrown_by(np.arange(2**rules.cards if rules.exchange else 0) + THROW, rules.cards)
+    return _throw_names(rules.cards) if rules.exchange else ()
+
+
+@cache
+def _throw_names(cards: int) -> tuple[str, ...]:
+    throws = thrown_by(np.arange(2**cards) + THROW, cards)
     places = (" ".join(map(str, np.flatnonzero(thrown) + 1)) for thrown in throws)
     return tuple(f"throw {each}" if each else "stand pat" for each in places)
 

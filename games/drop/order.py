@@ -24,7 +24,7 @@ def second_chances(rules: DropRules) -> list[int]:
 
 def most_declarations(rules: DropRules) -> int:
     """In one round: every seat's, and any second ones."""
-    return rules.seats + max(second_chances(rules))
+    return rules.seats + (rules.seats - 1) * bool(rules.second_chance)
 
 
 def went_in(rules: DropRules, declared: Sequence[int]) -> tuple[bool, ...]:

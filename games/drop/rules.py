@@ -68,7 +68,7 @@ class DropRules(Switches):
     @property
     def public_cards(self) -> int:
         """Cards turned for all to see before declaring."""
-        return self.common + any(self.wilds(way).turned for way in self.ways)
+        return self.common + (self.any_wild and any(self.wilds(way).turned for way in self.ways))
 
     @property
     def dummy_size(self) -> int:
