@@ -41,6 +41,7 @@ def solve(
     finish: bool = True,
     trace: bool = False,
     seed: int | None = None,
+    every_spot: bool = True,
 ) -> Solution:
     """Solve one table at one pot, the antes unless given. Legs and lives go by seat.
 
@@ -48,7 +49,7 @@ def solve(
     """
     score = read_score(rules, legs, lives)
     amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
-    settings = Settings(variant, steps, target, bool(finish), bool(trace), seed)
+    settings = Settings(variant, steps, target, bool(finish), bool(trace), seed, every_spot)
     return solver_for(rules).solve(rules, amount, score, settings)
 
 

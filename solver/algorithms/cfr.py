@@ -6,7 +6,7 @@ Players are updated in turn, each against the latest strategies of the others.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import isfinite
 from numbers import Integral, Real
 from typing import NamedTuple
@@ -48,6 +48,8 @@ class Settings:
     finish: bool = True  # whether CFR's answer is then made exact, or tidied
     trace: bool = False  # whether to record exploitability by step
     seed: int | None = None  # start from random play, and solve every seat apart
+    # Whether values are made sure of at once, or only when asked for. The play is the same.
+    every_spot: bool = field(default=True, compare=False)
 
     def __post_init__(self) -> None:
         if self.variant is not None:
@@ -62,6 +64,11 @@ class Settings:
             if not (isinstance(self.target, Real) and isfinite(self.target) and self.target > 0):
                 raise InputError(f"target must be a share of the pot, like 1e-4, not {self.target}")
             object.__setattr__(self, "target", float(self.target))
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """All that the play depends on."""
+        return self.variant, self.steps, self.target, self.finish, self.trace, self.seed
 
     def _check_whole(self, name: str, least: int, most: int) -> None:
         if (value := getattr(self, name)) is None:

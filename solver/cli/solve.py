@@ -1,7 +1,7 @@
 """`guts solve`: one table at one pot, every hand."""
 
 import sys
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -58,8 +58,12 @@ def command(
     turn = exchange_turn(cast(Any, asked.rules), place) if exchanges else None
     if turn and form not in KEEP_FORMATS:
         raise InputError(f"keeps have no format {form!r}: give one of {', '.join(KEEP_FORMATS)}")
-    solution = asked.solution(trace=bool(plot_form), **asdict(cfr))
+    every_spot = form in ("json", "html") or (form == "csv" and not place.chosen)  # has its values
+    solution = asked.solution(trace=bool(plot_form), every_spot=every_spot, **asdict(cfr))
     spot = place.find(solution) if place.chosen and not turn else None
+    if spot is None:
+        first, *rest = solution.spots
+        solution = replace(solution, spots=(solution.made_sure(first), *rest))
     if place.turned and form != "html":
         solution, first = beside(solution, spot or solution.spots[0], place.turned)
         spot = spot and first

@@ -1,7 +1,7 @@
 """The path of a solve: play out the later hands, search for this one's play, and measure it."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -36,12 +36,12 @@ def solve(
     settings: Settings = USUAL,
     hands: Sequence[int] | None = None,
 ) -> Solution:
-    """Values are made sure of in every common spot, and in any other when it is asked for.
+    """Values are made sure of in a spot when it is asked for, for just the `hands` if given.
 
-    If only some `hands` are wanted, just those are, and only in the spots that are asked for.
+    Unless the settings say otherwise, every common spot is asked for at once.
     """
     position = position_at(rules, pot, score, settings)
-    return _solution(position, _sure(position.like, hands is None), hands)
+    return _solution(position, _sure(position.like, settings.every_spot), hands)
 
 
 def solve_pots(
@@ -76,7 +76,7 @@ def _solved(position: Position, pots: tuple[float, ...], measured: bool) -> list
         found = enumerate(_solve(position, pots, measured))
         return {f"{place} {k}": v for place, each in found for k, v in each.packed().items()}
 
-    key = "solve", position.rules, pots, position.score, astuple(position.settings), measured
+    key = "solve", position.rules, pots, position.score, position.settings.key, measured
     kept = [(*name.split(), value) for name, value in cache.remember(key, compute).items()]
     return [
         Solved.unpacked(
@@ -164,7 +164,7 @@ def _sure(position: Position, needed: bool) -> Solved:
         def make_sure(number: int) -> None:
             sharpen(stage, sure, number, np.flatnonzero(sure.margin[number] > WIDEST_MARGIN))
 
-        list(cores.each(make_sure, numbers, "Dealing", threads=True))
+        list(cores.in_threads(make_sure, numbers, "Dealing"))
         return {name: stage.table(stage.by_role(getattr(sure, name))) for name in ARRAYS}
 
     key = "common spots", *position.key

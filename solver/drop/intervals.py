@@ -101,16 +101,17 @@ class _Seat:
     def interval(self, doubt: float) -> tuple[float, float, float]:
         """Its ends, and what later hands that are off by `doubt` add to the top.
 
-        A best reply fitted to the sample gains too much on it, so it gives the top. The counted
-        reply, chosen beforehand, gains too little, and gives the bottom. Any seat may set that, so
-        they share its risk.
+        A best reply fitted to the sample gains too much on it, so it gives the top (Bayraksan and
+        Morton, 2006). The counted reply, chosen beforehand, gains too little, and gives the
+        bottom. Any seat may set that, so they share its risk.
         """
-        bins, worth, go_in = self._bins(), self.own.worth_by_hand, self.go_in[:, self.hands]
+        bins, go_in = self._bins(), self.go_in[:, self.hands]
         weights = self.rng.multinomial(BINS, np.full(BINS, 1 / BINS), _RESAMPLES) / BINS
-        played = weights @ worth(bins, go_in)  # [resample, hand]
-        chosen = weights @ worth(bins, 1.0 * (self.gain[:, self.hands] > 0))
-        resampled = (np.tensordot(part, bins, (1, 1)) for part in np.split(weights, 10))
-        fitted = np.concatenate([worth(each.swapaxes(0, 1), None) for each in resampled])
+        out, going_in = self.own.completed(bins.mean(axis=1), None)
+        played, chosen, fitted = (  # each [resample, hand]
+            weights @ self.own.worth_by_hand(bins, 1.0 * play)
+            for play in (go_in, self.gain[:, self.hands] > 0, going_in > out)
+        )
         stands_for = (1 + self.rng.normal(size=played.shape) * np.sqrt(1 - self.odds)) / self.odds
 
         def end(reply: Floats, share: float) -> float:

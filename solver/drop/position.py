@@ -1,7 +1,7 @@
 """What is asked of the solver, and whether it can be answered."""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,7 +50,7 @@ class Position:
 
     @property
     def key(self) -> tuple[object, ...]:
-        return self.rules, self.pot, self.score, astuple(self.settings)
+        return self.rules, self.pot, self.score, self.settings.key
 
     def profile(self) -> Profile | None:
         """For later hands. None where they give no edge, or are all this one again."""

@@ -98,7 +98,7 @@ class Sampler:
         size, seats, count = len(self.rules.deck), self.rules.seats, len(self.held.hands)
         shuffles = BINS * -(-deals // (BINS * size))
         bins = np.arange(shuffles) * BINS // shuffles
-        parts = np.array_split(bins, -(-shuffles * size // _DEALS_AT_ONCE))
+        parts = np.array_split(bins, cores.pieces(shuffles * size / _DEALS_AT_ONCE))
 
         def of_role(batch: _Batch, seat: int) -> Floats:
             """If seats keep the hands that they are dealt, any of a role is as good for its pay."""
@@ -113,7 +113,7 @@ class Sampler:
             dealt = np.bincount(cells.ravel(), minlength=BINS * seats * count)
             return [dealt.astype(float), *(of_role(batch, seat) for seat in hands)]
 
-        batches = cores.each(sample, [(p, self.dealer()) for p in parts], "Dealing", threads=True)
+        batches = cores.in_threads(sample, [(p, self.dealer()) for p in parts], "Dealing")
         dealt, *totals = next(batches)
         for more in batches:
             for total, each in zip((dealt, *totals), more, strict=True):

@@ -292,13 +292,13 @@ class _Steps:
         self.values: Iterator[Floats] = iter(())
 
     def __call__(self, role: int, strategies: Sequence[Floats]) -> Floats:
+        stage, last = self.stage, (role - 1) % len(strategies)
+        self.seated = self.seated or stage.seated(self.search.play(strategies))
+        latest = stage.slipping(self.search.unless_locked(last, strategies[last][IN]))
+        for seat in stage.roles.members(last):
+            self.seated[seat] = latest
         if role == 0:
-            self.seated = self.stage.seated(self.search.play(strategies))
             self.values = self.search.model.values(self.seated)
-        else:
-            latest = self.search.unless_locked(role - 1, strategies[role - 1][IN])
-            for seat in self.stage.roles.members(role - 1):
-                self.seated[seat] = self.stage.slipping(latest)
         return next(self.values)
 
 

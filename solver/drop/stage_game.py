@@ -37,6 +37,7 @@ Policy = Callable[[float, tuple[int, ...]], Floats]
 
 STEP_WORK = 1.5e5  # past this, a search steps on fewer grades
 _BANDED_DECKS = 14
+_WORK_AT_ONCE = 2.4e6  # more would take too much memory, and less too many small steps
 QUICK_GRADES = 24, 128  # the fewest and the most, for each way to win
 
 
@@ -270,15 +271,16 @@ class StageGame(PaidStates):
     ) -> Floats:
         """Over the decks with so many cards `flipped`, for a count to `order`."""
         care: Care = "exact" if order >= self.exact_order else "fine"
-        at_once = self.counter.WORK_AT_ONCE // (len(self.state_pots) * self.counter.work(graded))
+        at_once = _WORK_AT_ONCE / (len(self.state_pots) * self.counter.work(graded))
         if len(graded) * _BANDED_DECKS < len(self.chances):  # those share the work on hands
             at_once = max(at_once, _BANDED_DECKS)
-        parts = self._decks(flipped).split(max(at_once, 1))
+        decks = self._decks(flipped)
+        parts = decks.split(cores.pieces(len(decks.weights) / at_once))
 
         def count_part(part: SignedDecks) -> Floats:
             return count(self.counter.sweep(self.prices, graded_decks(graded, part), care))
 
-        counted: Iterator[Floats] = cores.each(count_part, parts, "Counting deals", threads=True)
+        counted: Iterator[Floats] = cores.in_threads(count_part, parts, "Counting deals")
         return sum(counted, np.zeros(1))
 
     def grades_at(self, order: int) -> Grades:

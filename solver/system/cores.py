@@ -1,7 +1,12 @@
-"""Independent pieces of work, spread over the machine's cores once they prove slow."""
+"""Independent pieces of work, spread over the machine's cores.
 
+A result must not depend on where it is worked out. Results come in order, with a progress bar.
+"""
+
+import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 from typing import TypeVar
 
 from solver.system.progress import track
@@ -9,35 +14,44 @@ from solver.system.progress import track
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# The seconds of work that must seem to be left, to repay starting the helpers.
-_WORTH_PROCESSES, _WORTH_THREADS = 4.0, 0.5
+_WORTH_PROCESSES = 4.0  # the seconds of work that must seem to be left, to repay starting them
+_WORTH_THREADS = 0.4  # of a batch
 
 
-def each(
-    work: Callable[[Item], Result], items: Sequence[Item], label: str, *, threads: bool = False
+def each(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
+    """In other processes, once the work proves slow. It and its results are then pickled."""
+    return track(_in_processes(work, items), label, len(items))
+
+
+def in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], label: str
 ) -> Iterator[Result]:
-    """`work` on each of `items`, in order, with a progress bar.
+    """For pieces that take milliseconds or more, mostly in NumPy or in compiled loops."""
+    if len(items) < 2:
+        yield from map(work, items)
+        return
+    from concurrent.futures import ThreadPoolExecutor  # joblib takes 0.1 s to load, and polls
 
-    The result must not depend on where it runs. `threads` share memory, and suit work that is
-    mostly on large arrays. Otherwise the work and its results are pickled.
-    """
-    return track(_results(work, items, threads), label, len(items))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        yield from track(pool.map(work, items), label, len(items))
 
 
-def _results(
-    work: Callable[[Item], Result], items: Sequence[Item], threads: bool
-) -> Iterator[Result]:
-    spent, worth_it = 0.0, _WORTH_THREADS if threads else _WORTH_PROCESSES
+def pieces(batches: float) -> int:
+    """How many to cut so many full batches of work into: pairs, unless it is too small to share."""
+    return 2 * ceil(batches / 2) if batches > _WORTH_THREADS else 1
+
+
+def _in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    spent = 0.0
     for done, item in enumerate(items):
         left = len(items) - done
         # The first piece often pays for what the others then share, so alone it counts half.
-        if done and left > 1 and spent / max(done, 2) * left > worth_it:
+        if done and left > 1 and spent / max(done, 2) * left > _WORTH_PROCESSES:
             from joblib import Parallel, delayed
 
-            cores = Parallel(-1, prefer="threads" if threads else None, return_as="generator")
-            yield from cores(map(delayed(work), items[done:]))
+            yield from Parallel(-1, return_as="generator")(map(delayed(work), items[done:]))
             return
-        start = time.thread_time()
+        start = time.process_time()
         result = work(item)
-        spent += time.thread_time() - start
+        spent += time.process_time() - start
         yield result

@@ -9,6 +9,7 @@ from games.drop import DropRules
 from games.drop.order import next_to_declare
 from games.drop.ranking import hands
 from games.table import Table, View
+from solver.algorithms.cfr import Settings
 from solver.charts.cards.pots import alike_to
 from solver.charts.turned import beside, hands_beside
 from solver.charts.turns import turns_text
@@ -61,7 +62,8 @@ def verdict(rules: DropRules, cards: str, asked: Question) -> Verdict:
         solution = asked.solution()
     else:  # only this hand's values need be made sure of
         pot = asked.flags.dollars() or rules.first_pot
-        solution = equilibrium.solve(rules, pot, asked.place.score(rules), hands=[hand])
+        score, settings = asked.place.score(rules), Settings(every_spot=False)
+        solution = equilibrium.solve(rules, pot, score, settings, [hand])
     if turn := exchange_turn(rules, asked.place):
         return keep_verdict(rules, cards, solution, turn)
     line, turns = "The answer may differ at another pot.", None

@@ -85,7 +85,6 @@ class Counter(ABC):
     SEES_SEATS: ClassVar[bool] = True  # else every seat is paid cash as seat 0 is in its endings
     FITS_PRICES: ClassVar[bool] = False  # so that a rare ending may be mispriced
     MOST_GRADES: ClassVar[float] = np.inf
-    WORK_AT_ONCE: ClassVar[int] = 150_000  # keeps a batch of decks near the processor's cache
 
     endings: Showdowns
 

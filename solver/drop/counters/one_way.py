@@ -92,6 +92,7 @@ class _TopSweep(Sweep):
         self.tier = self.tops.tier[decks.grades.levels[0]]  # [grade]
         self.has_dummy = bool(self.rules.dummy_size)
         self.dummy = self._dummy()
+        self._latest: dict[int, tuple[Floats, _Player]] = {}  # by mark, with the play behind it
 
     def sums(self, play: Play) -> Iterator[Sums]:
         return self._in_turn(play) if self.in_turn else self._together(play)
@@ -181,6 +182,11 @@ class _TopSweep(Sweep):
         return Sums(np.array([value_out, shown[:, 1:]]), reach)
 
     def _player(self, go_in: Floats, mark: int) -> _Player:
+        if self._latest.get(mark, [None])[0] is not go_in:
+            self._latest[mark] = go_in, self._new_player(go_in, mark)
+        return self._latest[mark][1]
+
+    def _new_player(self, go_in: Floats, mark: int) -> _Player:
         # One more row, for the hands that fold while nobody is in.
         at = self.decks.shown(np.concatenate([go_in, 1 - go_in[:, :1]], axis=1))
         up_to = at.cumsum(axis=-1)
@@ -191,7 +197,7 @@ class _TopSweep(Sweep):
 
     def _dummy(self) -> Floats:
         """[deck, players in, on top, grade]: it is absent or below the grade; or it is at it."""
-        absent = np.zeros((1, self.rules.seats + 1, 2, len(self.tier)))
+        absent = np.zeros((1, self.rules.seats + 1, 2, 1))
         absent[:, :, 0] = 1
         if not self.has_dummy:
             return absent
@@ -271,9 +277,9 @@ def _prepend(player: _Player, later: Floats) -> Floats:
     after_out, after_in = _branches(later)
     goes_in = player.goes_in[:, :, :, None]
     both = np.empty((*goes_in.shape[:3], after_in.shape[3] + 1, *goes_in.shape[4:]))
-    both[:, :, :, 0] = 0
-    np.multiply(goes_in, after_in, out=both[:, :, :, 1:])
-    both[:, :, :, :-1] += player.folds[..., None, None, None] * after_out
+    np.multiply(player.folds[..., None, None, None], after_out, out=both[:, :, :, :-1])
+    np.multiply(goes_in, after_in[:, :, :, -1:], out=both[:, :, :, -1:])
+    both[:, :, :, 1:-1] += goes_in * after_in[:, :, :, :-1]
     return both
 
 

@@ -63,7 +63,6 @@ class _SeatLines(NamedTuple):
 class Pairwise(Counter):
     FITS_PRICES = True
     MOST_GRADES = 800
-    WORK_AT_ONCE = 600_000  # a sweep is many small steps
 
     def __init__(self, rules: DropRules, roles: Roles) -> None:
         super().__init__(rules, roles)

@@ -47,9 +47,9 @@ class SignedDecks:
     chances: Floats  # [deck, holding]
     dummy: Floats  # [deck, run]: the same for the dummy's listing, if it has its own
 
-    def split(self, decks: int) -> list["SignedDecks"]:
-        parts = (slice(start, start + decks) for start in range(0, len(self.weights), decks))
-        return [SignedDecks(*(each[part] for each in vars(self).values())) for part in parts]
+    def split(self, count: int) -> list["SignedDecks"]:
+        parts = (np.array_split(each, min(count, len(each))) for each in vars(self).values())
+        return list(map(SignedDecks, *parts))
 
 
 def joined(decks: Sequence[SignedDecks], weights: Iterable[float]) -> SignedDecks:
