@@ -23,3 +23,11 @@ def plain(value: object) -> object:
 def distinct(values: ArrayLike) -> NDArray[Any]:
     """In order. Plain `np.unique` imports masked arrays, which takes as long as a small solve."""
     return np.unique(values, return_counts=True)[0]
+
+
+def adding_up(rows: Ints, columns: Ints, amounts: Any, shape: tuple[int, int]) -> Any:
+    """A sparse matrix, in which amounts for the same entry are added."""
+    from scipy.sparse import csr_array
+
+    rows, columns, amounts = map(np.ravel, np.broadcast_arrays(rows, columns, amounts))
+    return csr_array((amounts, (rows, columns)), shape)

@@ -63,6 +63,18 @@ class Continuation:
         self.runs_away = False  # whether the play last fitted has no finite value
         self.carried = 0.0  # the most of its stakes that any orbit hands on to itself
         self.heavy_tail = False  # whether the pots of some orbit have no finite variance
+        self.misread = np.zeros(max(len(self.pots) - 1, 1))  # [span]: the error that it has added
+
+    def branch(self) -> "Continuation":
+        """A copy, on which to fit some orbit apart."""
+        branch = Continuation(self.space)
+        branch.known |= self.known
+        return branch
+
+    def merge(self, branch: "Continuation") -> None:
+        self.known, self.misread = branch.known | self.known, self.misread + branch.misread
+        self.carried = max(self.carried, branch.carried)
+        self.heavy_tail |= branch.heavy_tail
 
     def values_of(self, seating: Seating) -> SeatingValues:
         if seating in self.known:
@@ -187,6 +199,10 @@ class Continuation:
         totals = abs(whole_game(doubts + later, _DOUBT_CARRIED)), whole_game(payouts, ENDLESS)
         for seating, doubt, payout in zip(orbit, *totals, strict=True):
             self.known[seating] = SeatingValues(self.known[seating].edges, doubt, payout)
+        usual_pots = (self.pots >= self.rules.first_pot) / self.pots
+        for transition, by_ending in zip(transitions, chances[:, :, 0], strict=True):
+            errors = by_ending * self.misreading(transition) * usual_pots[:, None]
+            np.add.at(self.misread, transition.span, abs(errors))
 
     @property
     def must_end(self) -> bool:

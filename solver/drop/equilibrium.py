@@ -116,9 +116,9 @@ def _search(stage: StageGame, position: Position) -> tuple[list[Count], list[tup
     if profile and profile.exact and profile.gain <= max(effort.goal, 1e-8) and settings == USUAL:
         go_in = profile.go_in(stage.seatings[0], 1.0)
         return stage.counts(stage.by_role(go_in[None]), max(profile.order, order)), []
-    if profile and profile.modelled and settings == USUAL:  # its error dwarfs any polish
-        effort = replace(effort, goal=efforts.target(stage, False) / 4, mistake=np.inf)
     misfit, refits = stage.misfit(), profile is None and not position.space.even
+    if profile and profile.modelled and settings == USUAL:  # its error dwarfs any polish
+        effort, misfit = replace(effort, goal=efforts.target(stage, False) / 4, mistake=np.inf), 0
     search = Search(stage, settings, refits, misfit if misfit > FELT_MISFIT else 0.0)
     search.run(effort)
     enough = efforts.target(stage, effort.fine_order == stage.exact_order and not misfit) / 4

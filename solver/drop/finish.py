@@ -18,6 +18,7 @@ from solver.algorithms.newton import Gain
 INDIFFERENT = 1e-13  # a gain this small, as a share of the pot, is rounding
 _SETTLED = 1e-12
 _CRUMB = 1e-9  # of a hand: left over from the arithmetic, and no mix
+_NUDGE = 0.03  # of a hand: the gains may be in single precision, and are all but linear in it
 _SAME = 1e-7  # frequencies this close are one answer
 _THRESHOLD_STEPS, _MIXING_STEPS, _MOST_CHANGES = 8, 20, 120
 
@@ -31,7 +32,7 @@ def as_thresholds(gain: Gain, rough: Floats, chances: Floats, enough: float) -> 
     """For each state, the best play [role, state, hand] met; a regret may be small `enough`."""
     enough = max(enough, _SETTLED)
     best, least = rough.copy(), np.full(rough.shape[1], np.inf)
-    for go_in, gains in _thresholds(gain, rough, chances):
+    for go_in, gains in _thresholds(gain, rough, chances, enough):
         left = regrets(go_in, gains, chances)
         better: Bools = (left < least) & (least > enough)
         best[:, better], least[better] = go_in[:, better], left[better]
@@ -40,7 +41,9 @@ def as_thresholds(gain: Gain, rough: Floats, chances: Floats, enough: float) -> 
     return best
 
 
-def _thresholds(gain: Gain, rough: Floats, chances: Floats) -> Iterator[tuple[Floats, Floats]]:
+def _thresholds(
+    gain: Gain, rough: Floats, chances: Floats, enough: float
+) -> Iterator[tuple[Floats, Floats]]:
     """Plays and their gains. `count` is [role, state]: how many hands go in, by their `place`."""
     order = np.argsort(-gain(rough) - _SETTLED * np.arange(len(chances)))
     place, in_order = order.argsort(), chances[order]
@@ -58,10 +61,12 @@ def _thresholds(gain: Gain, rough: Floats, chances: Floats) -> Iterator[tuple[Fl
         # The marginal hand is the last one in or the first one out, whichever is more in doubt.
         last, first = (edge.clip(0, place.max()) for edge in (np.ceil(count) - 1, np.floor(count)))
         marginal = np.where(at(gains, last) + at(gains, first) < 0, last, first)
-        nudges = np.eye(len(count))[..., None, None] * (place == marginal[..., None]) * newton.NUDGE
-        slopes = [at(gain(go_in + nudge) - gains, marginal) / newton.NUDGE for nudge in nudges]
+        nudges = np.eye(len(count))[..., None, None] * (place == marginal[..., None]) * _NUDGE
+        slopes = [at(gain(go_in + nudge) - gains, marginal) / _NUDGE for nudge in nudges]
         often = newton.step((count - marginal).T, at(gains, marginal).T, np.transpose(slopes))
-        count = marginal + often.T
+        count, moved = marginal + often.T, abs(marginal + often.T - count)
+        if moved.max() * chances.max() < enough / 10:
+            return
 
 
 def exactly(gain: Gain, go_in: Floats, chances: Floats) -> Floats | None:

@@ -5,8 +5,10 @@ so little that all their scores share the opening one's; values still go by the 
 """
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -15,13 +17,13 @@ from games.arrays import Floats
 from games.errors import InputError
 from solver.algorithms.cfr import Settings
 from solver.drop import effort as efforts
-from solver.drop.continuation import ENDLESS, Continuation, SeatingValues, Transition
+from solver.drop.continuation import ENDLESS, Continuation, SeatingValues
 from solver.drop.count import Count, count_doubt
 from solver.drop.intervals import deals_for, mean_remainders
 from solver.drop.search import Search
 from solver.drop.stage_game import STEP_WORK, PaidStates, Policy, StageGame
 from solver.drop.states import Seating, StateSpace, good_play
-from solver.system import cache
+from solver.system import cache, cores
 from solver.system.progress import track
 
 MAX_STATES = 20_000
@@ -50,6 +52,12 @@ class Profile:
     whole: bool = True  # whether that leaves none out
     gain: float = 0.0  # the most that a solved player gains in any hand, as a share of its pot
     exact: bool = True  # whether the values are counted over every deal, with no pots between
+
+    def merge(self, part: "Profile") -> None:
+        """Take up some orbits that were solved on a branch of the continuation."""
+        self.continuation.merge(part.continuation)
+        self.plays |= part.plays
+        self.gain, self.exact = max(self.gain, part.gain), self.exact and part.exact
 
     @property
     def modelled(self) -> bool:
@@ -187,24 +195,31 @@ class _Planner:
     ) -> None:
         self.space, self.locks, self.settings = space, locks, Settings(seed=seed)
         self.profile, self.work = Profile(Continuation(space)), np.inf
-        self.continuation = self.profile.continuation
-        self.misread = np.zeros(max(len(space.grid) - 1, 1))  # [span]: the error that it adds
         if space.size > MAX_STATES:
             return
         self.shared = space.has_scores and space.turns and not (space.rules.legs_hold_pot or locks)
         self.stages = 1 if self.shared else len(space.orbits)
         # The usual score is dearer to count than the first, at which more seats play alike.
         by_size = sorted(space.orbits, key=lambda orbit: (len(orbit), space.roles(orbit[0]).lines))
-        self.usual = self._stage(space.orbits[-1] if self.shared else by_size[len(by_size) // 2])
-        self.work = self.stages * self.usual.work(0)
-        self.profile.order = self._order(for_values=bool(locks) and not rough)
-        self.profile.whole = self.profile.order == self.usual.exact_order
+        usual = self._stage(space.orbits[-1] if self.shared else by_size[len(by_size) // 2])
+        self.work = self.stages * usual.work(0)
+        self.profile.order = self._order(usual, for_values=bool(locks) and not rough)
+        self.profile.whole = self.profile.order == usual.exact_order
+
+    @property
+    def continuation(self) -> Continuation:
+        return self.profile.continuation
 
     def solve(self) -> Profile:
         if self.shared:
-            self._solve_shared(self.usual)
-        for orbit in track([] if self.shared else self.space.orbits, "Solving later hands"):
-            self._solve_orbit(self._stage(orbit))
+            self._solve_shared(self._stage(self.space.orbits[-1]))
+            return self.profile
+        # Scores with as many legs do not lead to each other. A locked player may not pickle.
+        runs = groupby(self.space.orbits, lambda orbit: orbit if self.locks else sum(orbit[0].legs))
+        waves = [list(run) for _, run in runs]
+        for parts in cores.in_waves(self._solved_apart, waves, "Solving later hands"):
+            for part in parts:
+                self.profile.merge(part)
         return self.profile
 
     def stopped(self) -> Profile:
@@ -219,13 +234,11 @@ class _Planner:
         grid, rules = self.space.grid, self.space.rules
         doubt = self.continuation.values_of(self.space.orbits[-1][0]).doubt / grid.pots
         usual = (grid.pots >= rules.first_pot) & (grid.pots <= 4 * (rules.cap or rules.first_pot))
-        worst = doubt[usual].max(initial=0)
+        worst, misread = doubt[usual].max(initial=0), self.continuation.misread
         allowed = ALLOWED_DOUBT * (2 if self.space.few_pots else 1)
-        if worst < allowed or self.misread.sum() < ALLOWED_DOUBT / 4:
+        if worst < allowed or misread.sum() < ALLOWED_DOUBT / 4:
             return []
-        finer = grid.refined(
-            self.misread * worst / self.misread.sum(), allowed / 2, rules.first_pot
-        )
+        finer = grid.refined(misread * worst / misread.sum(), allowed / 2, rules.first_pot)
         return sorted({*finer.amounts} - {*grid.amounts})
 
     def _stage(self, orbit: tuple[Seating, ...]) -> StageGame:
@@ -233,13 +246,19 @@ class _Planner:
         stage.step_work = min(STEP_WORK, USUAL_WORK / self.stages)
         return stage
 
-    def _order(self, for_values: bool) -> int:
+    def _order(self, usual: StageGame, for_values: bool) -> int:
         """Exact where the profile can be; else enough for play, or `for_values`, as of a reply."""
-        usual, exact = self.usual, self.usual.exact_order
+        exact = usual.exact_order
         if len(usual.pots) == 1 and usual.order_for(efforts.EXACT_WORK / 4 / self.stages) == exact:
             return exact
         needed = min(usual.order_for(8 * COUNT_WORK / self.stages), 2) if for_values else 1
         return min(max(usual.order_for(COUNT_WORK / 4 / self.stages), needed, 1), exact)
+
+    def _solved_apart(self, orbit: tuple[Seating, ...]) -> Profile:
+        part = copy(self)
+        part.profile = replace(self.profile, continuation=self.continuation.branch(), plays={})
+        part._solve_orbit(part._stage(orbit))
+        return part.profile
 
     def _solve_orbit(self, stage: StageGame) -> None:
         profile, effort = self.profile, efforts.quick_effort(stage, self.profile.order)
@@ -251,7 +270,7 @@ class _Planner:
         chances = stage.ending_chances(counts[0].play, min(profile.order, 2))
         worth, doubts = self._worth(stage, counts)
         stage.refit(worth, counts[0].known, chances)
-        self._close(stage.seatings, stage.transitions, chances, doubts)
+        self.continuation.close(stage.seatings, stage.transitions, chances, doubts)
         self._keep(search)
         if self.continuation.must_end and self.continuation.carried >= ENDLESS:
             raise _endless(stage, bool(self.locks))
@@ -260,7 +279,7 @@ class _Planner:
         """A rough play gives rough edges at every score, and the play is solved against those."""
         rough = Search(stage, self.settings).guess(12)
         self._value_every_score(stage, stage.counts(rough, 0))
-        search, self.misread = Search(stage, self.settings), 0 * self.misread
+        search, self.continuation.misread[:] = Search(stage, self.settings), 0
         self._value_every_score(stage, search.run(efforts.quick_effort(stage, self.profile.order)))
         self._keep(search)
         self.profile.exact &= len(self.space.orbits) == 1
@@ -280,7 +299,7 @@ class _Planner:
             gaps = edges - [later.values_of(seating).edges for seating in orbit]
             each = np.array([chances] * len(orbit))
             later.refit(orbit, transitions, each, gaps)
-            self._close(orbit, transitions, each, np.array([doubts[0]] * len(orbit)))
+            later.close(orbit, transitions, each, np.array([doubts[0]] * len(orbit)))
         stage.reprice()
 
     def _worth(self, stage: StageGame, counts: list[Count]) -> tuple[Floats, Floats]:
@@ -298,20 +317,6 @@ class _Planner:
                 # Each hand of a game has its own sample, so their errors add as squares.
                 doubts[state] += error.max() / np.sqrt(1 + 2 * stage.rules.legs)
         return worth, np.reshape(doubts * stage.state_pots, (len(stage.seatings), -1))
-
-    def _close(
-        self,
-        orbit: tuple[Seating, ...],
-        transitions: list[Transition],
-        chances: Floats,
-        doubts: Floats,
-    ) -> None:
-        self.continuation.close(orbit, transitions, chances, doubts)
-        pots = self.space.grid.pots[:, None]
-        for transition, by_ending in zip(transitions, chances[:, :, 0], strict=True):
-            errors = by_ending * self.continuation.misreading(transition) / pots
-            errors *= pots >= self.space.rules.first_pot
-            np.add.at(self.misread, transition.span, abs(errors))
 
     def _keep(self, search: Search) -> None:
         profile, stage = self.profile, search.stage

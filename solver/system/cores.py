@@ -20,7 +20,17 @@ _WORTH_THREADS = 0.4  # of a batch
 
 def each(work: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
     """In other processes, once the work proves slow. It and its results are then pickled."""
-    return track(_in_processes(work, items), label, len(items))
+    return track(_Processes().map(work, items), label, len(items))
+
+
+def in_waves(
+    work: Callable[[Item], Result], waves: Sequence[Sequence[Item]], label: str
+) -> Iterator[list[Result]]:
+    """As `each`, where a wave's work may use what the caller has made of the waves before."""
+    processes, left = _Processes(), sum(map(len, waves))
+    for wave in track(waves, label):
+        left -= len(wave)
+        yield list(processes.map(work, wave, later=left))
 
 
 def in_threads(
@@ -41,17 +51,26 @@ def pieces(batches: float) -> int:
     return 2 * ceil(batches / 2) if batches > _WORTH_THREADS else 1
 
 
-def _in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    spent = 0.0
-    for done, item in enumerate(items):
-        left = len(items) - done
-        # The first piece often pays for what the others then share, so alone it counts half.
-        if done and left > 1 and spent / max(done, 2) * left > _WORTH_PROCESSES:
-            from joblib import Parallel, delayed
+class _Processes:
+    """They are started once the pieces that were done here show that it will pay."""
 
-            yield from Parallel(-1, return_as="generator")(map(delayed(work), items[done:]))
-            return
-        start = time.process_time()
-        result = work(item)
-        spent += time.process_time() - start
-        yield result
+    def __init__(self) -> None:
+        self.done, self.spent, self.started = 0, 0.0, False
+
+    def map(
+        self, work: Callable[[Item], Result], items: Sequence[Item], later: int = 0
+    ) -> Iterator[Result]:
+        for place, item in enumerate(items):
+            left = len(items) - place
+            # The first piece often pays for what the others then share, so alone it counts half.
+            slow = self.spent / max(self.done, 2) * (left + later) > _WORTH_PROCESSES
+            if self.done and left > 1 and (slow or self.started):
+                from joblib import Parallel, delayed
+
+                self.started = True
+                yield from Parallel(-1, return_as="generator")(map(delayed(work), items[place:]))
+                return
+            start = time.process_time()
+            result = work(item)
+            self.done, self.spent = self.done + 1, self.spent + time.process_time() - start
+            yield result

@@ -75,23 +75,29 @@ class Features:
     tests: Tests
     weights: tuple[Floats, ...]  # with none, one and more in: [standing, test, feature]
     misfit: float  # the usual error in what a hand takes or pays
-    scoop: Floats | None = (
-        None  # [test]: the dummy's feature, that it leaves every player without a leg
-    )
+    scoop: Floats | None = None  # [test]: the dummy's feature, that it leaves every player legless
 
-    @property
-    def shared(self) -> int:
-        """How many features belong to no player: a constant, and any of the dummy's."""
-        return 1 + (self.scoop is not None)
+    def places(self, count: int) -> tuple[list[int], list[int]]:
+        """Among the `means`: those that belong to no player, and a hand's with `count` in."""
+        sizes = [1 + (self.scoop is not None), *(each.shape[-1] for each in self.weights)]
+        shared, *own = np.split(np.arange(sum(sizes)), np.cumsum(sizes))
+        return shared.tolist(), own[min(count, 2)].tolist()
 
-    def at(self, count: int) -> Floats:
-        return self.weights[min(count, 2)]
+    def means(self, dummy: Floats, standings: Ints, against: Floats) -> Floats:
+        """[feature, deck, test, holder's grade], over the hands of a `dummy[deck, grade]`.
+
+        `against` is [dummy's grade, standing * holder's grade]. The first feature is a constant.
+        """
+        weights = np.concatenate(self.weights, axis=-1)[standings]
+        often = (dummy @ against).reshape(len(dummy), len(standings), -1)
+        shared = np.array([np.eye(weights.shape[1])[0], *[self.scoop] * (self.scoop is not None)])
+        return np.vstack([shared[:, None, :, None] * dummy[:, None], weights.T[:, None] @ often])
 
     def of(self, levels: Ints, count: int) -> Floats:
         """[showdown, shared + holder * feature], where the first `count` seats are in."""
         hands = shown(self.tests.rules, count)
         products, standing = self.tests.of_shown(levels, hands)
-        features = np.einsum("sht,shtf->shf", products, self.at(count)[standing])
+        features = np.einsum("sht,shtf->shf", products, self.weights[min(count, 2)][standing])
         dummy = [] if self.scoop is None else [self.tests.of_dummy(levels, hands) @ self.scoop]
         return np.column_stack(
             [np.ones(len(features)), *dummy, features.reshape(len(features), -1)]

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Bools, Floats, Ints, adding_up
 from games.drop import DropRules
 from games.drop.deal import legal_throws
 from games.drop.ranking import hands
 from solver.algorithms.pot_grid import rung_near
 from solver.drop.counters.grades import Grades, grades
-from solver.drop.exchange.draws import Draws, adding_up, every_throw
+from solver.drop.exchange.draws import Draws, every_throw
 from solver.drop.exchange.limits import beyond_counting
 from solver.results.keeps import Keeps, keep_order, typical_cards
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from games.arrays import Bools, Floats, Ints
+from games.arrays import Bools, Floats, Ints, adding_up
 from games.cards import SUITS, Deck
 from games.drop.deal import THROW, thrown_by
 from games.ranking import EVERY_RANK, WIDTH, card_bits
@@ -19,14 +19,6 @@ from games.ranking import EVERY_RANK, WIDTH, card_bits
 def every_throw(size: int) -> Bools:
     """[throw, card]. A throw has a bit for each card thrown."""
     return thrown_by(THROW + np.arange(2**size), size)
-
-
-def adding_up(rows: Ints, columns: Ints, amounts: Any, shape: tuple[int, int]) -> Any:
-    """A sparse matrix, in which amounts for the same entry are added."""
-    from scipy.sparse import csr_array
-
-    rows, columns, amounts = map(np.ravel, np.broadcast_arrays(rows, columns, amounts))
-    return csr_array((amounts, (rows, columns)), shape)
 
 
 class Draws:

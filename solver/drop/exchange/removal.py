@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats, Ints, adding_up
 from games.drop import DropRules
 from games.drop.groups import labels
 from games.drop.ranking import hands
@@ -19,7 +19,7 @@ from games.grouping import label_numbers
 from solver.drop.counters.grades import Grades
 from solver.drop.counters.signed_decks import mean_sign, signs_by_group, weights_for
 from solver.drop.exchange.choices import Choices, averaging, grade_of, rank_counts, shortlist
-from solver.drop.exchange.draws import adding_up, every_throw
+from solver.drop.exchange.draws import every_throw
 
 _SPARSE = 0.1  # a matrix with less of its entries filled is quicker as a sparse one
 _NUMBERS_AT_ONCE = 2_000_000

@@ -10,12 +10,11 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats, Ints, adding_up
 from games.drop import DropRules
 from solver.drop.counters.grades import grades
 from solver.drop.counters.lines import own_spots
 from solver.drop.exchange.choices import FINE_GRADES, group_choices, shortlist
-from solver.drop.exchange.draws import adding_up
 from solver.drop.exchange.limits import order_for
 from solver.drop.exchange.payoffs import Payoffs
 from solver.drop.exchange.removal import Decks
