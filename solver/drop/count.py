@@ -95,6 +95,14 @@ class Count:
         return [sums.reach.clip(0) * own.own_reach(go_in) for own, sums, go_in in parts]
 
 
+def slips(strength: Floats) -> Floats:
+    """[action, hand]: how often it is taken by mistake, by a hand that beats so many of the rest.
+
+    It is mostly weak hands that fold by mistake, and strong ones that go in.
+    """
+    return np.asarray(SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3))
+
+
 def count_doubt(figures: Sequence[Floats], whole: bool, share: float) -> Floats:
     """About how far off the last of some figures is, each counted to one more order than the last.
 

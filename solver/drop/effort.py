@@ -87,7 +87,7 @@ def full_effort(stage: StageGame, settings: Settings) -> Effort:
         goal, steps = settings.target / (1 if order == stage.exact_order else 10), 4 * MOST_STEPS
     if settings.steps is not None:
         goal, steps = (goal if settings.target else 0.0), settings.steps
-    tidy = not rules.together and settings.steps is settings.target is None
+    tidy = not rules.together and stage.lump is None and settings.steps is settings.target is None
     return replace(_effort(stage, goal, steps, order), mistake=1.5 * CLEAR if tidy else np.inf)
 
 

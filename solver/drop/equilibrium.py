@@ -112,19 +112,24 @@ def _solve(position: Position, pots: tuple[float, ...], measured: bool) -> list[
 def _search(stage: StageGame, position: Position) -> tuple[list[Count], list[tuple[int, float]]]:
     """The play, counted as finely as can be afforded; and its exploitability by step, if asked."""
     settings, profile, order = position.settings, position.profile(), efforts.final_order(stage)
-    effort = efforts.full_effort(stage, settings)
+    misfit, refits = stage.misfit(), profile is None and not position.space.even
+    searched = stage if misfit > FELT_MISFIT else stage.lumped()  # remainders go by hand
+    effort = efforts.full_effort(searched, settings)
     if profile and profile.exact and profile.gain <= max(effort.goal, 1e-8) and settings == USUAL:
         go_in = profile.go_in(stage.seatings[0], 1.0)
         return stage.counts(stage.by_role(go_in[None]), max(profile.order, order)), []
-    misfit, refits = stage.misfit(), profile is None and not position.space.even
     if profile and profile.modelled and settings == USUAL:  # its error dwarfs any polish
         effort, misfit = replace(effort, goal=efforts.target(stage, False) / 4, mistake=np.inf), 0
-    search = Search(stage, settings, refits, misfit if misfit > FELT_MISFIT else 0.0)
+    search = Search(searched, settings, refits, misfit if misfit > FELT_MISFIT else 0.0)
     search.run(effort)
     enough = efforts.target(stage, effort.fine_order == stage.exact_order and not misfit) / 4
     if search.error > enough and settings.steps is settings.target is None:
-        search.run(efforts.overtime(stage, effort, enough))
-    return search.result(max(order, effort.fine_order)), search.trace
+        search.run(efforts.overtime(searched, effort, enough))
+    if searched is stage:
+        return search.result(max(order, effort.fine_order)), search.trace
+    play = searched.by_hand(search.result(effort.fine_order)[0].play)
+    stage.reprice()
+    return stage.counts(play, order), search.trace
 
 
 def _solve_exactly(

@@ -15,6 +15,7 @@ from solver.drop import effort as efforts
 from solver.drop.continuation import Transition
 from solver.drop.count import CLEAR, COMMON, Count, count_doubt
 from solver.drop.counters.counter import ROUNDING, Play
+from solver.drop.counters.lumps import lumps
 from solver.drop.counters.showdowns import trials
 from solver.drop.counters.two_cards import TwoCards
 from solver.drop.intervals import (
@@ -36,6 +37,7 @@ DOUBT_FELT = 0.5  # of an error in later hands, in a gain: the rest is the same 
 NEXT_ORDER = 0.2  # of one order's change to a value, the most that further orders add
 MERGED = 0.4  # of that change again, if it was counted on merged grades
 ROUNDED = 0.02  # of the pot: how far values may be off where the finest count merges hands
+_BLUNDER = 0.1  # of the pot
 _DEALS_FOR_A_MEAN, _DEALS_FOR_A_GUESS = 100_000, 2000
 
 
@@ -118,8 +120,10 @@ class Measured:
     def _mend_rare_spots(self, stage: StageGame, count: Count, solved: Solved) -> Count:
         """A whole count is made again if that changes the play where it is ever reached."""
         old = solved.go_in.copy()
-        for number in np.flatnonzero(solved.reach.sum(axis=1) < COMMON):
-            play_best(stage, solved, int(number))
+        lumped = lumps(stage.rules, stage.counter.held) is not None
+        for number, reach in enumerate(solved.reach.sum(axis=1)):
+            if reach < COMMON or lumped:  # an odd hand may have been played as its lump is
+                play_best(stage, solved, number, CLEAR if reach < COMMON else _BLUNDER)
         changed = (solved.reach * abs(solved.go_in - old)).sum()
         if not count.whole or changed < 1e-12 + count.gains.max() / 1000:
             return count
@@ -208,14 +212,14 @@ def _margins(stage: StageGame, counts: list[Count]) -> Floats:
     return np.asarray(count_doubt(by_order, counts[-1].whole, share).max(axis=0))
 
 
-def play_best(stage: StageGame, solved: Solved, number: int) -> None:
-    """Mend any clear mistake in a rare spot, in place. In a common one, others would pounce.
+def play_best(stage: StageGame, solved: Solved, number: int, clear: float = CLEAR) -> None:
+    """Mend any `clear` mistake, in place. If that is common, others will pounce on the change.
 
     It changes what later seats believe, so their values become unsure.
     """
     old, follows = solved.go_in[number].copy(), declaring(stage.rules).follows
     gain = solved.values[IN, number] - solved.values[OUT, number]
-    new = solved.go_in[number] = np.where(abs(gain) > CLEAR * stage.stakes[0], gain > 0, old)
+    new = solved.go_in[number] = np.where(abs(gain) > clear * stage.stakes[0], gain > 0, old)
     changed, going_in = float(stage.chances @ abs(new - old)), float(stage.chances @ new)
     for action, share in enumerate([1 - going_in, going_in] if changed else []):
         following = [int(follows[number, action])]

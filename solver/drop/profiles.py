@@ -244,7 +244,7 @@ class _Planner:
     def _stage(self, orbit: tuple[Seating, ...]) -> StageGame:
         stage = StageGame(self.continuation, orbit, self.space.grid.pots, self.locks)
         stage.step_work = min(STEP_WORK, USUAL_WORK / self.stages)
-        return stage
+        return stage.lumped()
 
     def _order(self, usual: StageGame, for_values: bool) -> int:
         """Exact where the profile can be; else enough for play, or `for_values`, as of a reply."""

@@ -54,6 +54,7 @@ class Search:
     ) -> None:
         self.stage, self.settings, self.model = stage, settings, Model(stage, refits, misfit)
         self.solved = [np.isnan(locked) for locked in stage.locked]
+        self.free = all(solved.all() for solved in self.solved)
         self.cfr = Cfr(
             [(2, *shape) for shape in stage.shapes],
             settings.variant or usual_variant(stage.rules),
@@ -115,7 +116,7 @@ class Search:
         return [self.unless_locked(role, each[IN]) for role, each in enumerate(strategies)]
 
     def unless_locked(self, role: int, go_in: Floats) -> Floats:
-        return np.where(self.solved[role], go_in, self.stage.locked[role])
+        return go_in if self.free else np.where(self.solved[role], go_in, self.stage.locked[role])
 
     def _round(self) -> Iterator[Play]:
         """Take some steps, and offer the plays that they suggest."""
@@ -236,8 +237,7 @@ class Search:
     def _worth_tracing(self) -> bool:
         """It is slow, so it is a last resort unless the count is quick and exact."""
         enough = max(self.effort.goal, 0 if self.stage.counter.REMOVES_CARDS else CIRCLING)
-        free = all(solved.all() for solved in self.solved)
-        return self.model.replays and self._has_thresholds and free and self.error > enough
+        return self.model.replays and self._has_thresholds and self.free and self.error > enough
 
     def _thresholds(self) -> Iterator[Play]:
         self._correct(play := self._average())
@@ -288,15 +288,15 @@ class _Steps:
 
     def __init__(self, search: Search) -> None:
         self.search, self.stage = search, search.stage
-        self.seated: Play = []
+        self.seated: Play = [np.zeros(0)] * self.stage.rules.seats
         self.values: Iterator[Floats] = iter(())
 
     def __call__(self, role: int, strategies: Sequence[Floats]) -> Floats:
         stage, last = self.stage, (role - 1) % len(strategies)
-        self.seated = self.seated or stage.seated(self.search.play(strategies))
-        latest = stage.slipping(self.search.unless_locked(last, strategies[last][IN]))
-        for seat in stage.roles.members(last):
-            self.seated[seat] = latest
+        for changed in [last] if self.seated[0].size else range(len(strategies)):
+            latest = stage.slipping(self.search.unless_locked(changed, strategies[changed][IN]))
+            for seat in stage.roles.members(changed):
+                self.seated[seat] = latest
         if role == 0:
             self.values = self.search.model.values(self.seated)
         return next(self.values)

@@ -7,25 +7,24 @@ in units of each state's own pot. A play here is a list by role of [state, spot,
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from games.arrays import Bools, Floats
-from games.drop import DropRules
+from games.arrays import Bools, Floats, Ints
 from games.drop.ranking import hands
 from games.drop.settlement import prize
 from games.errors import InputError
-from games.table import IN, OUT
 from solver.drop.continuation import Continuation, SeatingValues, Transition
-from solver.drop.count import SLIP, Count
+from solver.drop.count import Count, slips
 from solver.drop.counters import signed_decks
 from solver.drop.counters.choice import counter_for
 from solver.drop.counters.counter import ROUNDING, Care, Counter, Play, Roles, Sums, Sweep
 from solver.drop.counters.grades import Grades, graded_decks, grades
 from solver.drop.counters.lines import own_spots
+from solver.drop.counters.lumps import lumps
 from solver.drop.counters.showdowns import TRIALS, Showdowns, trials
 from solver.drop.counters.signed_decks import SignedDecks
 from solver.drop.states import Seating
@@ -111,6 +110,7 @@ class StageGame(PaidStates):
     """
 
     step_work = STEP_WORK
+    lump: Ints | None = None  # [hand], in one that is `lumped`
 
     def __init__(
         self,
@@ -129,13 +129,27 @@ class StageGame(PaidStates):
         self.counter = counter or counter_for(rules, roles, space.has_scores)
         super().__init__(continuation, seatings, pots, roles, self.counter.endings)
         self.chances = hands(self.rules).chances  # [hand]
-        self.shapes = [(len(self.state_pots), len(o.numbers), len(self.chances)) for o in self.own]
         self.locked = self._locked(locks or {})  # a play, with NaN for what is to be solved
         self.reprice()
 
+    @property
+    def shapes(self) -> list[tuple[int, int, int]]:
+        """Of a play."""
+        return [(len(self.state_pots), len(own.numbers), len(self.chances)) for own in self.own]
+
+    def lumped(self) -> "StageGame":
+        """Where hands and their spots are many, the same with lumps of hands in their place."""
+        lump = lumps(self.rules, self.counter.held)
+        if lump is None or not all(np.isnan(locked).all() for locked in self.locked):
+            return self
+        stage = StageGame(self.continuation, self.seatings, self.pots, None, self.apart)
+        stage.lump, stage.chances = lump, np.asarray(np.bincount(lump, self.chances), float)
+        stage.locked, stage.step_work = stage._locked({}), self.step_work
+        return stage
+
     def at(self, state: int) -> "StageGame":
         """That state alone, to pay its hands."""
-        if len(self.state_pots) == 1:
+        if len(self.state_pots) == 1 and self.lump is None:
             return self
         seating, pot = self.seatings[state // len(self.pots)], self.state_pots[[state]]
         return StageGame(self.continuation, [seating], pot, None, self.apart, self.counter)
@@ -188,7 +202,8 @@ class StageGame(PaidStates):
 
     def order_for(self, work: float) -> int:
         """The highest order of card removal that takes no more than `work`."""
-        order, most = 0, self.exact_order if self.counter.held.whole else min(self.exact_order, 1)
+        order, most = 0, signed_decks.highest_order(self.rules, self.counter.held)
+        most = min(most, self.exact_order)
         while order < most and self.work(order + 1) <= work:
             order += 1
         return order
@@ -196,7 +211,7 @@ class StageGame(PaidStates):
     def work(self, order: int) -> float:
         """About how many numbers a count goes through, making its decks included."""
         held, graded = self.counter.held, self.grades_at(order)
-        making = held.listed.size / 50 / held.publics**2
+        making = signed_decks.making_work(self.rules, held)
         each_deck = len(self.state_pots) * self.counter.work(graded) + making
         once = sum(map(prod, self.shapes))
         return signed_decks.deck_count(self.rules, held, order) * each_deck + once
@@ -219,7 +234,7 @@ class StageGame(PaidStates):
         joined = signed_decks.joined(decks, self._weights(order))
         return self.counter.sweep(
             self.prices if prices is None else prices,
-            graded_decks(self.grades_at(order), joined),
+            graded_decks(self.grades_at(order), joined, self.lump),
             "fine" if order else "rough",
         )
 
@@ -272,13 +287,17 @@ class StageGame(PaidStates):
         """Over the decks with so many cards `flipped`, for a count to `order`."""
         care: Care = "exact" if order >= self.exact_order else "fine"
         at_once = _WORK_AT_ONCE / (len(self.state_pots) * self.counter.work(graded))
-        if len(graded) * _BANDED_DECKS < len(self.chances):  # those share the work on hands
+        if self.lump is None and len(graded) * _BANDED_DECKS < len(
+            self.chances
+        ):  # those share the work on hands
             at_once = max(at_once, _BANDED_DECKS)
         decks = self._decks(flipped)
         parts = decks.split(cores.pieces(len(decks.weights) / at_once))
 
         def count_part(part: SignedDecks) -> Floats:
-            return count(self.counter.sweep(self.prices, graded_decks(graded, part), care))
+            return count(
+                self.counter.sweep(self.prices, graded_decks(graded, part, self.lump), care)
+            )
 
         counted: Iterator[Floats] = cores.in_threads(count_part, parts, "Counting deals")
         return sum(counted, np.zeros(1))
@@ -303,13 +322,22 @@ class StageGame(PaidStates):
     def slipping(self, go_in: Floats) -> Floats:
         if self.rules.together:
             return go_in
-        never, spread = _slips(self.rules)
+        never, spread = self._slips
         return np.asarray(never + go_in * spread)
+
+    @cached_property
+    def _slips(self) -> tuple[Floats, Floats]:
+        """How often a hand goes in when it never should, and how much more if it always should."""
+        slip_out, slip_in = slips(self.chances.cumsum() - self.chances / 2)
+        return slip_in, 1 - slip_in - slip_out
+
+    def by_hand(self, play: Play) -> Play:
+        return play if self.lump is None else [each.take(self.lump, axis=-1) for each in play]
 
     def table(self, play: Play) -> Floats:
         """[..., spot, hand] over all the table's spots, from the same by role."""
         order = np.argsort(np.concatenate([own.numbers for own in own_spots(self.rules)]))
-        return np.concatenate(self.roles.seated(play), axis=-2).take(order, axis=-2)
+        return np.concatenate(self.roles.seated(self.by_hand(play)), axis=-2).take(order, axis=-2)
 
     def by_role(self, table: Floats) -> Play:
         return [table.take(own.numbers, axis=-2) for own in self.own]
@@ -339,15 +367,3 @@ class StageGame(PaidStates):
                 )
             locked[-1][:, 0] = 1
         return locked
-
-
-@lru_cache(maxsize=64)
-def _slips(rules: DropRules) -> tuple[Floats, Floats]:
-    """By hand: how often it goes in when it never should, and how much more when it always should.
-
-    It is mostly weak hands that fold by mistake, and strong ones that go in.
-    """
-    chances = hands(rules).chances
-    strength = chances.cumsum() - chances / 2
-    slips = SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3)
-    return slips[IN], 1 - slips[IN] - slips[OUT]

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats, Ints, adding_up
 from games.drop import DropRules
 from games.drop.stakes import tiers
 from solver.drop.counters.holdings import Holdings, holdings
@@ -89,12 +89,15 @@ def _in_bands(level: Ints, chances: Floats, bands: int, tier: Ints | int) -> Int
     return np.asarray((band.searchsorted(band, side="right") - 1)[level])
 
 
-def graded_decks(graded: Grades, decks: SignedDecks) -> "GradedDecks":
-    """Dense arrays are quicker, unless hands have many holdings or a deck has few of them."""
+def graded_decks(graded: Grades, decks: SignedDecks, lump: Ints | None = None) -> "GradedDecks":
+    """Dense arrays are quicker, unless hands have many holdings or a deck has few of them.
+
+    With a `lump` for each hand, the lumps take the hands' place.
+    """
     held = graded.held
     sparse = held.public is not None or held.dummy or len(held.hand) > len(held.hands) + _FEW
-    if sparse:
-        return _SparseDecks(graded, decks)
+    if sparse or lump is not None:
+        return _SparseDecks(graded, decks, held.hand if lump is None else lump[held.hand])
     wide = len(decks.weights) * len(held.hand) > _WIDE_BAND * len(graded)
     return (_BandedDecks if wide else GradedDecks)(graded, decks)
 
@@ -157,15 +160,13 @@ class _BandedDecks(GradedDecks):
 class _SparseDecks(GradedDecks):
     """The same maps as one sparse matrix, [deck * grade, hand]."""
 
-    def __init__(self, grades: Grades, decks: SignedDecks) -> None:
-        from scipy.sparse import csr_array
-
+    def __init__(self, grades: Grades, decks: SignedDecks, hand: Ints) -> None:
         self.grades, self.held, self.weights = grades, grades.held, decks.weights
-        self._shape, hands = (len(decks.weights), len(grades)), len(self.held.hands)
+        self._shape, hands = (len(decks.weights), len(grades)), hand.max() + 1
         deck, holding = np.nonzero(decks.chances)
-        entries = deck * len(grades) + grades.by_holding[holding], self.held.hand[holding]
-        self._map = csr_array((decks.chances[deck, holding], entries), (prod(self._shape), hands))
-        self._of_hands = self.held.by_hand(decks.chances)  # [deck, hand]
+        entries = deck * len(grades) + grades.by_holding[holding], hand[holding]
+        self._map = adding_up(*entries, decks.chances[deck, holding], (prod(self._shape), hands))
+        self._of_hands = np.array([np.bincount(hand, each) for each in decks.chances])
         self.total, self.dummy = self._of_hands.sum(axis=1), self._map.sum(1).reshape(self._shape)
         if self.held.dummy:
             its = grades.of[self.held.dummy.grade]

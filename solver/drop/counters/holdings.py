@@ -17,7 +17,7 @@ from games.grouping import label_numbers
 from games.hands import Hands
 
 MOST_HANDS = 50_000
-MOST_LISTED = 3_000_000  # rows of cards; past this, one way to hold each hand stands for the rest
+MOST_LISTED = 3_200_000  # rows of cards; past this, one way to hold each hand stands for the rest
 MOST_FILLED = 8_000_000  # rows again; past this, only some of the ways to fill a hand are listed
 MOST_DUMMIES = 400_000  # past this, the dummy's rows are a sample
 
@@ -66,6 +66,12 @@ class Holdings(Listing):
     def publics(self) -> int:
         """How many public cards differ. A deck has about one in so many of the holdings."""
         return len(set(self.hands.labels)) if self.hands.public else 1
+
+    @property
+    def as_dealt(self) -> bool:
+        """Whether all hands, any dummy's too, are shown just as they were declared on."""
+        alone = self.listed.shape[1] == self.hands.examples.shape[1] and self.public is None
+        return alone and not self.dummy and len(self.hand) == len(self.hands)
 
     def by_hand(self, by_holding: Floats) -> Floats:
         """Sum the last axis over each hand's holdings."""

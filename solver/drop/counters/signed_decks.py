@@ -34,6 +34,7 @@ from solver.drop.counters.holdings import Holdings, Listing
 Suits = Literal["ignored", "alike", "ranked"]
 
 _SIGNS_AT_ONCE = 2_000_000
+_MOST_SUITED = 1_000_000  # rows; past this, it is not counted which suits hands take from others
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,19 @@ def exact_order(rules: DropRules) -> int:
     return (rules.cards_needed - rules.public_cards) // 2
 
 
+def highest_order(rules: DropRules, held: Holdings) -> int:
+    """That can be counted."""
+    if held.whole and (_suits(rules, held) != "ignored" or not _uses_suits(rules)):
+        return exact_order(rules)
+    return min(exact_order(rules), 1 + held.as_dealt)
+
+
+def making_work(rules: DropRules, held: Holdings) -> float:
+    """For one deck, on the scale of `Counter.work`."""
+    by_tally = held.as_dealt and _suits(rules, held) == "ignored"
+    return len(held.hand) / 4 if by_tally else held.listed.size / 50 / held.publics**2
+
+
 def flipped_decks(rules: DropRules, held: Holdings, flipped: int) -> SignedDecks:
     """The decks with so many cards negative, weighted for their mean. None gives fresh decks."""
     return _flipped_decks(held, flipped, _suits(rules, held))
@@ -87,8 +101,14 @@ def deck_count(rules: DropRules, held: Holdings, order: int) -> int:
     return publics * int(by_flipped.sum()) // (renamings if suits == "alike" else 1)
 
 
+def _uses_suits(rules: DropRules) -> bool:
+    return any(way.uses_suits for way in rankings(rules))
+
+
 def _suits(rules: DropRules, held: Holdings) -> Suits:
-    if not held.whole or not any(way.uses_suits for way in rankings(rules)):
+    if not (held.whole and _uses_suits(rules)) or (
+        held.as_dealt and len(held.listed) > _MOST_SUITED
+    ):
         return "ignored"
     by_name = any(way.suits or way.cards for way in map(rules.wilds, rules.ways))
     return "ranked" if by_name or rules.suits_break_ties or ranks_its_own_way(rules) else "alike"
@@ -122,7 +142,12 @@ def _decks_beside(held: Holdings, flipped: int, suits: Suits, public: int | None
             )
         if not flipped:
             return np.asarray(there[None] / there.sum())
-        if held.whole:
+        if held.as_dealt and suits == "ignored":
+            count = groups.max() + 1
+            flips = np.array([np.bincount(groups, each < 0, count) for each in signs], int)
+            used = _tally(groups[held.listed[held.starts]], count)
+            mean_signs = signs_by_tally(np.bincount(groups), used, flips).T
+        elif held.whole:
             mean_signs = _mean_signs(listing, signs, public)
         else:
             mean_signs = _mean_signs_by_group(listing, signs, groups, in_deck)
@@ -131,6 +156,24 @@ def _decks_beside(held: Holdings, flipped: int, suits: Suits, public: int | None
 
     dummy = chances(held.dummy) if held.dummy else np.zeros((len(ways), 0))
     return SignedDecks(ways / ways.sum(), chances(held), dummy)
+
+
+def signs_by_tally(sizes: Ints, used: Ints, flips: Ints) -> Floats:
+    """[row, deck]: the mean product of the signs of `used[row, group]` cards of each group.
+
+    The groups have such `sizes`, and `flips[deck, group]` of their cards are negative.
+    """
+    signs = np.ones((len(used), len(flips)))
+    for size, its_used, flipped in zip(sizes.tolist(), used.T, flips.T, strict=True):
+        signs *= _signs_in_group(size)[:, flipped][its_used]
+    return signs
+
+
+@lru_cache(maxsize=8)
+def _signs_in_group(size: int) -> Floats:
+    """[cards used, cards flipped]."""
+    counts = range(size + 1)
+    return np.array([[mean_sign(size, f, used) for f in counts] for used in counts], float)
 
 
 def _mean_signs(listing: Listing, signs: Ints, public: int | None) -> Floats:

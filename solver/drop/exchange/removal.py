@@ -17,7 +17,7 @@ from games.drop.groups import labels
 from games.drop.ranking import hands
 from games.grouping import label_numbers
 from solver.drop.counters.grades import Grades
-from solver.drop.counters.signed_decks import mean_sign, signs_by_group, weights_for
+from solver.drop.counters.signed_decks import signs_by_group, signs_by_tally, weights_for
 from solver.drop.exchange.choices import Choices, averaging, grade_of, rank_counts, shortlist
 from solver.drop.exchange.draws import every_throw
 
@@ -121,9 +121,7 @@ class _UsedCards:
         """With `flips[deck, rank]` cards negative."""
         from scipy.sparse import csr_array
 
-        signs = np.ones((len(self.fullest), len(flips)))
-        for copies, used, flipped in zip(self.copies, self.fullest.T, flips.T, strict=True):
-            signs *= _mean_signs(int(copies))[:, flipped][used]
+        signs = signs_by_tally(self.copies, self.fullest, flips)
         mean = self.all_ways @ signs / self.all_ways.sum()
         by_taken = [signs / np.where(abs(mean) > 1e-12, mean, 1)]
         for step in reversed(self.steps):
@@ -142,13 +140,6 @@ class _UsedCards:
 @lru_cache(maxsize=4)
 def _used_cards(rules: DropRules, graded: Grades) -> _UsedCards:
     return _UsedCards(rules, graded)
-
-
-@lru_cache(maxsize=8)
-def _mean_signs(copies: int) -> Floats:
-    """[cards used, cards flipped], of one rank."""
-    counts = range(copies + 1)
-    return np.array([[mean_sign(copies, f, used) for f in counts] for used in counts], float)
 
 
 def _runs(count: int, at_once: int) -> list[slice]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.table import IN
-from solver.drop.count import SLIP
+from solver.drop.count import SLIP, slips
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.exchange import removal
 from solver.drop.exchange.choices import shortlist
@@ -68,7 +68,6 @@ def sweep_of(counter: ExchangeCounter, decks: Decks, play: Sequence[Floats]) -> 
 
 
 def seat_in(sweep: Sweep, seat: int, play: Sequence[Floats]) -> None:
-    """It is mostly weak hands that fold by mistake, and strong ones that go in."""
     slip_out, slip_in = _slips(sweep.counter)
     go_in = slip_in + play[2 * seat][IN] * (1 - slip_in - slip_out)
     keeps = (play[2 * seat + 1] + SLIP) * sweep.counter.choices.allowed[:, None]
@@ -125,5 +124,4 @@ def ending_chances(counter: ExchangeCounter, play: Play, order: int) -> Floats:
 def _slips(counter: ExchangeCounter) -> Floats:
     """[out or in, group]."""
     listed = shortlist(counter.rules)
-    strength = listed.averaging @ listed.dealt.chances.cumsum()
-    return np.asarray(SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3))
+    return slips(listed.averaging @ listed.dealt.chances.cumsum())
