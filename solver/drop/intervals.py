@@ -20,7 +20,8 @@ BEYOND_DOUBT = 0.1  # of the pot: a hand whose action leads by this much is not 
 MOST_HANDS = 100, 400  # in turn, and together; with more in doubt, a random few stand for the rest
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
 REMAINDER_ERROR = 4e-4  # the standard error that sampling a remainder aims for
-_RESAMPLES = 200
+_RESAMPLES = 600
+_TOP_RISK = 0.01  # of the usual 0.025, since dealing stops as soon as the top is low enough
 _FEW_BINS = 1.17  # resampling so few, with a slope fitted to them, understates the noise by this
 _FIRST_WORK, _MOST_WORK, _SPOT_WORK = 1e6, 4e7, 3e6  # as `Sampler.work` counts it
 _SAMPLES_FOR_A_SPOT, _WORK_A_MICROSECOND = 400_000, 25
@@ -119,7 +120,7 @@ class _Seat:
             return float(self.counted_loss.sum() + np.quantile(more, share))
 
         less, more = (self._lost(shift) - self._lost(0) for shift in (-doubt, doubt))
-        return end(chosen, 0.025 / self.roles) + less, end(fitted, 0.975) + more, more
+        return end(chosen, 0.025 / self.roles) + less, end(fitted, 1 - _TOP_RISK) + more, more
 
     def _bins(self) -> Floats:
         """[action, bin, spot, hand], less what goes with each bin's surplus of strong hands."""
