@@ -15,7 +15,7 @@ from solver.drop.solved import Solved
 from solver.drop.stage_game import StageGame
 from solver.results.solution import WIDEST_MARGIN, Accuracy
 
-FIRST_SAMPLES = 2000  # of each hand
+FIRST_SAMPLES = 10_000  # of each hand
 BEYOND_DOUBT = 0.1  # of the pot: a hand whose action leads by this much is not sampled
 MOST_HANDS = 100, 400  # in turn, and together; with more in doubt, a random few stand for the rest
 STANDARD_ERRORS = 3  # in a margin, since one spot has many hands
@@ -56,7 +56,7 @@ def sampled_accuracy(
         # Noise adds to the top about as the square root of the deals falls.
         over = ends[open_roles, 1].min(initial=np.inf) / target
         affordable = (_MOST_WORK - work) / (each_deal * max(len(open_roles), 1))
-        deals = int(min(dealt * np.clip(over**1.5 - 0.7, 0.5, 7), affordable))
+        deals = int(min(dealt * np.clip(over**1.5 - 0.7, 0.7, 3), affordable))
     low, high, _ = ends.max(axis=0).clip(0).tolist()
     return Accuracy(
         min(max(solved.details["count"]["exploitability"], low), high),

@@ -36,7 +36,7 @@ Policy = Callable[[float, tuple[int, ...]], Floats]
 
 STEP_WORK = 1.5e5  # past this, a search steps on fewer grades
 _BANDED_DECKS = 14
-_WORK_AT_ONCE = 2.4e6  # more would take too much memory, and less too many small steps
+_WORK_AT_ONCE = 1.5e6  # more would take too much memory, and less too many small steps
 QUICK_GRADES = 24, 128  # the fewest and the most, for each way to win
 
 
