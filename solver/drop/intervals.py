@@ -164,7 +164,7 @@ def sharpen(stage: StageGame, solved: Solved, number: int, hands: Ints) -> None:
     A count that stops short of exact is least sure where several are in, and hold the cards that
     the best hands need.
     """
-    sampler = Sampler(stage, solved.go_in, seed=1 + number)
+    sampler = Sampler(stage, solved.go_in, seed=1 + number, share=len(hands) / len(stage.chances))
     own = own_spots(stage.rules)[declaring(stage.rules).spots[number].seat]
     place, go_in = own.numbers.searchsorted(number), solved.go_in[own.numbers][:, hands]
     a_sample = stage.chances[hands] * sampler.deals_a_sample if sampler.tries_all else 1
@@ -187,7 +187,7 @@ def sharpen(stage: StageGame, solved: Solved, number: int, hands: Ints) -> None:
 
 def sharpening_work(stage: StageGame, solved: Solved) -> float:
     """About what `sharpen` takes for a crowded spot, as `StageGame.work` counts it."""
-    sampler = Sampler(stage, solved.go_in)
+    sampler = Sampler(stage, solved.go_in, share=1)
     a_sample = sampler.deals_a_sample * sampler.work(np.arange(len(stage.chances)))
     return _WORK_A_MICROSECOND * min(_SAMPLES_FOR_A_SPOT * a_sample, _SPOT_WORK)
 
@@ -207,7 +207,7 @@ def remainders(stage: StageGame, play: Play, misfit: float) -> tuple[list[Floats
     """By role: the mean remainder on a visit, [action, state, spot, hand]; and its margin."""
     every, by_state = np.arange(len(stage.chances)), []
     for state, go_in in enumerate(stage.table(play)):
-        sampler = Sampler(stage.at(state), go_in, remainder=True)
+        sampler = Sampler(stage.at(state), go_in, remainder=True, share=1)
         deals = min(deals_for(misfit) * sampler.deals_a_sample, _FIRST_WORK / sampler.work(every))
         found, _ = sampler.everywhere(dict.fromkeys(stage.roles.seats, every), int(deals))
         a_sample = stage.chances * sampler.deals_a_sample / deals  # the reach that one stands for

@@ -31,18 +31,27 @@ _DEALS_AT_ONCE = 40_000
 _TRIED_AT_ONCE = 256
 _WORDS_AT_ONCE = 16_000  # which stay in the processor's cache
 _MOST_WAYS = 16  # to hold one hand, that are tried on each deal
+_TRIES_A_DEAL = 60  # take about as long as a deal in which the seat keeps its own hand
+_WORK_AT_ONCE = 1e5  # as `Sampler.work` counts it
 _PAID_ALIKE = 1e-6  # of the pot
 
 
 class Sampler:
     """For a stage of one state, and its play `go_in[spot, hand]`.
 
-    It sums what a seat is paid, or only the `remainder` that the counter leaves out of that.
+    It sums what a seat is paid, or only the `remainder` that the counter leaves out of that. The
+    way to sample suits the `share` of the hands that will be asked about.
     """
 
     def __init__(
-        self, stage: StageGame, go_in: Floats, remainder: bool = False, seed: int = 0
+        self,
+        stage: StageGame,
+        go_in: Floats,
+        remainder: bool = False,
+        seed: int = 0,
+        share: float = 0.0,
     ) -> None:
+        self.share = share
         self.stage, self.rules, self.held = stage, stage.rules, stage.counter.held
         self.go_in, self.seeds = stage.slipping(go_in), np.random.SeedSequence(seed)
         self.remainder, self.pay = remainder, stage.remainder if remainder else stage.pay
@@ -74,8 +83,9 @@ class Sampler:
         """Otherwise a seat keeps the hand that it is dealt, as it must if few cards are left."""
         # Each of a hand's holdings is tried, which is a waste if there are many and few are free.
         holdings = len(self.held.hand) / len(self.held.hands)
-        often_free = self.free_share * self.ways * len(self.held.hands) >= 3 * holdings
-        return often_free and self.tops_only is not None
+        tries = holdings / (self.free_share * self.ways)  # for one sample of a hand
+        worth_it = tries <= len(self.held.hands) / 3 and tries * self.share <= _TRIES_A_DEAL
+        return worth_it and self.tops_only is not None
 
     @property
     def deals_a_sample(self) -> float:
@@ -98,7 +108,9 @@ class Sampler:
         size, seats, count = len(self.rules.deck), self.rules.seats, len(self.held.hands)
         shuffles = BINS * -(-deals // (BINS * size))
         bins = np.arange(shuffles) * BINS // shuffles
-        parts = np.array_split(bins, cores.pieces(shuffles * size / _DEALS_AT_ONCE))
+        work = sum(map(self.work, hands.values())) / _WORK_AT_ONCE
+        batches = shuffles * size * max(1 / _DEALS_AT_ONCE, min(work, 1 / deals))
+        parts = np.array_split(bins, cores.pieces(batches))
 
         def of_role(batch: _Batch, seat: int) -> Floats:
             """If seats keep the hands that they are dealt, any of a role is as good for its pay."""
@@ -113,9 +125,9 @@ class Sampler:
             dealt = np.bincount(cells.ravel(), minlength=BINS * seats * count)
             return [dealt.astype(float), *(of_role(batch, seat) for seat in hands)]
 
-        batches = cores.in_threads(sample, [(p, self.dealer()) for p in parts], "Dealing")
-        dealt, *totals = next(batches)
-        for more in batches:
+        sampled = cores.in_threads(sample, [(p, self.dealer()) for p in parts], "Dealing")
+        dealt, *totals = next(sampled)
+        for more in sampled:
             for total, each in zip((dealt, *totals), more, strict=True):
                 total += each
         scale = BINS / (shuffles * size)
