@@ -94,7 +94,7 @@ def _part(packed: Mapping[PageTable, Packed], opening: Json) -> Json:
     about = {
         "name": rules.name,
         "inTurn": not rules.together,
-        "keepsNotebook": own.KEEPS_NOTEBOOK,
+        "keepsNotebook": own.keeps_notebook(),
         "hands": own.hands(),
         "race": race and asdict(race),
         "stakes": [{"name": k, "usual": getattr(rules, k), "changes": stakes[k]} for k in stakes],

@@ -36,7 +36,8 @@ FIRST_POTS = (1 / 8, 1, 4, 16, 64, 256)  # held beside the solver's own pots, in
 class DropPage(PageTable):
     rules: DropRules
 
-    KEEPS_NOTEBOOK = True
+    def keeps_notebook(self) -> bool:
+        return not self.rules.common  # with which none is read
 
     def race(self) -> Race | None:
         if not self.rules.legs:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain
-from typing import Any, ClassVar, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from games.families import family_part
 from games.rules import Rules
@@ -41,7 +41,8 @@ class PageTable:
     players: tuple[str, ...] = ()  # those whom it is against, if named, clockwise from the user
     spare: bool = False  # whether to leave the table out if it is too large to solve
 
-    KEEPS_NOTEBOOK: ClassVar = False
+    def keeps_notebook(self) -> bool:
+        return False
 
     def race(self) -> Race | None:
         raise NotImplementedError
