@@ -23,7 +23,7 @@ def lumps(rules: DropRules, held: Holdings) -> Ints | None:
         return None
     graded, decks = grades(rules, _BANDS), flipped_decks(rules, held, 1)
     beats = np.array([np.bincount(way, graded.chances).cumsum()[way] for way in graded.levels])
-    strong = (beats > 1 - _STRONG).any(axis=0)[graded.by_holding]
+    strong = beats.max(axis=0)[graded.by_holding] > 1 - _STRONG
     more_strong = decks.chances @ (strong - strong @ held.chances)  # [deck]
     blocking = decks.weights * more_strong @ decks.chances / held.chances
     keys = graded.by_holding, (blocking / blocking.std() / _BLOCKING_STEP).round()

@@ -171,7 +171,8 @@ class _Terms:
 
     def term(self, row: Ints) -> Ints:
         """[price], with these rows for the holders'."""
-        return self._known.searchsorted(row * self._features + self.feature)
+        term: Ints = self._known.searchsorted(row * self._features + self.feature)
+        return term
 
     def _prices(self, group: _Group) -> Ints:
         """[line or holder or feature, price]."""
@@ -207,7 +208,8 @@ class _LineSweep(Sweep):
         self.passed, known, against = _comparisons(counter.features.tests, decks.grades, precision)
         dummy = decks.dummy if counter.rules.dummy_size else decks.grades.chances[None]
         self.unseen = dummy.sum(axis=1)  # [deck or 1]: the dummy's total chance
-        self.features = counter.features.means(dummy, known, against).astype(precision)[:, None]
+        means = counter.features.means(dummy, known, against)
+        self.features: Floats = means.astype(precision)[:, None]
         self.play: Play = []
 
     def sums(self, play: Play) -> Iterator[Sums]:
@@ -250,8 +252,9 @@ class _LineSweep(Sweep):
 
     def _factors(self) -> Floats:
         """[line, seat, state, deck]: what the products of the shown rows leave out."""
-        rows = self.layout.rows
-        return np.concatenate([self.mass, self.scale])[rows + len(self.mass) * self.layout.shows]
+        factors: Floats = np.concatenate([self.mass, self.scale])
+        places: Ints = self.layout.rows + len(self.mass) * self.layout.shows
+        return factors[places]
 
     def _priced(self, role: int) -> Any:
         if (key := (role, self.precision)) not in self.prices.sparse:
