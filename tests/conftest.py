@@ -24,10 +24,12 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True, scope="session")
 def short_solves(tmp_path_factory):
-    """Keep sampled solves short, and their checkpoints out of the user's cache."""
+    """Keep sampled solves short, and out of the user's cache. Workers share one of their own."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GUTS_EFFORT", "0.01")
-        patch.setenv("GUTS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GUTS_CACHE", str(folder / "cache"))
         yield
 
 
