@@ -25,6 +25,7 @@ _TOP_RISK = 0.01  # of the usual 0.025, since dealing stops as soon as the top i
 _FEW_BINS = 1.17  # resampling so few, with a slope fitted to them, understates the noise by this
 _FIRST_WORK, _MOST_WORK, _SPOT_WORK = 1e6, 4e7, 3e6  # as `Sampler.work` counts it
 _SAMPLES_FOR_A_SPOT, _WORK_A_MICROSECOND = 400_000, 25
+_NO_LOSS = 1e-14  # of the pot: rounding
 _MOST_BATCHES = 40
 _FEWEST_SAMPLES = 10  # of a hand, in every bin
 _PRIOR_SAMPLES = 3  # of no remainder, so that one odd deal cannot sway a rare spot
@@ -50,6 +51,8 @@ def sampled_accuracy(
         for role, sums in zip(open_roles, found, strict=True):
             seats[role].add(sums.values, hands_dealt, deals)
             ends[role] = seats[role].interval(doubt)
+            if sampler.tries_all:
+                seats[role].narrow()
         dealt, work = dealt + deals, work + deals * each_deal * len(open_roles)
         hopeless = ends[:, [0, 2]].max() > target
         open_roles = [role for role in open_roles if ends[role, 1] > target and not hopeless]
@@ -121,6 +124,15 @@ class _Seat:
 
         less, more = (self._lost(shift) - self._lost(0) for shift in (-doubt, doubt))
         return end(chosen, 0.025 / self.roles) + less, end(fitted, 1 - _TOP_RISK) + more, more
+
+    def narrow(self) -> None:
+        """Try no more the hands that the count and every one of the bins find to be played best."""
+        bins, worth = self._bins(), self.own.worth_by_hand
+        lost = (worth(bins, None) - worth(bins, self.go_in[:, self.hands])).max(axis=0)
+        lost += self.counted_loss[self.hands]
+        kept = lost >= min(_NO_LOSS, lost.max())
+        self.hands, self.odds = self.hands[kept], self.odds[kept]
+        self.values = self.values[..., kept]
 
     def _bins(self) -> Floats:
         """[action, bin, spot, hand], less what goes with each bin's surplus of strong hands."""
