@@ -41,7 +41,8 @@ def solve(
     Unless the settings say otherwise, every common spot is asked for at once.
     """
     position = position_at(rules, pot, score, settings)
-    return _solution(position, _sure(position.like, settings.every_spot), hands)
+    at_once = settings.every_spot or (rules.together and hands is None)  # one count serves all
+    return _solution(position, _sure(position.like, at_once), hands)
 
 
 def solve_pots(
