@@ -34,7 +34,8 @@ VARIANTS = {
     "cfr": _Variant(None, 1.0, 0, False),  # Zinkevich and others, 2007
     "cfr+": _Variant(None, 0.0, 1, False),  # Tammelin, 2014
     "discounted": _Variant(1.5, 0.5, 2, False),  # Brown and Sandholm, 2019
-    "predictive": _Variant(2.3, 0.8, 5, True),  # after Xu and others, 2024
+    "predictive": _Variant(1.5, 0.5, 2, True),  # that, predicting as Farina and others do, 2021
+    "predictive-late": _Variant(2.3, 0.8, 5, True),  # after Xu and others, 2024
 }
 
 

@@ -39,7 +39,9 @@ TRACED_TO, TRACE_WORK = 1e-8, 3e4
 
 def usual_variant(rules: DropRules) -> str:
     """Predicting settles bluffs and calls sooner, and gains nothing in the other games."""
-    return "discounted" if rules.together or rules.second_chance else "predictive"
+    if rules.together or rules.second_chance:
+        return "discounted"
+    return "predictive" if rules.exchange else "predictive-late"
 
 
 class Search:
