@@ -49,10 +49,13 @@ class GutsState(pyspiel.State):  # type: ignore[misc]
 
     def information_state_tensor(self, player: int | None = None) -> list[float]:
         """What OpenSpiel's own method gives, without its trip through C++ and back."""
-        player = self.current_player() if player is None else player
-        if not 0 <= player < len(self.table.logs):
-            raise InputError(f"only a player has an information state, and {player} is none")
-        return self.get_game().recall.listed(self.table, player)  # type: ignore[no-any-return]
+        seen: list[float] = self.get_game().recall.listed(self.table, self._viewer(player))
+        return seen
+
+    def observation_tensor(self, player: int | None = None) -> list[float]:
+        """The same for an observation."""
+        seen: list[float] = self.table.observation(self.table.view(self._viewer(player))).tolist()
+        return seen
 
     def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> Self:
         """A state that `player` cannot tell from this one, with this deal's secrets drawn anew."""
@@ -76,6 +79,12 @@ class GutsState(pyspiel.State):  # type: ignore[misc]
         lines = [f"p{p}: {self.table.log_text(p)}" for p in range(len(self.table.logs))]
         dealing = [f"dealing {self.table.rules.deck.show(self.dealing)}"] if self.dealing else []
         return "\n".join(lines + dealing)
+
+    def _viewer(self, player: int | None) -> int:
+        player = self.current_player() if player is None else player
+        if not 0 <= player < len(self.table.logs):
+            raise InputError(f"only a player has a view of the game, and {player} is none")
+        return player
 
     def _legal_actions(self, player: int) -> list[int]:
         return list(self.table.legal_actions())

@@ -187,6 +187,8 @@ def test_the_quick_information_state_is_openspiels_own_and_loses_nothing(variant
                     state.information_state_string(player),
                 )
                 assert tensor == pyspiel.State.information_state_tensor(state, player)
+                observed = pyspiel.State.observation_tensor(state, player)
+                assert state.observation_tensor(player) == observed
                 assert names.setdefault(tuple(tensor), name) == name
                 tensor.clear()  # which is the caller's to do
 
