@@ -17,6 +17,7 @@ _CORRECTIONS = 8
 _FIRST_LOG_SHARPNESS, _LAST_LOG_SHARPNESS = -8.0, 25.0
 _NUDGE = 1e-7
 _ON_PATH = 1e-4
+_LEAST_STRIDE = 1e-9  # the path is then lost
 
 
 def logit_path(gains: Gain, roles: int, cards: int) -> Iterator[Floats]:
@@ -30,7 +31,10 @@ def logit_path(gains: Gain, roles: int, cards: int) -> Iterator[Floats]:
         found = gains(plays.reshape(len(plays), roles, cards).swapaxes(0, 1))
         return found.swapaxes(0, 1).reshape(plays.shape)
 
-    point = np.append(np.zeros(roles * cards), _FIRST_LOG_SHARPNESS)
+    # Even play is on the path only where sharpness times gain is slight, and gains can be vast.
+    largest = max(abs(flat_gains(np.full((1, roles * cards), 0.5))).max(), 1)
+    point = np.append(np.zeros(roles * cards), _FIRST_LOG_SHARPNESS - np.log(largest))
+    yield _play(point).reshape(roles, 1, cards)
     heading, stride = np.append(0 * point[:-1], 1.0), 1.0
     inverse = np.linalg.inv(np.vstack([_slopes(flat_gains, point), heading]))
     for _ in range(_MOST_STEPS):
@@ -38,7 +42,8 @@ def logit_path(gains: Gain, roles: int, cards: int) -> Iterator[Floats]:
         guess = point + stride * heading
         ahead = np.linalg.inv(np.vstack([_slopes(flat_gains, guess), heading]))
         if (corrected := _onto_path(flat_gains, guess, ahead, stride)) is None:
-            stride /= 2
+            if (stride := stride / 2) < _LEAST_STRIDE:
+                return
             continue
         point, inverse, stride = corrected, ahead, min(1.5 * stride, 4.0)
         yield _play(point).reshape(roles, 1, cards)

@@ -239,6 +239,13 @@ def test_a_held_pot_that_weenies_swell_for_ever_has_no_value():
         solve(rules)
 
 
+def test_a_held_pot_that_runs_away_while_cfr_circles_is_refused():
+    held = {"legs": 3, "legs_hold_pot": True, "cap": None}
+    rules = load_rules("house", seats=3, cards=1, weenie=True, dummy="always", **held)
+    with pytest.raises(InputError, match="no finite value"):
+        solve(rules)
+
+
 @pytest.mark.parametrize("legs", [(3, 0), (-1, 0), (0.5, 0)])
 def test_impossible_legs_are_refused(legs):
     with pytest.raises(InputError, match="legs must be 0 to 2"):
