@@ -23,6 +23,7 @@ from solver.drop.intervals import deals_for, mean_remainders
 from solver.drop.search import Search
 from solver.drop.stage_game import STEP_WORK, PaidStates, Policy, StageGame
 from solver.drop.states import Seating, StateSpace, good_play
+from solver.results.solution import WHOLE_GAME_TARGET
 from solver.system import cache, cores
 from solver.system.progress import track
 
@@ -267,6 +268,8 @@ class _Planner:
             effort = replace(effort, goal=goal, steps=2 * effort.steps)
         search = Search(stage, self.settings, refits=True)
         counts = search.run(effort)
+        if search.error > WHOLE_GAME_TARGET and not self.locks:  # one such score spoils them all
+            counts = search.run(replace(effort, goal=WHOLE_GAME_TARGET, steps=4 * effort.steps))
         chances = stage.ending_chances(counts[0].play, min(profile.order, 2))
         worth, doubts = self._worth(stage, counts)
         stage.refit(worth, counts[0].known, chances)
