@@ -6,7 +6,7 @@ Players are updated in turn, each against the latest strategies of the others.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from math import isfinite
 from numbers import Integral, Real
 from typing import NamedTuple
@@ -69,7 +69,7 @@ class Settings:
     @property
     def key(self) -> tuple[object, ...]:
         """All that the play depends on."""
-        return self.variant, self.steps, self.target, self.finish, self.trace, self.seed
+        return tuple(getattr(self, each.name) for each in fields(self) if each.compare)
 
     def _check_whole(self, name: str, least: int, most: int) -> None:
         if (value := getattr(self, name)) is None:
