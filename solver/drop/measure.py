@@ -198,9 +198,8 @@ def count_on(stage: StageGame, solved: Solved, unsure_spots: int) -> None:
     order = solved.details.get("count", {}).get("order", stage.exact_order) + 1
     if stage.order_for(unsure_spots * sharpening_work(stage, solved)) >= order:
         counts = stage.counts(stage.by_role(solved.go_in[None]), order)
-        solved.values[...] += (stage.table(counts[-1].values) - stage.table(counts[-2].values))[
-            :, 0
-        ]
+        added = stage.table(counts[-1].values) - stage.table(counts[-2].values)
+        solved.values[...] += added[:, 0]
         others = (solved.margin - _margins(stage, counts[:-1])[0]).clip(0)
         solved.margin[...] = others + _margins(stage, counts)[0]
 

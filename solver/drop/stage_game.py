@@ -287,9 +287,8 @@ class StageGame(PaidStates):
         """Over the decks with so many cards `flipped`, for a count to `order`."""
         care: Care = "exact" if order >= self.exact_order else "fine"
         at_once = _WORK_AT_ONCE / (len(self.state_pots) * self.counter.work(graded))
-        if self.lump is None and len(graded) * _BANDED_DECKS < len(
-            self.chances
-        ):  # those share the work on hands
+        banded = self.lump is None and len(graded) * _BANDED_DECKS < len(self.chances)
+        if banded:  # those decks share the work on hands
             at_once = max(at_once, _BANDED_DECKS)
         decks = self._decks(flipped)
         parts = decks.split(cores.pieces(len(decks.weights) / at_once))

@@ -106,9 +106,8 @@ def _uses_suits(rules: DropRules) -> bool:
 
 
 def _suits(rules: DropRules, held: Holdings) -> Suits:
-    if not (held.whole and _uses_suits(rules)) or (
-        held.as_dealt and len(held.listed) > _MOST_SUITED
-    ):
+    too_many = held.as_dealt and len(held.listed) > _MOST_SUITED
+    if too_many or not (held.whole and _uses_suits(rules)):
         return "ignored"
     by_name = any(way.suits or way.cards for way in map(rules.wilds, rules.ways))
     return "ranked" if by_name or rules.suits_break_ties or ranks_its_own_way(rules) else "alike"
