@@ -37,7 +37,11 @@ class Response:
     rng: np.random.Generator
 
     def measure(self, deals: int) -> Floats:
-        """[deal] -> its pot and `gains`. Deals start as they do in whole games of the strategy."""
+        """[deal, bound] -> `gains`, in pots. Their mean is the share of all pots that is gained.
+
+        Deals start as in whole games of the strategy, but as much more often as their pot is large.
+        Otherwise one rare, large pot would swamp the sample.
+        """
         rules, rng = self.strategy.rules, self.rng
         games = new_tables(rules, rng.integers(2**64, size=8 * deals, dtype=np.uint64))
         starts = [
@@ -47,10 +51,10 @@ class Response:
         ]
         pots, legs = map(np.vstack, zip(*starts, strict=True))
         tables = new_tables(rules, rng.integers(2**64, size=deals, dtype=np.uint64))
-        chosen = rng.integers(len(pots), size=deals)
+        chosen = rng.choice(len(pots), deals, p=pots.sum(axis=1) / pots.sum())
         resume(tables, 0, pots[chosen], legs[chosen])
         deal_all(compile_game(rules), tables)
-        return np.vstack([pots[chosen].sum(axis=1), self.gains(tables, np.zeros(deals))]).T
+        return np.asarray(self.gains(tables, np.zeros(deals)) / pots[chosen].sum(axis=1)).T
 
     def gains(self, tables: Array, lost: Floats) -> Floats:
         """[bound, table] -> dollars, from this turn on. Only two seats have an upper bound.
@@ -94,12 +98,11 @@ class Response:
 
         first = self._advantages(tables, chances, wanted, sizes)
         picked = np.nanargmax(sizes[:, None] * first + TRUSTED * values, axis=1)
-        departs = (sizes > 0) & (chances[range(len(tables)), picked] < 1)
-        if rules.seats > 2:
-            wanted, sizes = (
-                (chances > 0) | np.eye(len(values.T), dtype=bool)[picked],
-                sizes * departs,
-            )
+        departure = (sizes > 0) * (1 - chances[range(len(tables)), picked])
+        departs = departure > 0
+        if rules.seats > 2:  # a score's noise grows with the departure, so the tables go there
+            wanted = (chances > 0) | np.eye(len(values.T), dtype=bool)[picked]
+            sizes = (departure * most + departs * LEAST_TABLES * rules.seats).astype(int)
         fresh = self._advantages(tables, chances, wanted, sizes)
         upper = (first + fresh) / 2 if rules.seats == 2 else np.full_like(first, np.nan)
         return np.where(departs, picked, usual), np.array([fresh * departs[:, None], upper]), behind

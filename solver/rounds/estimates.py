@@ -8,7 +8,7 @@ between rounds for two players who have met, knowing both their hands.
 
 import numpy as np
 
-from solver.rounds.inputs import ROWS, read_both_hands, read_standing, read_turn
+from solver.rounds.inputs import ROWS, faces_shown_cards, read_both_hands, read_standing, read_turn
 from solver.rounds.kernels import Array, Record, inlined, inner, kernel
 from solver.rounds.network import OUTPUTS, PASS, WIDTH, forward
 from solver.rounds.tables import declare
@@ -25,7 +25,7 @@ MIND = np.dtype(
     [
         ("work", PASS),
         ("temperature", "f8"),  # in pots: an action this far behind is played 1/e as often
-        ("heat", "f8"),  # how many times as high it is, for a player who has been in a showdown
+        ("heat", "f8"),  # see `_temperature`
         ("gains", "f8", OUTPUTS),
         ("chances", "f8", OUTPUTS),
     ],
@@ -78,14 +78,25 @@ def think(game: Record, network: Record, mind: Record, table: Record) -> None:
     mind.gains[0] = 0
     for pot in range(game.pots):
         mind.gains[pot + 1] = mind.work.outputs[pot + 1] if table.pots[pot] > 0 else ILLEGAL
-    best, total = best_gain(game, mind), 0.0
-    temperature = mind.temperature * (mind.heat if table.met[table.seat, table.seat] else 1)
+    best, total, temperature = best_gain(game, mind), 0.0, _temperature(game, mind, table)
     for action in range(game.pots + 1):
         behind = (best - mind.gains[action]) / temperature
         mind.chances[action] = 1.0 if behind == 0 else np.exp(-behind) if behind < FAINT else 0.0
         total += mind.chances[action]
     for action in range(game.pots + 1):
         mind.chances[action] /= total
+
+
+@inlined
+def _temperature(game: Record, mind: Record, table: Record) -> float:
+    """Against shown cards many hands are worth the same, and a small error would swing them all.
+
+    So play is softer there, and most where few new cards set the hands apart.
+    """
+    if not faces_shown_cards(game, table):
+        return float(mind.temperature)
+    new_cards = game.cards[table.round] - game.cards[table.round - 1]
+    return float(mind.temperature * (1 + mind.heat / new_cards))
 
 
 @inlined

@@ -120,6 +120,15 @@ def read_both_hands(game: Record, table: Record, work: Record) -> None:
 
 
 @inlined
+def faces_shown_cards(game: Record, table: Record) -> bool:
+    """Whether a rival whom the player has met in a showdown is in, or may yet be."""
+    for other in range(game.seats):
+        if other != table.seat and table.met[table.seat, other] and _status(game, table, other):
+            return True
+    return False
+
+
+@inlined
 def _read_tells(game: Record, table: Record, then: int, work: Record) -> None:
     ago = table.round - 1 - then
     for other in range(game.seats):

@@ -23,8 +23,7 @@ from solver.rounds.tables import legal_actions, take
 Policy = Callable[[Array], Floats]
 
 TEMPERATURE = 0.01  # in pots
-# After a showdown many hands are worth the same, and a small error would swing them all at once.
-HEAT = 2.0
+HEAT = 3.0  # more is harder to exploit, but loses to bots that do not try
 MAX_WEIGHT = 1000  # far above any that training gives, and too small to overflow
 KEPT_SUBGAMES = 500
 
@@ -159,5 +158,5 @@ def _open_networks(rules: RoundsRules, data: bytes, first_layout: bool) -> Netwo
     if not (np.abs(saved) < MAX_WEIGHT).all():
         return None
     if first_layout:
-        return Networks(rules, weights, heat=1, solves_subgames=False)
+        return Networks(rules, weights, heat=0, solves_subgames=False)
     return Networks(rules, weights)

@@ -35,17 +35,16 @@ CODE = ("games/cards.py", "games/ranking.py", "games/rounds/*.py", "solver/round
 MEMORY = 500  # steps over which the size of a weight's slopes is judged
 
 # Each is a figure's path, from the first step to the last. A mean of weights plays like the mean
-# of their play only while they wander by less than the temperature. So self-play ends at a steady
-# temperature, with very small steps.
-RATES = (3e-3, 1.5e-3, 8e-4, 3e-4, 6e-5)
-TEMPERATURES = (0.05, 0.017, 0.011, TEMPERATURE, TEMPERATURE)
-CLOSENESS = (0.4, 0.15, 0.1, 0.1)  # see `DESK`
-AVERAGED = 0.15  # the result is the mean of the weights over this last share of the steps
+# of their play only while they wander by less than the temperature, so that is steady meanwhile.
+RATES = (5e-3, 2e-3, 1e-3, 5e-4, 1e-4)
+TEMPERATURES = (0.04, 0.014, TEMPERATURE, TEMPERATURE, TEMPERATURE)
+CLOSENESS = (0.4, 0.17, 0.14, 0.14)  # see `DESK`
+AVERAGED = 0.35  # the result is the mean of the weights over this last share of the steps
 
 
 class Trained(NamedTuple):
     weights: Array  # [network, row, column]
-    measured: Floats  # [deal] -> its pot, and one seat's two `gains`
+    measured: Floats  # [deal, bound] -> what one seat gains, in pots
 
 
 def train(rules: RoundsRules, work: Work) -> Trained:
@@ -88,7 +87,7 @@ class _Job:
         self.state = {
             "networks": np.array([weights, np.zeros_like(weights), weights]),
             "tables": new_tables(rules, seeds(SHARDS * SHARD_TABLES, 1)).reshape(SHARDS, -1),
-            "measured": np.zeros((batches, SHARDS, ceil(work.deals / (batches * SHARDS)), 3)),
+            "measured": np.zeros((batches, SHARDS, ceil(work.deals / (batches * SHARDS)), 2)),
         }
         self.state["tables"]["over"] = True  # so that new games are started
         for name in self.state.keys() & saved.keys():
@@ -97,7 +96,7 @@ class _Job:
         self.desks, self.lessons = np.zeros(SHARDS, DESK), np.zeros((SHARDS, MOST_LESSONS), LESSON)
 
     def result(self) -> Trained:
-        return Trained(self.state["networks"][AVERAGE], self.state["measured"].reshape(-1, 3))
+        return Trained(self.state["networks"][AVERAGE], self.state["measured"].reshape(-1, 2))
 
     def step(self, step: int) -> None:
         if step < self.work.steps:
