@@ -8,7 +8,7 @@ from games.errors import InputError
 from games.rounds import RoundsRules
 
 MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
-STEPS = {2: 9700, 3: 6400, 4: 5200, 5: 4800, 6: 4400, 7: 4000}  # by seats, at the usual effort
+STEPS = {2: 8000, 3: 6400, 4: 4800, 5: 4600, 6: 4400, 7: 4000}  # by seats, at the usual effort
 MEASURED_DEALS = 1200
 LEAST_DEALS = 8
 
