@@ -118,7 +118,7 @@ def pick(game: Record, mind: Record, table: Record) -> int:
     return 0
 
 
-@inlined
+@inner
 def finish_deal(game: Record, networks: Array, mind: Record, table: Record) -> None:
     while table.dealt:
         think(game, networks[table.round], mind, table)

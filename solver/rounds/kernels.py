@@ -22,6 +22,7 @@ _COMPILED = "kernels lookups tables inputs network estimates self_play matrix_ga
 _SOURCES = b"".join(Path(__file__).with_stem(name).read_bytes() for name in _COMPILED.split())
 
 # For functions that only kernels call, and those of them that are shorter than a call.
+# An inlined function must call no inner one, or Numba compiles all that lies below it again.
 inner: Callable[[Callable[..., Any]], Any] = register_jitable(**_OPTIONS)
 inlined: Callable[[Callable[..., Any]], Any] = register_jitable(forceinline=True, **_OPTIONS)
 
