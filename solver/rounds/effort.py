@@ -10,6 +10,7 @@ from games.rounds import RoundsRules
 MIN_EFFORT, USUAL_EFFORT, MAX_EFFORT = 0.001, 3.5, 100
 STEPS = {2: 8000, 3: 6400, 4: 4800, 5: 4600, 6: 4400, 7: 4000}  # by seats, at the usual effort
 MEASURED_DEALS = 1200
+TWO_SEAT_DEALS = {1: 1400, 2: 500}  # by pots: the upper bound is noisy, but subgames are slow
 LEAST_DEALS = 8
 
 
@@ -34,8 +35,8 @@ def read_effort(effort: float | None = None) -> float:
 
 
 def work_for(rules: RoundsRules, effort: float) -> Work:
-    """Steps are slower for two pots. At two seats, so is measuring, which solves subgames."""
+    """Steps are slower for two pots."""
     share, steps, deals = effort / USUAL_EFFORT, STEPS[rules.seats] / rules.pots, MEASURED_DEALS
     if rules.seats == 2:
-        steps, deals = steps / (1 + rules.together), deals // rules.pots
+        steps, deals = steps / (1 + rules.together), TWO_SEAT_DEALS[rules.pots]
     return Work(math.ceil(share * steps), max(math.ceil(share * deals), LEAST_DEALS))
