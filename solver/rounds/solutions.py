@@ -121,7 +121,8 @@ def solved(rules: RoundsRules, settings: Settings = USUAL, effort: float | None 
 
 def accuracy_of(rules: RoundsRules, measured: Floats, target: float = TARGET) -> Accuracy:
     """For a player who takes every seat in turn. It can always gain zero, by not departing."""
-    pots, (lower, upper) = np.ones(len(measured)), measured.T
+    lower, upper = measured.T
+    pots = np.ones_like(lower)  # as the gains are in pots already
     low, gain, high = np.maximum(share_of_pots(lower, pots), 0).tolist()
     most = max(share_of_pots(upper, pots)[-1], high) if rules.seats == 2 else None
     return Accuracy(gain, "lower-bound", target, (low, high), upper_bound=most)

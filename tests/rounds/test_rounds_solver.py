@@ -13,8 +13,11 @@ from solver.bots import make_bot, match
 from solver.matches.games import Lineup
 from solver.results.solution import Accuracy
 from solver.rounds import solve, trainer
+from solver.rounds.batches import play
+from solver.rounds.best_response import Response
 from solver.rounds.effort import Work
 from solver.rounds.strategy import Networks
+from solver.rounds.tables import new_tables, seeds
 
 GAMES = ["napalm", "guts-high-low", "three-five-seven"]
 SMALL = {"seats": 2, "rounds": "2-high", "legs_to_win": 1, "ranks": "TJQKA"}
@@ -74,6 +77,33 @@ def test_the_bounds_lie_close_on_either_side_of_what_an_exact_reply_gains(
     exact, (lower, upper) = exact_gain(strategy), sampled_gains(strategy, 450)
     assert exact > 0.02 and lower[0] < exact and lower[1] > 2 / 3 * exact
     assert rules.seats > 2 or upper[1] < 2 * exact < 2 * upper[2]
+
+
+def test_a_gain_is_measured_as_a_share_of_all_the_pots(solved, monkeypatch):
+    strategy = make_playbook(solved("napalm")).strategy
+    rules, pots = strategy.rules, []
+    for _, live, _ in play(rules, new_tables(rules, seeds(3000, 0)), strategy.chances):
+        if live["round"][0] == live["seat"][0] == 0:
+            pots += live["pots"].sum(axis=1).tolist()
+    monkeypatch.setattr(Response, "gains", lambda self, tables, lost: np.ones((2, len(tables))))
+    a_dollar_a_deal = Response(strategy, 0, np.random.default_rng(0)).measure(2000).mean()
+    assert a_dollar_a_deal == pytest.approx(1 / np.mean(pots), rel=0.05)
+    assert np.mean(1 / np.array(pots)) > 1.15 * a_dollar_a_deal
+
+
+def test_play_is_softer_only_against_shown_cards_that_are_still_in(solved):
+    strategy = make_playbook(solved("guts-high-low")).strategy
+    rules, found = strategy.rules, {True: [], False: []}
+    for _, live, chances in play(rules, new_tables(rules, seeds(300, 0)), strategy.chances, 1):
+        for table, often, worth in zip(live, chances, strategy.values(live), strict=True):
+            seat, declared = table["seat"], table["declared"][table["round"]]
+            rivals = [other for other in range(3) if other > seat or declared[other]]
+            shown = any(table["met"][seat, other] for other in rivals if other != seat)
+            if often[0] and often[1]:
+                gap = (worth[1] - worth[0]) / table["pots"].sum()
+                found[shown].append(gap / np.log(often[1] / often[0]))
+    assert found[True] and found[True] == pytest.approx([0.04] * len(found[True]), rel=1e-3)
+    assert found[False] and found[False] == pytest.approx([0.01] * len(found[False]), rel=1e-3)
 
 
 @pytest.mark.parametrize("game", GAMES)
