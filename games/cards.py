@@ -98,6 +98,11 @@ class Deck:
         return tuple(cards)
 
 
+def numbered(count: int, thing: str) -> str:
+    """Such as "1 leg" and "3,000 hands"."""
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
 def counted(count: int, thing: str) -> str:
     """Such as "no legs", "one card" and "three suits"."""
     number = {0: "no", 1: "one"}.get(count) or RANK_WORDS.get(str(count), str(count))

@@ -1,9 +1,11 @@
 """The one error that bad input raises."""
 
 import reprlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import SequenceMatcher
+
+from pydantic_core import ValidationError
 
 _BRIEFLY = reprlib.Repr()
 _BRIEFLY.maxstring = _BRIEFLY.maxother = 80
@@ -20,6 +22,19 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where} {error}") from None
+
+
+def refuse_first(faults: Mapping[str, object]) -> None:
+    """Raise the first message whose fault is there."""
+    for message, faulty in faults.items():
+        if faulty:
+            raise InputError(message)
+
+
+def first_fault(error: ValidationError, depth: int | None = None) -> str:
+    """Which key of a file is wrong, to that `depth`, and how."""
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc'][:depth]))}: {fault['msg'].lower()}"
 
 
 def shown(value: object) -> str:

@@ -5,7 +5,7 @@ import re
 from games.arrays import plain
 from games.errors import InputError, shown
 
-MIN_DOLLARS = 0.01
+MIN_DOLLARS, HALF_CENT = 0.01, 0.005
 MAX_DOLLARS = 1e9
 
 # Commas only count as thousands: "5,40" could be $5.40 or a slip for $540.

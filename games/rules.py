@@ -185,6 +185,10 @@ class Rules(BaseModel):
             return "set seats, or if this is a table file, give it as --table FILE"
         return suggestion(key, cls.model_fields, "'guts rules' lists them")
 
+    def read_pot(self, typed: object, what: str = "pot") -> float:
+        """As it was given, or else the antes."""
+        return self.first_pot if typed is None else parse_dollars(typed, what)
+
     def replace(self, **changes: Any) -> Self:
         """These rules with some changed, validated again."""
         return self.build(self.model_dump() | changes)

@@ -7,7 +7,6 @@ import numpy as np
 
 from games.errors import InputError
 from games.families import family_part
-from games.money import parse_dollars
 from games.rules import Rules
 from solver.algorithms.cfr import Settings
 from solver.results.playbook import Playbook
@@ -48,9 +47,8 @@ def solve(
     The rest say how CFR runs: see `solver.algorithms.cfr.Settings`.
     """
     score = read_score(rules, legs, lives)
-    amount = rules.first_pot if pot is None else parse_dollars(pot, "pot")
     settings = Settings(variant, steps, target, bool(finish), bool(trace), seed, every_spot)
-    return solver_for(rules).solve(rules, amount, score, settings)
+    return solver_for(rules).solve(rules, rules.read_pot(pot), score, settings)
 
 
 def make_playbook(solution: Solution) -> Playbook:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import field_validator, model_validator
 
 from games.cards import RANKS, counted
-from games.errors import InputError
+from games.errors import InputError, refuse_first
 from games.hand_words import plural
 from games.money import stake
 from games.ranking import Ranker, Way
@@ -193,9 +193,7 @@ class RoundsRules(Rules):
                 self.pots > 1 and not self.reante
             ),
         }
-        for message, faulty in faults.items():
-            if faulty:
-                raise InputError(message)
+        refuse_first(faults)
         return self
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from games.arrays import Floats
 from games.drop.ranking import hands
 from games.drop.rules import drop_rules
-from games.errors import InputError
+from games.errors import InputError, first_fault
 from games.hands import Hands
 from games.loading import rules_from
 from solver import files
@@ -28,8 +28,8 @@ def save_strategy(strategy: Strategy, path: str | Path) -> None:
             spots(strategy.rules), strategy.go_in.tolist(), strict=True
         )
     ]
-    head = {"format": files.FORMAT, "kind": "strategy", **files.rules_keys(strategy.rules)}
-    write_whole(path, files.json_text(head | {"spots": listed}))
+    keys = files.rules_keys(strategy.rules) | {"spots": listed}
+    write_whole(path, files.json_file("strategy", keys))
 
 
 def load_player(path: str | Path) -> Strategy | Solution | ReplyBook:
@@ -42,9 +42,7 @@ def load_player(path: str | Path) -> Strategy | Solution | ReplyBook:
     try:
         return _StrategyFile.model_validate(data).strategy(str(path))
     except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"][:3]))
-        cause = f"{where}: {fault['msg'].lower()}; see the format in docs/bots.md"
+        cause = f"{first_fault(error, 3)}; see the format in docs/bots.md"
     except InputError as error:
         cause = str(error)
     raise InputError(f"in {path}, {cause}")

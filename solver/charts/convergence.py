@@ -2,7 +2,7 @@
 
 from games.errors import InputError
 from solver.charts.words import rules_line, state_line
-from solver.files import FORMAT, json_text, rules_keys
+from solver.files import json_file, rules_keys
 from solver.results.solution import Solution
 
 CONVERGENCE_FORMATS = ("csv", "json", "pdf", "png", "svg")
@@ -14,8 +14,7 @@ def render_convergence(solution: Solution, form: str) -> str | bytes:
     if not trace:
         raise InputError("this solution has no record of its steps: solve with --convergence")
     if form == "json":
-        head = {"format": FORMAT, "kind": "convergence", **rules_keys(solution.rules)}
-        return json_text(head | {"pot": solution.pot} | trace)
+        return json_file("convergence", rules_keys(solution.rules) | {"pot": solution.pot} | trace)
     if form == "csv":
         rows = zip(trace["steps"], trace["exploitability"], strict=True)
         return "\n".join(["step,exploitability", *(f"{step},{gain!r}" for step, gain in rows)])

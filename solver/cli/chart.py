@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 from games import InputError, Rules
 from games.drop import DropRules
+from games.errors import refuse_first
 from games.money import parse_dollars
 from solver.charts.full import check_has_full
 from solver.charts.making import MAX_POTS, chart_of, make_cards
@@ -126,9 +127,7 @@ def _check(wanted: Request, place: SpotFlags, games: int, against_table: bool) -
         "--exploit is about the card: leave out --view": wanted.exploit
         and view not in ("card", "wallet"),
     }
-    for message, faulty in faults.items():
-        if faulty:
-            raise InputError(message)
+    refuse_first(faults)
 
 
 def _draw(flags: TableFlags, games: list[Tables], wanted: Request, place: SpotFlags) -> Drawn:

@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Option
 
 from games.drop.ranking import hands
 from games.errors import InputError
 from solver.charts.collusion import collusion_text, shown_pots
-from solver.cli.options import Output, RuleFlags, counts
-from solver.cli.results import UNCONVERGED, choose_format, complain, emit, require_converged
+from solver.charts.words import share_text
+from solver.cli.options import Output, RuleFlags, counts, format_option
+from solver.cli.results import (
+    choose_format,
+    emit,
+    fail_unconverged,
+    require_converged,
+)
 from solver.collusion import Collusion, RuleEffect, collude, rule_effects
 from solver.collusion.habits import TeamPlan
-from solver.files import FORMAT, json_text, rules_keys
+from solver.files import json_file, rules_keys
 from solver.ranges import format_range
+
+FORMATS = ("table", "json")
 
 
 def command(
@@ -29,19 +37,17 @@ def command(
     compare: Annotated[
         bool, Option(help="Also switch the weenie rule, the dummy and the cap.")
     ] = True,
-    form: Annotated[str | None, Option("--format", metavar="table|json")] = None,
+    form: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
 ) -> None:
     """What a team of players gains, what the others lose, and the team's plan."""
-    form, rules = choose_format(form, output, ("table", "json")), flags.rules()
+    form, rules = choose_format(form, output, FORMATS), flags.rules()
     found = collude(rules, _team(team), signals=signals, defended=defended, pot=flags.dollars())
     effects = rule_effects(found) if compare else []
     emit((_json if form == "json" else collusion_text)(found, effects), output)
     require_converged(found.game.equilibrium.accuracy)
     if found.converged is False:
-        left = found.game.unsettled
-        complain(f"the solve did not converge: {left:.1e} of the pot is left to gain")
-        raise Exit(UNCONVERGED)
+        fail_unconverged(f"{share_text(found.game.unsettled)} of the pot is left to gain")
 
 
 def _team(typed: str) -> int | tuple[int, ...]:
@@ -56,9 +62,9 @@ def _team(typed: str) -> int | tuple[int, ...]:
 
 def _json(found: Collusion, effects: Sequence[RuleEffect]) -> str:
     plans = [plan for pot in shown_pots(found) for plan in found.plans(pot)]
-    return json_text(
-        {"format": FORMAT, "kind": "collusion"}
-        | rules_keys(found.rules)
+    return json_file(
+        "collusion",
+        rules_keys(found.rules)
         | {"pot": found.pot, "team": found.members}
         | {"signals": found.signals, "defended": found.defended}
         | _figures(found)
@@ -69,7 +75,7 @@ def _json(found: Collusion, effects: Sequence[RuleEffect]) -> str:
             "honest_members_in": found.members_in(honest=True),
             "rule_effects": [_effect_keys(effect) for effect in effects],
             "plans": [_plan_keys(plan, found) for plan in plans],
-        }
+        },
     )
 
 

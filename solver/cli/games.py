@@ -8,16 +8,18 @@ from games import catalogue, load_rules
 from games.loading import GROUPS
 from solver.charts.sheets import csv_text
 from solver.charts.text import table, wrap
-from solver.cli.options import Output
+from solver.cli.options import Output, format_option
 from solver.cli.results import choose_format, emit
 from solver.files import json_text
 
-Format = Annotated[str | None, typer.Option("--format", metavar="NAME", help="table, csv or json.")]
+FORMATS = ("table", "csv", "json")
 
 
-def command(asked: Format = None, output: Output = None) -> None:
+def command(
+    asked: Annotated[str | None, format_option(FORMATS)] = None, output: Output = None
+) -> None:
     """List the games, their seats, and what each one is."""
-    form = choose_format(asked, output, ("table", "csv", "json"))
+    form = choose_format(asked, output, FORMATS)
     games = [_facts(game) for game in catalogue()]
     emit({"table": _games_text, "csv": csv_text, "json": json_text}[form](games), output)
 

@@ -3,38 +3,33 @@
 from dataclasses import asdict
 from typing import Annotated
 
-from typer import Option
-
 from games import InputError
 from games.money import dollars
 from solver.charts.text import paragraphs, table
 from solver.charts.words import rules_line
-from solver.cli.options import Output, TableFlags
+from solver.cli.options import Output, TableFlags, format_option
 from solver.cli.results import choose_format, emit
 from solver.cli.seating import MatchFlags, cut_short_line, lineup, short_name, unconverged_lines
-from solver.files import FORMAT, json_text, rules_keys
+from solver.files import rules_keys
 from solver.matches.match import Match, match
+
+FORMATS = ("table", "json")
 
 
 def command(
     flags: TableFlags,
     terms: MatchFlags,
-    form: Annotated[str | None, Option("--format", metavar="table|json")] = None,
+    form: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
 ) -> None:
     """Bots against bots: money a game, with seats rotated over the same deals."""
-    form, rules = choose_format(form, output, ("table", "json")), flags.rules()
+    form, rules = choose_format(form, output, FORMATS), flags.rules()
     if not (terms.bots or flags.home or flags.bankroll):
         raise InputError("name a bot to measure, as in --bot adaptive --against '22+,A2+'")
     players, reads = lineup(flags, terms)
     result = match(rules, pot=flags.dollars(), **terms.keywords(players))
-    emit(_json(result) if form == "json" else _text(result, reads), output)
-
-
-def _json(result: Match) -> str:
-    return json_text(
-        {"format": FORMAT, "kind": "match"} | asdict(result) | rules_keys(result.rules)
-    )
+    keys = asdict(result) | rules_keys(rules)
+    emit(json_file("match", keys) if form == "json" else _text(result, reads), output)
 
 
 def _text(result: Match, reads: list[str]) -> str:

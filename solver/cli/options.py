@@ -144,6 +144,10 @@ class TableFlags(RuleFlags):
     def _bankroll(self) -> float | None:
         return None if self.bankroll is None else parse_dollars(self.bankroll, "--bankroll")
 
+    def check_unnamed(self, others_named: bool) -> None:
+        if self.home and others_named:
+            raise InputError("the table names the others: leave out --bot and --against")
+
     def rules(self, **defaults: Any) -> Rules:
         return self.home.rules if self.home else super().rules(**defaults)
 

@@ -71,9 +71,8 @@ def command(
 def _opponents(flags: TableFlags, named: list[str], against: str) -> tuple[list[Bot], list[str]]:
     """The others, clockwise, and sentences that introduce them."""
     rules = flags.rules()
+    flags.check_unnamed(bool(named) or against != "equilibrium")
     if flags.home:
-        if named or against != "equilibrium":
-            raise InputError("the table names the others: leave out --bot and --against")
         return flags.home.bots(), home_lines(flags.home)
     others = [bot.fresh() for bot in seat_bots(rules, named, against, kept_free=1)]
     players = [*named, against][: len(others)]

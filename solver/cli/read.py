@@ -6,13 +6,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from games import InputError
+from games.cards import numbered
 from games.drop.rules import drop_rules
-from games.money import dollars
+from games.money import HALF_CENT, dollars
 from solver.charts.text import paragraphs, table, wrap
 from solver.charts.words import rules_line
-from solver.cli.options import Output, RuleFlags
+from solver.cli.options import Output, RuleFlags, format_option
 from solver.cli.results import choose_format, emit
-from solver.files import FORMAT, json_text, rules_keys
+from solver.files import json_file, rules_keys
 from solver.opponents import HomeTable, Notebook, read_notebook, read_table
 from solver.opponents.costly_hands import Declaration, own_declarations
 from solver.opponents.names import typed_names
@@ -21,7 +22,7 @@ from solver.opponents.table_file import check_replaceable, table_toml
 from solver.reading.habits import LIKELY
 
 LISTED = 5  # of the costliest hands
-HALF_CENT = 0.005
+FORMATS = ("table", "toml", "json")
 
 
 def command(
@@ -33,7 +34,7 @@ def command(
         str | None,
         Option(metavar="me,Ann,Bob", help="The table, clockwise, if only those in are listed."),
     ] = None,
-    form: Annotated[str | None, Option("--format", metavar="table|toml|json")] = None,
+    form: Annotated[str | None, format_option(FORMATS)] = None,
     output: Output = None,
 ) -> None:
     """Read how each player plays from a notebook of hands. -o TABLE.toml saves it for --table.
@@ -42,7 +43,7 @@ def command(
     that was seen, or away. Name your own column me. A short notebook has only the columns pot and
     in, with cells like 'Ann K9; me AA; Bob'. Games declared in turn need a column named dealer.
     """
-    form = choose_format(form, output, ("table", "toml", "json"))
+    form = choose_format(form, output, FORMATS)
     if output and (form == "toml" or output.suffix.lower() == ".toml"):
         check_replaceable(output)
     rules = drop_rules(flags.rules(), "a notebook", "write its table file by hand")
@@ -88,7 +89,7 @@ def _own_hands(notebook: Notebook, home: HomeTable) -> tuple[list[Declaration], 
 def _reads(notebook: Notebook, home: HomeTable) -> str:
     heading = [
         rules_line(home.usual_rules, ["seats"]),
-        f"{len(notebook.rows):,} hand{'s' * (len(notebook.rows) > 1)}. {usual_sentence(home)} "
+        f"{numbered(len(notebook.rows), 'hand')}. {usual_sentence(home)} "
         f'"Likely" is right {LIKELY:.0%} of the time.',
         *notebook.notes,
     ]
@@ -101,9 +102,9 @@ def _json(notebook: Notebook, home: HomeTable, costly: list[Declaration]) -> str
         {"name": name, "read": read_sentence(name, habits, home)} | habits.model_dump()
         for name, habits in home.everyone.items()
     ]
-    return json_text(
-        {"format": FORMAT, "kind": "reads"}
-        | rules_keys(home.usual_rules)
+    return json_file(
+        "reads",
+        rules_keys(home.usual_rules)
         | {"usual_pot": home.usual_pot, "hands": len(notebook.rows), "players": players}
-        | {"notes": notebook.notes, "costliest": [each._asdict() for each in costly]}
+        | {"notes": notebook.notes, "costliest": [each._asdict() for each in costly]},
     )

@@ -5,6 +5,7 @@ import re
 import stat
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NoReturn
 
 import typer
 
@@ -95,6 +96,9 @@ def require_converged(accuracy: Accuracy) -> None:
         found = f"{share_text(accuracy.exploitability)} of the pot"
         if accuracy.interval:
             found += f", and may be {share_text(accuracy.interval[1])}"
-        target = share_text(accuracy.target)
-        complain(f"the solve did not converge: exploitability is {found}; the target is {target}")
-        raise typer.Exit(UNCONVERGED)
+        fail_unconverged(f"exploitability is {found}; the target is {share_text(accuracy.target)}")
+
+
+def fail_unconverged(how: str) -> NoReturn:
+    complain(f"the solve did not converge: {how}")
+    raise typer.Exit(UNCONVERGED)

@@ -9,18 +9,20 @@ from games import Rules, catalogue, describe
 from games.loading import RULES_FORMAT, changed_rules
 from solver.charts.text import wrap
 from solver.charts.words import rules_line, toml_value
-from solver.cli.options import Output, RuleFlags
+from solver.cli.options import Output, RuleFlags, format_option
 from solver.cli.results import choose_format, emit
 from solver.files import json_text, load_solution
 
-Format = Annotated[
-    str | None, typer.Option("--format", metavar="NAME", help="table, toml or json.")
-]
+FORMATS = ("table", "toml", "json")
 
 
-def command(flags: RuleFlags, asked: Format = None, output: Output = None) -> None:
+def command(
+    flags: RuleFlags,
+    asked: Annotated[str | None, format_option(FORMATS)] = None,
+    output: Output = None,
+) -> None:
     """Show a game's rules, rulings and switches, or write a rules file to edit."""
-    form = choose_format(asked, output, ("table", "toml", "json"))
+    form = choose_format(asked, output, FORMATS)
     path = flags.saved_file()
     rules = load_solution(path).rules if path else flags.rules()
     flags.dollars()  # no rule depends on the pot, but a bad one is refused here as everywhere

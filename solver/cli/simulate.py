@@ -16,7 +16,7 @@ from solver.cli import night
 from solver.cli.options import Output, TableFlags, format_option, words
 from solver.cli.results import choose_format, emit
 from solver.cli.seating import MatchFlags, cut_short_line, lineup, short_name, unconverged_lines
-from solver.files import FORMAT, json_text, rules_keys
+from solver.files import json_file, rules_keys
 from solver.matches.games import check_terms
 from solver.matches.night import Night
 from solver.matches.simulation import USUAL_EVENING, Simulation, my_night, simulate
@@ -164,7 +164,7 @@ def _rows(title: str, tallies: list[Tally], write: Callable[[float], str]) -> li
 def _json(results: Results, by_night: bool) -> str:
     tables = list(map(_table_keys, results.values()))
     mine = {"night": tables[0]["evenings"][0]["night"]} if by_night else {}
-    return json_text({"format": FORMAT, "kind": "simulation"} | mine | {"tables": tables})
+    return json_file("simulation", mine | {"tables": tables})
 
 
 def _table_keys(result: Simulation) -> dict[str, Any]:

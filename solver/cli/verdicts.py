@@ -8,14 +8,12 @@ import typer
 
 from games import Rules
 from games.arrays import Floats
-from games.money import dollars
+from games.money import HALF_CENT, dollars
 from solver.charts.spots import UNREACHED_NOTE, unreached
 from solver.charts.text import paragraphs
 from solver.charts.words import accuracy_line, rules_line, spot_name, state_line
-from solver.files import FORMAT, accuracy_keys, json_text, rules_keys
+from solver.files import accuracy_keys, json_file, rules_keys
 from solver.results.solution import Accuracy, Solution, Spot
-
-HALF_CENT = 0.005
 
 
 class Verdict(NamedTuple):
@@ -30,8 +28,8 @@ class Verdict(NamedTuple):
         return f"{typer.style(f'{self.hand}: {self.play}.', bold=True)}\n{paragraphs(self.lines)}"
 
     def json(self) -> str:
-        head = {"format": FORMAT, "kind": "advice", "hand": self.hand}
-        return json_text(head | self.keys | accuracy_keys(self.accuracy) | rules_keys(self.rules))
+        about = accuracy_keys(self.accuracy) | rules_keys(self.rules)
+        return json_file("advice", {"hand": self.hand} | self.keys | about)
 
 
 def looked_up(

@@ -98,7 +98,7 @@ def collude(
     """
     drop = limits.checked_rules(rules)
     members = limits.checked_team(drop, team, signals, defended)
-    pot = drop.first_pot if pot is None else parse_dollars(pot, "pot")
+    pot = drop.read_pot(pot)
 
     game = TeamGame(drop, members, pot, signals, defended)
     order = limits.order_for(game.later.space, len(members), signals, defended, work)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from games.drop import DropRules
 from games.drop.rules import drop_rules
 from games.drop.stakes import keeps_money
-from games.errors import InputError
+from games.errors import InputError, located, refuse_first
 from games.rules import Rules
 from games.table import whole_number
 from solver.collusion.signals import SAMPLED, can_list
@@ -37,9 +37,8 @@ def checked_rules(rules: Rules) -> DropRules:
         and drop.seats > MAX_SEATS_IN_TURN,
         "where money leaves the table: drop that rule": not keeps_money(drop),
     }
-    for cause, faulty in faults.items():
-        if faulty:
-            raise InputError(f"teams are not solved {cause}")
+    with located("teams are not solved"):
+        refuse_first(faults)
     if not OneWay.fitted(drop.replace(second_chance=False), Roles(tuple(range(drop.seats)))):
         raise InputError(
             "teams are solved only where payments go by the best hand shown, and not by the worst "

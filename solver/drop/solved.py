@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from games.arrays import Floats, Ints
+from games.cards import numbered
 from games.declaring import declaring
 from games.drop import DropRules
 from games.drop.ranking import hands
@@ -42,8 +43,7 @@ class Solved:
 
     @classmethod
     def unpacked(cls, rules: DropRules, kept: dict[str, Any]) -> "Solved":
-        interval = kept["accuracy"]["interval"]
-        accuracy = Accuracy(**kept["accuracy"] | {"interval": interval and tuple(interval)})
+        accuracy = Accuracy.of(kept["accuracy"])
         arrays = {name: kept.pop(f"keeps.{name}") for name in kept["keeps"]}
         keeps = Keeps.of_arrays(rules, arrays) if arrays else None
         return cls(**{**kept, "accuracy": accuracy, "keeps": keeps})
@@ -84,7 +84,7 @@ class Solved:
                 yield self.spot(number, pot, seat=spot.seat, before=spot.words)
             return
         for seat in range(1 if alike else rules.seats):
-            legs = legs_text(score[seat]) if rules.legs_hold_pot else ""
+            legs = numbered(score[seat], "leg") if rules.legs_hold_pot else ""
             yield self.spot(int(places[seat]), pot, seat=None if alike else seat, situation=legs)
 
     def _notes(self, rules: DropRules, pot: float) -> Iterator[str]:
@@ -110,7 +110,3 @@ class Solved:
             )
         if rules.passes:
             yield "Nobody passes: the dealer does at least as well by taking an unwanted pot."
-
-
-def legs_text(legs: int) -> str:
-    return f"{legs} leg{'' if legs == 1 else 's'}"

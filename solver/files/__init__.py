@@ -13,9 +13,9 @@ from pydantic import ValidationError
 from games.arrays import Floats
 from games.drop.ranking import hands as drop_hands
 from games.drop.rules import drop_rules
-from games.errors import InputError
+from games.errors import InputError, first_fault
 from games.rules import Rules
-from games.text_files import check_format
+from games.text_files import check_format, read_file
 from solver.files.schemas import ACCURACY_KEYS, BreakFile, ChartFile, ReplyFile, SolutionFile
 from solver.results.breaks import BreakPoints
 from solver.results.chart import Chart
@@ -43,19 +43,22 @@ def save(result: Result, path: str | Path) -> None:
 
 def to_json(result: Result) -> str:
     if isinstance(result, Solution):
-        body = _solution_keys(result)
-    elif isinstance(result, ReplyBook):
-        body = reply_keys(result)
-    elif isinstance(result, Chart):
-        body = _chart_keys(result)
-    elif isinstance(result, Sequence) and all(isinstance(t, BreakPoints) for t in result):
-        body = {"kind": "break-points", "tables": [_break_keys(table) for table in result]}
-    else:
-        raise InputError(
-            f"this {type(result).__name__} cannot be saved: give one solution, chart or reply, "
-            "or a list of break points"
-        )
-    return json_text({"format": FORMAT} | body)
+        return json_file("solution", _solution_keys(result))
+    if isinstance(result, ReplyBook):
+        return json_file("reply", reply_keys(result))
+    if isinstance(result, Chart):
+        return json_file("chart", _chart_keys(result))
+    if isinstance(result, Sequence) and all(isinstance(t, BreakPoints) for t in result):
+        return json_file("break-points", {"tables": [_break_keys(table) for table in result]})
+    raise InputError(
+        f"this {type(result).__name__} cannot be saved: give one solution, chart or reply, "
+        "or a list of break points"
+    )
+
+
+def json_file(kind: str, keys: dict[str, Any]) -> str:
+    """With the format and the kind, by which a reader knows it."""
+    return json_text({"format": FORMAT, "kind": kind} | keys)
 
 
 def json_text(data: Any) -> str:
@@ -82,8 +85,7 @@ def reopen(data: dict[str, Any], path: str | Path) -> Result:
             return ChartFile.model_validate(data).chart()
         return tuple(table.break_points() for table in BreakFile.model_validate(data).tables)
     except ValidationError as error:
-        fault = error.errors()[0]
-        cause = f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}"
+        cause = first_fault(error)
     except InputError as error:
         cause = str(error)
     raise InputError(f"{path} is damaged ({cause}): solve and save it again")
@@ -157,8 +159,7 @@ def reply_keys(reply: ReplyBook) -> dict[str, Any]:
     from solver.ranges import format_range
 
     standing, dealt = asdict(reply.standing), drop_hands(drop_rules(reply.rules, "a reply"))
-    head = {"kind": "reply", **rules_keys(reply.rules), "pot": reply.pot}
-    head["opponents"] = standing.pop("players")
+    head = rules_keys(reply.rules) | {"pot": reply.pot, "opponents": standing.pop("players")}
     solutions = [reply.at(*state) for state in track(reply.states, "Saving")]
     plays = [
         {
@@ -177,7 +178,6 @@ def reply_keys(reply: ReplyBook) -> dict[str, Any]:
 
 def _chart_keys(chart: Chart) -> dict[str, Any]:
     return {
-        "kind": "chart",
         "game": chart.rules.game,
         "rules": chart.rules.model_dump(),
         "varies": chart.varies,
@@ -202,12 +202,7 @@ def _break_keys(table: BreakPoints) -> dict[str, Any]:
 
 def read_json(path: Path) -> dict[str, Any]:
     """The keys of a file whose format and kind this release knows."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is over {MAX_BYTES:,} bytes: is it a saved result?")
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+    content = read_file(path, MAX_BYTES, "a saved result")
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """A read in a player's words, with how sure it is."""
 
+from games.cards import numbered
 from games.money import dollars
 from solver.bots.players import read_back
 from solver.charts.words import capital
@@ -24,7 +25,7 @@ def read_sentence(name: str, habits: Habits, table: HomeTable) -> str:
         loose, tight = habits.likely
         read += "; likely just that" if loose == tight else f"; likely between {loose} and {tight}"
     if habits.hands_seen:
-        read += f", from {habits.hands_seen:,} hand{'s' * (habits.hands_seen > 1)}"
+        read += f", from {numbered(habits.hands_seen, 'hand')}"
     said = [f"{name}: {read}"]
     if habits.good_play >= 0.5:
         chance = min(habits.good_play, 0.99)

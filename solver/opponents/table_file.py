@@ -7,9 +7,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from games.errors import InputError, located, suggestion
+from games.errors import InputError, first_fault, located, suggestion
 from games.loading import RULES_FORMAT, changed_rules, read_settings, rules_from
-from games.money import parse_dollars
 from games.text_files import any_text, read_file
 from solver.bots.players import check_typed_player
 from solver.charts.text import wrap
@@ -83,7 +82,7 @@ def _table(settings: dict[str, Any]) -> HomeTable:
     rules = rules_from({"seats": 2} | settings)
     if "seats" not in settings:
         rules = rules.replace(seats=min(len(others) + 1, rules.max_seats))
-    pot = rules.first_pot if typed_pot is None else parse_dollars(typed_pot, "usual_pot")
+    pot = rules.read_pot(typed_pot, "usual_pot")
     empty = HomeTable(rules, pot, {})
     habits = {}
     for name in (name for name in typed if typed[name] or name != ME):
@@ -103,8 +102,7 @@ def _habits(name: str, said: object, table: HomeTable) -> Habits:
     try:
         habits = Habits.model_validate(keys)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{fault['loc'][0]}: {fault['msg'].lower()}") from None
+        raise InputError(first_fault(error, 1)) from None
     check_typed_player(habits.plays, table.usual_rules)
     if not habits.plain:
         HabitualPlay(habits, table.baseline)

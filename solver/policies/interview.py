@@ -34,6 +34,7 @@ WATCHED = 6  # decisions for each hand that a game may last, to see what the ans
 ALIKE = 1e-4  # a network's answers differ a little with the size of the batch
 
 Dependence = Literal["cards", "pot and score", "history"]
+Score = tuple[int, ...]
 _Reached = dict[tuple[int, ...], GutsState]  # by the actions since the deal
 
 
@@ -57,15 +58,15 @@ class Interview:
     @cached_property
     def opening(self) -> Floats:
         """How it plays a game's first hand."""
-        return self._ask(self._pot, (), every_suit=True)
+        return self.ask(self._pot, (), every_suit=True)
 
-    def at(self, pot: float, score: tuple[int, ...] = ()) -> Floats:
+    def at(self, pot: float, score: Score = ()) -> Floats:
         """How it plays a first hand that has this pot and score."""
-        opening, state = self.opening, (float(np.clip(pot, MIN_DOLLARS, MAX_DOLLARS)), tuple(score))
+        opening, state = self.opening, (pot, tuple(score))
         if pot == self._pot and not any(score):
             return opening
         if state not in self._answers:
-            self._answers[state] = self._ask(*state, every_suit=self._suits_count)
+            self._answers[state] = self.ask(*state, every_suit=self._suits_count)
         return self._answers[state]
 
     @property
@@ -93,7 +94,7 @@ class Interview:
     def later_hand(self) -> tuple[Floats, float, tuple[int, ...]]:
         """How it plays the first hand where history counted for much, and that pot and score."""
         view, _, earlier = self._watched[(self._surprises > self._surprises.max() / 2).argmax()]
-        return self._ask(self._pot, (), every_suit=False, earlier=earlier), view.pot, view.score
+        return self.ask(self._pot, (), every_suit=False, earlier=earlier), view.pot, view.score
 
     @cached_property
     def _holdings(self) -> Ints:
@@ -108,10 +109,11 @@ class Interview:
         within_hand = np.arange(len(every)) - np.repeat(counts.cumsum() - counts, counts)
         return np.asarray(by_hand[within_hand < each])
 
-    def _ask(
-        self, pot: float, score: tuple[int, ...], every_suit: bool, earlier: tuple[Move, ...] = ()
+    def ask(
+        self, pot: float, score: Score, every_suit: bool = False, earlier: tuple[Move, ...] = ()
     ) -> Floats:
-        bot = self._bot
+        """About one holding of each hand, or `every_suit`; after the `earlier` hands' moves."""
+        bot, pot = self._bot, float(np.clip(pot, MIN_DOLLARS, MAX_DOLLARS))
         if isinstance(bot, Strategy):
             return bot.go_in
         if isinstance(bot, PlaybookBot):
@@ -133,7 +135,7 @@ class Interview:
         return np.asarray(means.round(12).clip(0, 1))
 
     def _in_batches(
-        self, bot: BatchBot, spot: Decision, holdings: Ints, pot: float, score: tuple[int, ...]
+        self, bot: BatchBot, spot: Decision, holdings: Ints, pot: float, score: Score
     ) -> Floats:
         rules, answers = self.rules, []
         legs = np.array(score or (0,) * rules.seats, int)[: rules.seats * bool(rules.legs)]
@@ -166,7 +168,7 @@ class Interview:
     def _actions_before(self, spot: Decision) -> tuple[int, ...]:
         return (OUT,) * spot.seat if self.rules.together else spot.before
 
-    def _stage(self, pot: float, score: tuple[int, ...], earlier: tuple[Move, ...]) -> GutsState:
+    def _stage(self, pot: float, score: Score, earlier: tuple[Move, ...]) -> GutsState:
         """A game about to be dealt."""
         own = self._bot.own_game if isinstance(self._bot, OpenSpielPlayer) else None
         state = game_like(own, self.rules, pot, self._max_hands).new_initial_state()
@@ -185,7 +187,7 @@ class Interview:
     def _surprises(self) -> Floats:
         return np.array([self._surprise(w, w.view.pot, w.view.score) for w in self._watched])
 
-    def _surprise(self, watched: _Watched, pot: float, score: tuple[int, ...]) -> float:
+    def _surprise(self, watched: _Watched, pot: float, score: Score) -> float:
         """How far its play was from what it says of the same cards and spot in a first hand."""
         view = watched.view
         dealt = _dealt(self._stage(pot, score, ()), view.seat, view.known)

@@ -36,6 +36,11 @@ class Accuracy:
     whole_game_interval: tuple[float, float] | None = None  # 95%, where games were played
     upper_bound: float | None = None  # beside a lower one: the top of its own 95% interval
 
+    @classmethod
+    def of(cls, kept: Mapping[str, Any]) -> "Accuracy":
+        """From its fields by way of JSON, which turns an interval into a list."""
+        return cls(**{**kept, "interval": kept["interval"] and tuple(kept["interval"])})
+
     @property
     def converged(self) -> bool | None:
         """None for a lower bound that is within the target, unless an upper bound is too."""

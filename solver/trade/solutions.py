@@ -32,8 +32,8 @@ def solve(
         raise InputError(f"{rules.name} is always solved seat by seat: leave out the seed")
     at = _Score(rules, pot, score)
     hand = at.solver.solve(at.lives, settings)
-    play, measured = Appraisal(hand["keep"], hand["held"], hand["wins"]), hand["accuracy"]
-    accuracy = Accuracy(**measured | {"interval": tuple(measured["interval"] or ()) or None})
+    play = Appraisal(hand["keep"], hand["held"], hand["wins"])
+    accuracy = Accuracy.of(hand["accuracy"])
     solution = at.solution(play, hand["win_chances"], accuracy, hand["details"])
     return replace(solution, pot_growth=at.pot_growth(hand["endings"]), notes=tuple(hand["notes"]))
 

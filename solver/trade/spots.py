@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from games.errors import InputError
+from games.errors import InputError, refuse_first
 from games.trade.rules import KING, TradeRules, hands
 from games.trade.table import BLOCKED, TRADE, TradeTable
 from solver.results.solution import Solution, Spot
@@ -57,9 +57,7 @@ def check_advice(rules: TradeRules, cards: str, before: tuple[str, ...], situati
             before[-1:] == (BLOCKED,) and held != KING
         ),
     }
-    for message, faulty in faults.items():
-        if faulty:
-            raise InputError(message)
+    refuse_first(faults)
 
 
 def _given(rules: TradeRules, situation: str) -> str | None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from games.cards import numbered
 from games.drop import DropRules
 from games.table import IN
 from solver.charts.cards.fitting import Label, Layout, Place
 from solver.charts.cards.pots import Pots
 from solver.charts.words import turn_name
-from solver.drop.solved import legs_text
 
 # How many of those who are in are named, and how many more are counted.
 DETAILS = ((0, 1), (1, 1), (1, 2), (2, 1))
@@ -56,7 +56,7 @@ def _by_legs(pots: Pots | None, leaders: int, known: Known) -> Place:
     own = others.pop(known.seat)
     best = tuple(sorted(others, reverse=True)[:leaders])
     row = " ".join(map(str, best)) + " ..." * (leaders < len(others)) if best else "any"
-    return Place(_pot_panel(pots, known), Label(best, row), Label((own,), legs_text(own)))
+    return Place(_pot_panel(pots, known), Label(best, row), Label((own,), numbered(own, "leg")))
 
 
 def _by_seat(

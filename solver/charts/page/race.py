@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement, islice, product
 from typing import Literal
 
+from games.cards import numbered
+
 Score = tuple[int, ...]
 GoesBy = Literal["seats", "counts", "nothing"]  # what of a score the figures depend on
 
@@ -20,7 +22,7 @@ class Race:
 
     @classmethod
     def for_legs(cls, legs: int, goes_by: GoesBy) -> "Race":
-        words = (f"{count} leg{'s' * (count != 1)}" for count in range(legs))
+        words = (numbered(count, "leg") for count in range(legs))
         return cls("legs", tuple(range(legs + 1)), (*words, "wins"), "wins", goes_by)
 
     def seats(self, score: Score) -> list[int]:
