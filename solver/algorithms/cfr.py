@@ -115,6 +115,12 @@ class Cfr:
                 self._update(player, evaluate(player, self.current))
                 self._add_to_average(player, weight)
 
+    def tidy_average(self, trace: float) -> list[Floats]:
+        """Less any action that is no longer taken, and is down to a `trace` from early steps."""
+        pairs = zip(self.average, self.current, strict=True)
+        kept = [np.where((latest == 0) & (mean < trace), 0, mean) for mean, latest in pairs]
+        return [often / often.sum(axis=0) for often in kept]
+
     def restart_average(self) -> None:
         """Forget the steps so far, as when the evaluator has been corrected."""
         self._weights = [np.zeros(1) for _ in self._regrets]

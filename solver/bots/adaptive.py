@@ -20,9 +20,9 @@ from games.table import DUMMY, IN, OUT, Event, Kind, View
 from solver.algorithms.pot_grid import rung_near
 from solver.bots.bot import BatchBot
 from solver.bots.built_in import PlaybookBot
-from solver.bots.strategy import ANY_GAME, Strategy
+from solver.bots.strategy import ANY_GAME, Strategy, spots
 from solver.drop.exploitability import action_values
-from solver.reading.baseline import Baseline, Situations, pot_is_free
+from solver.reading.baseline import Baseline, Situations
 from solver.reading.fitting import QUICK, fit_habits
 from solver.reading.habits import HabitualPlay
 from solver.reading.sightings import Sightings
@@ -121,9 +121,9 @@ class AdaptiveBot(BatchBot):
 
     def situations(self, pot: float) -> Situations:
         """Every spot at this pot."""
-        good_play = self.equilibrium.go_in(self.equilibrium.playbook.at(pot))
-        free = [pot_is_free(self.rules, spot.before) for spot in declaring(self.rules).spots]
-        return Situations(good_play, np.full(len(free), pot), np.array(free))
+        rules, good = self.rules, self.equilibrium.playbook.at(pot)
+        listed = (good.listed_spot(before, seat) for seat, before in spots(rules))
+        return Situations.of((rules, spot, pot) for spot in listed)
 
     def _read(self, facts: Floats) -> Read:
         pots, pot = np.unique(facts[0], return_inverse=True)

@@ -17,8 +17,8 @@ from games.hands import Hands
 from games.rules import Rules
 from games.table import OUT, View
 from solver.bots.bot import BatchBot
-from solver.results.keeps import Keeps
-from solver.results.solution import Solution
+from solver.results.keeps import Keeps, after_declaring
+from solver.results.solution import Solution, out_and_in
 
 ANY_GAME = "use equilibrium, mistakes:0.1, random, always or never"
 
@@ -35,8 +35,7 @@ class DeclaringBot(BatchBot):
     def chances(self, view: View) -> Floats:
         if OUT in view.legal:
             return self.declares(view)
-        keeps = self.keeps(view.pot, view.score)
-        return keeps.chances(view) if keeps else np.array([1.0, 0.0])
+        return after_declaring(self.keeps(view.pot, view.score), view)
 
     def batch_chances(self, views: Views) -> Floats:
         return np.where(views.passing, 0.0, self.batch_go_in(views))
@@ -79,8 +78,7 @@ class Strategy(DeclaringBot):
         play = self._given
         if play.ndim == 2:
             play = play[declaring(self.rules).number(view.seat, view.before)]
-        go_in = play[range_hands(self.rules).of(view.known)]
-        return np.array([1 - go_in, go_in])
+        return out_and_in(play[range_hands(self.rules).of(view.known)])
 
     def batch_go_in(self, views: Views) -> Floats:
         play = self._given

@@ -10,7 +10,7 @@ from solver.charts.words import rules_line
 from solver.cli.options import Output, TableFlags, format_option
 from solver.cli.results import choose_format, emit
 from solver.cli.seating import MatchFlags, cut_short_line, lineup, short_name, unconverged_lines
-from solver.files import rules_keys
+from solver.files import json_file, rules_keys
 from solver.matches.match import Match, match
 
 FORMATS = ("table", "json")

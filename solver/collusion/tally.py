@@ -9,14 +9,14 @@ shaped alike, and a side's worth is the sum of its polynomials times their price
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from games.arrays import Floats, Ints
+from games.arrays import Floats, Ints, adding_up
 from solver.collusion.sides import Sides
 from solver.drop.counters.grades import graded_decks, grades
-from solver.drop.counters.signed_decks import flipped_decks, joined, order_weights
+from solver.drop.counters.signed_decks import decks_to
 
 
 class Tally:
@@ -24,10 +24,7 @@ class Tally:
 
     def __init__(self, sides: Sides, order: int) -> None:
         self.sides, self.order, rules = sides, order, sides.rules
-        by_order = order_weights(rules, order) if order else np.ones(1)
-        decks = joined(
-            [flipped_decks(rules, sides.held, each) for each in range(order + 1)], by_order
-        )
+        decks = decks_to(rules, sides.held, order)
         self.weights, self.chances = decks.weights, decks.chances  # [deck], [deck, holding]
         # Prices carry the decks' weights, so these maps must not.
         self.decks = graded_decks(grades(rules), replace(decks, weights=np.ones_like(self.weights)))
@@ -133,9 +130,9 @@ class Facing:
         return np.reshape(summed, (-1, *by_line.shape[1:]))
 
 
-def sums_by(groups: Ints) -> csr_array:
+def sums_by(groups: Ints) -> Any:
     """[group, item]: the matrix that adds up each group's items."""
-    return csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+    return adding_up(groups, np.arange(len(groups)), 1.0, (groups.max() + 1, len(groups)))
 
 
 @cache

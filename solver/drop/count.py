@@ -12,6 +12,7 @@ from solver.drop.continuation import SeatingValues
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.counters.lines import OwnSpots
 from solver.drop.states import Seating
+from solver.results.solution import out_and_in
 
 SLIP = 1e-9  # how often a player takes the action it never should, to give such spots a meaning
 COMMON = 5e-5  # a spot that comes up this often is made sure of, whether or not it is asked about
@@ -45,17 +46,11 @@ class Count:
 
     @cached_property
     def values(self) -> list[Floats]:
-        """[action, state, spot, hand], once there with that hand.
-
-        Where the real deck can hardly deal the spot and hand, the quotient is mostly the error of
-        stopping short, and independent hands fill in.
-        """
+        """[action, state, spot, hand], once there with that hand."""
         found = []
-        for role, (own, sums) in enumerate(zip(self.own, self.sums, strict=True)):
-            plain, go_in = self.independent[role], self.play[role]
-            guess = own.completed(plain.values, go_in) / plain.reach
-            more = own.completed(sums.values, go_in) - guess * sums.reach
-            found.append(guess + more / np.maximum(sums.reach, self.least_reach(role)))
+        for own, go_in, *both in zip(self.own, self.play, self.sums, self.independent, strict=True):
+            counted, plain = (Sums(own.completed(values, go_in), reach) for values, reach in both)
+            found.append(per_visit(counted, plain, self.least_kept))
         return found
 
     @property
@@ -63,7 +58,7 @@ class Count:
         """The most that any solved hand gives up on a visit to a common spot."""
         worst = 0.0
         for role, (values, go_in) in enumerate(zip(self.values, self.play, strict=True)):
-            lost = regret(np.array([1 - go_in, go_in]), values) * np.isnan(self.locked[role])
+            lost = regret(out_and_in(go_in), values) * np.isnan(self.locked[role])
             common = self.reach[role].sum(axis=-1, keepdims=True) >= COMMON
             worst = max(worst, float((lost * common * (self.reach[role] > 0)).max()))
         return worst
@@ -85,8 +80,9 @@ class Count:
         )
         return Count(self.own, locked, play, sums, independent, self.whole, self.known)
 
-    def least_reach(self, role: int) -> Floats:
-        return self.independent[role].reach * (SLIP / 100 if self.whole else LEAST_KEPT)
+    @property
+    def least_kept(self) -> float:
+        return SLIP / 100 if self.whole else LEAST_KEPT
 
     @cached_property
     def reach(self) -> list[Floats]:
@@ -95,12 +91,27 @@ class Count:
         return [sums.reach.clip(0) * own.own_reach(go_in) for own, sums, go_in in parts]
 
 
-def slips(strength: Floats) -> Floats:
-    """[action, hand]: how often it is taken by mistake, by a hand that beats so many of the rest.
+def per_visit(counted: Sums, independent: Sums, least_kept: float) -> Floats:
+    """Values once there with that hand, where card removal leaves `least_kept` of the chance.
 
-    It is mostly weak hands that fold by mistake, and strong ones that go in.
+    Where the real deck can hardly deal the spot and hand, the quotient is mostly the error of
+    stopping short, and independent hands fill in.
     """
-    return np.asarray(SLIP * (np.array([1 - strength, strength]) ** 8 + 1e-3))
+    guess = independent.values / independent.reach
+    more = counted.values - guess * counted.reach
+    return np.asarray(guess + more / np.maximum(counted.reach, least_kept * independent.reach))
+
+
+class Slips:
+    """It is mostly weak hands that fold by mistake, and strong ones that go in."""
+
+    def __init__(self, strength: Floats) -> None:
+        """By hand: how many of the rest it beats."""
+        folds, self._goes_in = SLIP * (out_and_in(strength) ** 8 + 1e-3)
+        self._as_meant = 1 - self._goes_in - folds
+
+    def added_to(self, go_in: Floats) -> Floats:
+        return np.asarray(self._goes_in + go_in * self._as_meant)
 
 
 def count_doubt(figures: Sequence[Floats], whole: bool, share: float) -> Floats:

@@ -15,12 +15,17 @@ from games.arrays import Floats
 from games.table import IN, OUT
 from solver.drop.continuation import ENDLESS
 from solver.drop.count import Count
-from solver.drop.counters.counter import Play
+from solver.drop.counters.counter import Play, Sums
 from solver.drop.intervals import remainders
 from solver.drop.stage_game import StageGame
 
 MOST_WEIGHT = 2  # of a step in a spot, over the usual
 STALE = 0.005  # remainders are sampled again once this share of some spot's hands has changed
+
+
+def step_values(sums: Sums, usual_reach: Floats) -> Floats:
+    """A spot counts for more or less as it is reached more or less than usual, as in plain CFR."""
+    return np.asarray(sums.values / np.maximum(sums.reach / MOST_WEIGHT, usual_reach))
 
 
 class Model:
@@ -44,10 +49,7 @@ class Model:
         self._again = self.stage.model(order, self._again_prices) if self.replays else None
 
     def values(self, seated: Play) -> Iterator[Floats]:
-        """For each role, [action, state, spot, hand]. Its play may be changed before the next.
-
-        A spot counts for more or less as it is reached more or less than usual, as in plain CFR.
-        """
+        """For each role, [action, state, spot, hand]. Its play may be changed before the next."""
         again = self._again.sums(seated) if self._again else None
         for role, sums in enumerate(self._sweep.sums(seated)):
             own, go_in = self.stage.own[role], seated[self.stage.roles.seats[role]]
@@ -58,7 +60,7 @@ class Model:
                 progress = 1 - np.minimum(own.worth(back, go_in), ENDLESS)
                 values += back * ((own.worth(values, go_in) - held) / progress)[:, None, None]
             usual = self._usual_reach[role] if self._usual_reach[role].any() else sums.reach
-            yield values / np.maximum(sums.reach / MOST_WEIGHT, usual)
+            yield step_values(Sums(values, sums.reach), usual)
 
     def gains(self, play: Play) -> list[Floats]:
         return [values[IN] - values[OUT] for values in self.values(self.stage.seated(play))]
@@ -77,7 +79,8 @@ class Model:
         """Set the model right at the play of `near`. Gives how far a refit moves the edges."""
         stage, play = self.stage, near.play
         for role, sums in enumerate(self._sweep.sums(stage.seated(play))):
-            reach = self._usual_reach[role] = np.maximum(sums.reach, near.least_reach(role))
+            least = near.least_kept * near.independent[role].reach
+            reach = self._usual_reach[role] = np.maximum(sums.reach, least)
             found = stage.own[role].completed(sums.values, play[role]) / reach
             self._corrections[role] = near.values[role] + self._more_values[role] - found
         if not (self.refits and refit):

@@ -20,6 +20,7 @@ from solver.drop.counters.counter import Play
 from solver.drop.effort import ROUND_WORK, Effort, target
 from solver.drop.model import Model
 from solver.drop.stage_game import StageGame
+from solver.results.solution import out_and_in
 from solver.system.progress import track
 
 STEPS_PER_COUNT = 25
@@ -187,13 +188,7 @@ class Search:
 
     def _average(self) -> Play:
         """Without the traces of early steps, unless CFR is to be seen as it is."""
-        mean, now = self.play(self.cfr.average), self.play(self.cfr.current)
-        if not self.settings.finish:
-            return mean
-        return [
-            np.where((latest % 1 == 0) & (abs(usual - latest) < LEFT_OVER), latest, usual)
-            for usual, latest in zip(mean, now, strict=True)
-        ]
+        return self.play(self.cfr.tidy_average(LEFT_OVER * self.settings.finish))
 
     def _own_reach(self, role: int, strategy: Floats) -> Floats:
         return self.stage.own[role].own_reach(strategy[IN]) + SLIP
@@ -306,4 +301,4 @@ class _Steps:
 
 def _random_start(stage: StageGame, seed: int) -> list[Floats]:
     rng = np.random.default_rng(seed)
-    return [np.array([1 - go_in, go_in]) for go_in in map(rng.random, stage.shapes)]
+    return [out_and_in(rng.random(shape)) for shape in stage.shapes]

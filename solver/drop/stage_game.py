@@ -18,12 +18,12 @@ from games.drop.ranking import hands
 from games.drop.settlement import prize
 from games.errors import InputError
 from solver.drop.continuation import Continuation, SeatingValues, Transition
-from solver.drop.count import Count, slips
+from solver.drop.count import Count, Slips
 from solver.drop.counters import signed_decks
 from solver.drop.counters.choice import counter_for
 from solver.drop.counters.counter import ROUNDING, Care, Counter, Play, Roles, Sums, Sweep
 from solver.drop.counters.grades import Grades, graded_decks, grades
-from solver.drop.counters.lines import own_spots
+from solver.drop.counters.lines import own_spots, whole_table
 from solver.drop.counters.lumps import lumps
 from solver.drop.counters.showdowns import TRIALS, Showdowns, trials
 from solver.drop.counters.signed_decks import SignedDecks
@@ -230,11 +230,10 @@ class StageGame(PaidStates):
 
     def model(self, order: int, prices: Any = None) -> Sweep:
         """A quick count, for every step of a search; at other `prices`, if given."""
-        decks = [self._decks(flipped) for flipped in range(order + 1)]
-        joined = signed_decks.joined(decks, self._weights(order))
+        decks = signed_decks.decks_to(self.rules, self.counter.held, order)
         return self.counter.sweep(
             self.prices if prices is None else prices,
-            graded_decks(self.grades_at(order), joined, self.lump),
+            graded_decks(self.grades_at(order), decks, self.lump),
             "fine" if order else "rough",
         )
 
@@ -252,9 +251,8 @@ class StageGame(PaidStates):
 
         def to_each_order(last: int, graded: Grades) -> list[Floats]:
             sums = np.array([self._sum(totals, each, order, graded) for each in range(last + 1)])
-            return [
-                np.tensordot(self._weights(each), sums[: each + 1], 1) for each in range(last + 1)
-            ]
+            weights = (signed_decks.order_weights(self.rules, each) for each in range(last + 1))
+            return [np.tensordot(each, sums[: len(each)], 1) for each in weights]
 
         by_order = to_each_order(order, graded)
         if graded is not fine:
@@ -278,7 +276,7 @@ class StageGame(PaidStates):
 
         by_flipped = [chances(flipped, graded) for flipped in range(order + 1)]
         detail = 0 if graded is fine or not order else chances(0, fine) - by_flipped[0]
-        found = detail + np.tensordot(self._weights(order), by_flipped, 1)
+        found = detail + np.tensordot(signed_decks.order_weights(self.rules, order), by_flipped, 1)
         return np.reshape(found, (len(self.seatings), len(self.pots), *found.shape[1:]))
 
     def _sum(
@@ -290,7 +288,7 @@ class StageGame(PaidStates):
         banded = self.lump is None and len(graded) * _BANDED_DECKS < len(self.chances)
         if banded:  # those decks share the work on hands
             at_once = max(at_once, _BANDED_DECKS)
-        decks = self._decks(flipped)
+        decks = signed_decks.flipped_decks(self.rules, self.counter.held, flipped)
         parts = decks.split(cores.pieces(len(decks.weights) / at_once))
 
         def count_part(part: SignedDecks) -> Floats:
@@ -307,36 +305,24 @@ class StageGame(PaidStates):
         saves_enough = order < 2 or 3 * len(quick) < len(fine)
         return quick if order < self.exact_order and saves_enough else fine
 
-    def _decks(self, flipped: int) -> SignedDecks:
-        return signed_decks.flipped_decks(self.rules, self.counter.held, flipped)
-
-    def _weights(self, order: int) -> Floats:
-        return signed_decks.order_weights(self.rules, order) if order else np.ones(1)
-
     # Plays.
 
     def seated(self, play: Play) -> Play:
         return self.roles.seated([self.slipping(go_in) for go_in in play])
 
     def slipping(self, go_in: Floats) -> Floats:
-        if self.rules.together:
-            return go_in
-        never, spread = self._slips
-        return np.asarray(never + go_in * spread)
+        return go_in if self.rules.together else self._slips.added_to(go_in)
 
     @cached_property
-    def _slips(self) -> tuple[Floats, Floats]:
-        """How often a hand goes in when it never should, and how much more if it always should."""
-        slip_out, slip_in = slips(self.chances.cumsum() - self.chances / 2)
-        return slip_in, 1 - slip_in - slip_out
+    def _slips(self) -> Slips:
+        return Slips(self.chances.cumsum() - self.chances / 2)
 
     def by_hand(self, play: Play) -> Play:
         return play if self.lump is None else [each.take(self.lump, axis=-1) for each in play]
 
     def table(self, play: Play) -> Floats:
         """[..., spot, hand] over all the table's spots, from the same by role."""
-        order = np.argsort(np.concatenate([own.numbers for own in own_spots(self.rules)]))
-        return np.concatenate(self.roles.seated(self.by_hand(play)), axis=-2).take(order, axis=-2)
+        return whole_table(self.rules, self.roles.seated(self.by_hand(play)))
 
     def by_role(self, table: Floats) -> Play:
         return [table.take(own.numbers, axis=-2) for own in self.own]

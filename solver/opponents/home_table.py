@@ -8,21 +8,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, cast
 
-import numpy as np
-
 from games.drop import DropRules
 from games.drop.ranking import hands
 from games.drop.rules import drop_rules
 from games.errors import InputError
 from games.rules import Rules
-from games.table import Table
 from solver.bots.bot import Bot
 from solver.bots.built_in import PlaybookBot
 from solver.bots.players import check_typed_player, make_bots
 from solver.exploit import Reply, cautious_reply
 from solver.opponents.names import ME, checked_names, exact_name, find_name
 from solver.opponents.replying import reply_and_risk
-from solver.reading.baseline import Baseline, Situations, pot_is_free
+from solver.reading.baseline import Baseline, Situations
 from solver.reading.habits import Habits, HabitualPlay
 from solver.results.playbook import Playbook
 from solver.results.solution import Solution
@@ -50,9 +47,7 @@ class HabitBot(PlaybookBot):
     def _play(self, pot: float, score: tuple[int, ...]) -> Solution:
         """Good play's solution, with this player's frequencies in place of its own."""
         good, rules = self._good.at(pot, score), self._made_from[-1]
-        free = [pot_is_free(rules, list(map(Table.ACTIONS.index, s.before))) for s in good.spots]
-        sound = np.array([spot.go_in for spot in good.spots])
-        go_in = self._habitual.go_in(Situations(sound, np.full(len(free), pot), np.array(free)))
+        go_in = self._habitual.go_in(Situations.of((rules, spot, pot) for spot in good.spots))
         spots = (spot.playing(play) for spot, play in zip(good.spots, go_in, strict=True))
         return replace(good, pot=pot, spots=tuple(spots))
 

@@ -12,7 +12,7 @@ from solver.algorithms.pot_grid import rung_near
 from solver.opponents.home_table import HomeTable, from_my_left
 from solver.opponents.names import ME
 from solver.opponents.notebook import Notebook
-from solver.reading.baseline import Baseline, Situations, pot_is_free
+from solver.reading.baseline import Baseline, Situations
 from solver.reading.fitting import fit_habits
 from solver.reading.sightings import Sightings
 from solver.system.progress import track
@@ -63,8 +63,8 @@ def _situations(places: list[_Place], baseline: Baseline) -> Situations:
         playbook = baseline.playbook(rules_for(seats))
         solution = playbook.at(pot, playbook.solution.score)
         spot = solution.listed_spot([Table.ACTIONS[action] for action in before])
-        met.append((spot.go_in, pot, pot_is_free(rules_for(seats), before)))
-    return Situations(*map(np.array, zip(*met, strict=True)))
+        met.append((rules_for(seats), spot, pot))
+    return Situations.of(met)
 
 
 def _best_only(notebook: Notebook, baseline: Baseline) -> tuple[bool, bool]:

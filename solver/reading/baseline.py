@@ -4,7 +4,7 @@ A way to play is reduced to a share: it goes in with that share of all hands, fr
 Shares are moved in log odds, where a step is about as large a change for any player.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from games.drop import DropRules
 from games.drop.order import next_to_declare
 from games.drop.ranking import hands
 from games.drop.stakes import lone_player_is_safe
-from games.table import IN, OUT
+from games.table import IN, OUT, Table
 from solver.families import make_playbook, solve
 from solver.results.playbook import Playbook
 from solver.results.solution import Spot
@@ -32,6 +32,12 @@ class Situations(NamedTuple):
     good_play: Floats  # [situation, hand]: how often it goes in
     pot: Floats
     free: Bools  # whether going in takes the pot unopposed, whatever the cards
+
+    @classmethod
+    def of(cls, met: Iterable[tuple[DropRules, Spot, float]]) -> "Situations":
+        """From each one's rules, good play's spot and the pot."""
+        facts = [(spot.go_in, pot, pot_is_free(rules, spot.before)) for rules, spot, pot in met]
+        return cls(*map(np.array, zip(*facts, strict=True)))
 
     def take(self, which: Ints | Bools) -> "Situations":
         return Situations(self.good_play[which], self.pot[which], self.free[which])
@@ -84,10 +90,12 @@ class Baseline:
         return log_odds(np.clip(share, EXTREME_SHARE, 1 - EXTREME_SHARE))
 
 
-def pot_is_free(rules: DropRules, before: Sequence[int]) -> bool:
+def pot_is_free(rules: DropRules, before: Sequence[str]) -> bool:
     """Whether all the others have folded for good, and any hand would win alone."""
-    folded = list(before) == [OUT] * (rules.seats - 1)
-    return folded and next_to_declare(rules, (*before, IN)) is None and lone_player_is_safe(rules)
+    folds = [OUT] * (rules.seats - 1)
+    if list(map(Table.ACTIONS.index, before)) != folds:
+        return False
+    return next_to_declare(rules, (*folds, IN)) is None and lone_player_is_safe(rules)
 
 
 def log_odds(share: ArrayLike) -> Floats:

@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Bools, Floats
-from games.table import OUT
 from solver.ranges import format_range
 from solver.reading.baseline import Baseline, Situations, pot_is_free, share_at
 from solver.reading.habits import LIKELY, Habits
@@ -71,7 +70,7 @@ def fit_habits(
         "slips": BLUFFS.values @ errors @ SLIPS.values,
         "good_play": good.sum(),
     }
-    if not rules.together and pot_is_free(rules, [OUT] * (rules.seats - 1)):
+    if not rules.together and pot_is_free(rules, ["out"] * (rules.seats - 1)):
         figures["free_pots"] = (FREE_POTS[0] + free.sum()) / (sum(FREE_POTS) + len(free))
     return Habits(
         plays=_range_text(middle, baseline),

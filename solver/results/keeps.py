@@ -144,6 +144,11 @@ class Keeps:
         return cls(rules, **{**arrays, "situations": situations})
 
 
+def after_declaring(keeps: Keeps | None, view: View) -> Floats:
+    """How often to take each of `view.legal`. With no exchange, that is to pass the worse card."""
+    return keeps.chances(view) if keeps else np.array([1.0, 0.0])
+
+
 @lru_cache(maxsize=4)
 def random_keeps(rules: DropRules) -> Keeps | None:
     """Each throw that is allowed, equally often. None if a card is turned for all."""

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
 from games.arrays import Floats
 from games.drop.ranking import hands
 from games.drop.rules import drop_rules
 from games.table import IN, Table, View
-from solver.results.solution import Solution, Spot
+from solver.results.keeps import after_declaring
+from solver.results.solution import Solution, Spot, out_and_in
 
 KEPT_SOLUTIONS = 4096
 
@@ -46,10 +45,9 @@ class Playbook:
     def chances(self, view: View) -> Floats:
         """How often to take each of `view.legal`."""
         if IN not in view.legal:
-            keeps = self.at(view.pot, view.score).keeps
-            return keeps.chances(view) if keeps else np.array([1.0, 0.0])  # pass the worse card
+            return after_declaring(self.at(view.pot, view.score).keeps, view)
         spot, hand = self.decision(view)
-        return np.array([1 - spot.go_in[hand], spot.go_in[hand]])
+        return out_and_in(spot.go_in[hand])
 
     def _remembered(self, pot: float, score: tuple[int, ...]) -> Solution:
         if (pot, score) not in self._solved:

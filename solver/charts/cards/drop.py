@@ -26,8 +26,8 @@ from solver.drop.equilibrium import solve_pots
 from solver.high_low.ends import ends
 from solver.ranges import threshold_text
 from solver.results.chart import Record
-from solver.results.keeps import Keeps
-from solver.results.solution import Solution, Spot, worst
+from solver.results.keeps import Keeps, after_declaring
+from solver.results.solution import Solution, Spot, out_and_in, worst
 from solver.system.cores import each
 
 FEW_SOLVES = 3  # with more, their accuracy is as counted, and is not measured on real deals
@@ -113,11 +113,9 @@ class DropCard(Card):
 
     def chances(self, view: View) -> Floats:
         if IN not in view.legal:
-            keeps = self.keeps(view.pot)
-            return keeps.chances(view) if keeps else np.array([1.0, 0.0])  # pass the worse card
+            return after_declaring(self.keeps(view.pot), view)
         go_in = self.go_in(view.pot, view.score, view.seat, view.before)
-        mine = go_in[hands(self.rules).of(view.known)]
-        return np.array([1 - mine, mine])
+        return out_and_in(go_in[hands(self.rules).of(view.known)])
 
     def notes(self, cards: Sequence[Self]) -> list[str]:
         rules, notes = self.rules, [f"Go in with the {self.thing} shown or any better one."]

@@ -4,6 +4,7 @@ A seat's plan has a row for each action at each of its spots, outs first: how of
 that its last declaration. All seats' rows are numbered in one run.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
@@ -76,6 +77,12 @@ def own_spots(rules: DropRules) -> tuple[OwnSpots, ...]:
         firsts = [tree.number(seat, before[:seat]) for before in befores if len(before) > seat]
         found.append(OwnSpots(numbers, numbers.searchsorted(firsts).astype(np.int64)))
     return tuple(found)
+
+
+def whole_table(rules: DropRules, by_seat: Sequence[Floats]) -> Floats:
+    """[..., spot, hand] over all the table's spots, from the same for each seat's own."""
+    order = np.argsort(np.concatenate([own.numbers for own in own_spots(rules)]))
+    return np.concatenate(by_seat, axis=-2).take(order, axis=-2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -88,7 +88,13 @@ def flipped_decks(rules: DropRules, held: Holdings, flipped: int) -> SignedDecks
 def order_weights(rules: DropRules, order: int) -> Floats:
     """[flipped]: what each mean of `flipped_decks` counts for, in a count to `order`."""
     sizes = (rules.cards + rules.draw,) * rules.seats + (rules.dummy_size,) * bool(rules.dummy_size)
-    return weights_for(len(rules.deck) - rules.public_cards, sizes, order)
+    return weights_for(len(rules.deck) - rules.public_cards, sizes, order) if order else np.ones(1)
+
+
+def decks_to(rules: DropRules, held: Holdings, order: int) -> SignedDecks:
+    """All those of a count to `order`."""
+    decks = [flipped_decks(rules, held, flipped) for flipped in range(order + 1)]
+    return joined(decks, order_weights(rules, order))
 
 
 def deck_count(rules: DropRules, held: Holdings, order: int) -> int:

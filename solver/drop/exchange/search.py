@@ -12,13 +12,13 @@ import numpy as np
 from games.arrays import Floats
 from games.table import IN
 from solver.algorithms.cfr import Cfr, Evaluator, Settings, regret
-from solver.drop.count import SLIP
+from solver.drop.count import SLIP, per_visit
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.effort import SHORT_DECK
 from solver.drop.exchange import values
 from solver.drop.exchange.limits import order_for
 from solver.drop.exchange.sweep import ExchangeCounter, Sweep
-from solver.drop.model import MOST_WEIGHT
+from solver.drop.model import step_values
 from solver.drop.search import usual_variant
 
 LEFT_OVER = 5e-3  # a frequency this small, of an action no longer taken, is from early steps
@@ -101,11 +101,7 @@ class HandSearch:
     @property
     def average(self) -> Play:
         """Without the traces of early steps, unless CFR is to be seen as it is."""
-        tidy = []
-        for mean, latest in zip(self.cfr.average, self.cfr.current, strict=True):
-            often = np.where((latest == 0) & (mean < LEFT_OVER) & self.tidies, 0, mean)
-            tidy.append(often / often.sum(axis=0))
-        return self._played(tidy)
+        return self._played(self.cfr.tidy_average(LEFT_OVER * self.tidies))
 
     @property
     def go_in(self) -> Floats:
@@ -146,9 +142,7 @@ class HandSearch:
         return found | dict.fromkeys([2 * each for each in seats], Sums(*shared))
 
     def _per_visit(self, player: int, sums: Sums) -> Floats:
-        """A visit counts for more or less as it is more or less likely than usual, as in CFR."""
-        usual = self.rough_sums[player].reach
-        return self._legal(player, sums.values / np.maximum(sums.reach / MOST_WEIGHT, usual))
+        return self._legal(player, step_values(sums, self.rough_sums[player].reach))
 
     def _legal(self, player: int, worth: Floats) -> Floats:
         allowed = self.rough.choices.allowed[:, None] if player % 2 else True
@@ -161,7 +155,4 @@ class HandSearch:
 
 
 def visit_values(rough: Sums, fine: Sums) -> Floats:
-    """Once there with that hand. Where the real deck can hardly deal it, `rough` fills in."""
-    guess = rough.values / rough.reach
-    more = fine.values - guess * fine.reach
-    return np.asarray(guess + more / np.maximum(fine.reach, _LEAST_KEPT * rough.reach))
+    return per_visit(fine, rough, _LEAST_KEPT)

@@ -13,7 +13,7 @@ import numpy as np
 from games.arrays import Floats, Ints, adding_up
 from games.drop import DropRules
 from solver.drop.counters.grades import grades
-from solver.drop.counters.lines import own_spots
+from solver.drop.counters.lines import own_spots, whole_table
 from solver.drop.exchange.choices import FINE_GRADES, group_choices, shortlist
 from solver.drop.exchange.limits import order_for
 from solver.drop.exchange.payoffs import Payoffs
@@ -55,8 +55,7 @@ class ExchangeCounter:
 
     def table(self, by_seat: Sequence[Floats]) -> Floats:
         """[..., spot, hand] over all the table's spots, from [..., spot, group] for each seat."""
-        order = np.argsort(np.concatenate([own.numbers for own in self.own]))
-        return np.concatenate(by_seat, axis=-2)[..., order, :][..., shortlist(self.rules).group]
+        return whole_table(self.rules, by_seat)[..., shortlist(self.rules).group]
 
 
 @lru_cache(maxsize=6)

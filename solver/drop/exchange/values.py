@@ -12,7 +12,7 @@ import numpy as np
 
 from games.arrays import Floats, Ints
 from games.table import IN
-from solver.drop.count import SLIP, slips
+from solver.drop.count import SLIP, Slips
 from solver.drop.counters.counter import Play, Sums
 from solver.drop.exchange import removal
 from solver.drop.exchange.choices import shortlist
@@ -68,8 +68,7 @@ def sweep_of(counter: ExchangeCounter, decks: Decks, play: Sequence[Floats]) -> 
 
 
 def seat_in(sweep: Sweep, seat: int, play: Sequence[Floats]) -> None:
-    slip_out, slip_in = _slips(sweep.counter)
-    go_in = slip_in + play[2 * seat][IN] * (1 - slip_in - slip_out)
+    go_in = _slips(sweep.counter).added_to(play[2 * seat][IN])
     keeps = (play[2 * seat + 1] + SLIP) * sweep.counter.choices.allowed[:, None]
     sweep.set(seat, go_in, keeps / keeps.sum(axis=0))
 
@@ -121,7 +120,6 @@ def ending_chances(counter: ExchangeCounter, play: Play, order: int) -> Floats:
 
 
 @lru_cache(maxsize=8)
-def _slips(counter: ExchangeCounter) -> Floats:
-    """[out or in, group]."""
+def _slips(counter: ExchangeCounter) -> Slips:
     listed = shortlist(counter.rules)
-    return slips(listed.averaging @ listed.dealt.chances.cumsum())
+    return Slips(listed.averaging @ listed.dealt.chances.cumsum())
