@@ -131,7 +131,7 @@ def split_groups(groups: Groups, deck_size: int, size: int, key: Callable[[Ints]
 
 def label_numbers(labels: tuple[str, ...]) -> Ints:
     """By card: its label's number."""
-    return np.array([list(dict.fromkeys(labels)).index(label) for label in labels])
+    return np.array([*map(list(dict.fromkeys(labels)).index, labels)])
 
 
 @lru_cache(maxsize=4)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.arrays import Floats, Ints
-from games.cards import RANKS, SUITS
+from games.cards import RANKS, SUITS, Deck
 from games.ranking import EVERY_RANK, FULL_HAND, Ranker, card_bits
 from games.ranking import WIDTH as RANK_BITS
 from games.rounds import RoundsRules
@@ -79,7 +79,7 @@ def compile_game(rules: RoundsRules) -> Record:
     game["card_bits"][: len(deck)] = card_bits(deck)
     game["card_ranks"][: len(deck)] = [RANKS.index(name[0]) for name in deck.names]
     game["bit_counts"] = np.bitwise_count(np.arange(EVERY_RANK + 1))
-    layers = _layers(rules)
+    layers = _layers(deck, rules.schedule[-1].cards)
     for layer, larger in pairwise(layers):
         game["grown"][layer.numbers] = layer.grown + larger.numbers.start
     for round_, (cards, ways, wild) in enumerate(rules.schedule):
@@ -114,17 +114,18 @@ def _fill_payoffs(game: Record, rules: RoundsRules) -> None:
     filled[..., BEST] -= 1 - filled[..., LEFT]
 
 
-def _layers(rules: RoundsRules) -> list[_Layer]:
-    stock = rules.deck.suits * np.isin(list(RANKS), rules.deck.ranks)
+@lru_cache(maxsize=1)
+def _layers(deck: Deck, most_cards: int) -> list[_Layer]:
+    stock = deck.suits * np.isin(list(RANKS), deck.ranks)
     digits = (len(SUITS) + 1) ** np.arange(RANK_BITS)
     layers, codes, first = [], np.zeros(1, np.int64), 0
-    for size in range(rules.schedule[-1].cards + 1):
+    for size in range(most_cards + 1):
         counts = codes[:, None] // digits % (len(SUITS) + 1)
         numbers, grown = slice(first, first := first + len(codes)), codes[:, None] + digits
-        if size < rules.schedule[-1].cards:
+        if size < most_cards:
             codes = np.unique(grown[counts < stock])
             grown = np.searchsorted(codes, grown) % len(codes)
-        layers.append(_Layer(numbers, counts, grown, (stock - counts) / (len(rules.deck) - size)))
+        layers.append(_Layer(numbers, counts, grown, (stock - counts) / (len(deck) - size)))
     return layers
 
 

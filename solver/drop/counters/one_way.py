@@ -9,7 +9,7 @@ axis, after the spot, for how many of them go in.
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from math import comb
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -74,11 +74,14 @@ class _Player(NamedTuple):
 
 
 class _Prices(NamedTuple):
-    """What one seat is paid for each value of the other players' polynomial."""
+    """What one seat is paid for each value of the other players' polynomial.
 
-    going_in: Floats  # [TOP or BEATEN, state, deck, spot, later players in, point, grade]
-    folding: Floats  # [state, deck, spot, later players in, point, grade]
-    nobody_in: Floats  # [TOP or BEATEN, state, deck, point, grade]
+    Each is [state, 1, spot, own part * kind of top, later players in * point].
+    """
+
+    going_in: Floats  # as TOP, and then as BEATEN
+    folding: Floats
+    nobody_in: Floats  # as `going_in`
 
 
 class _TopSweep(Sweep):
@@ -90,8 +93,7 @@ class _TopSweep(Sweep):
         marked = np.eye(len(self.roles.seats) + 1, counter.marks)
         self.points = np.hstack([np.tile(_points(points)[0], (len(marked), 1)), marked])
         self.tier = self.tops.tier[decks.grades.levels[0]]  # [grade]
-        self.has_dummy = bool(self.rules.dummy_size)
-        self.dummy = self._dummy()
+        self.dummy, self.dummy_endings = self._dummy()
         self._latest: dict[int, tuple[Floats, _Player]] = {}  # by mark, with the play behind it
 
     def sums(self, play: Play) -> Iterator[Sums]:
@@ -105,10 +107,11 @@ class _TopSweep(Sweep):
             table, weenies = self._crowd(play, self.roles.sizes.tolist())
         table = table[:, :, 0]
         table[:, :, 0] = weenies
-        dummy = self.decks.weights[:, None, None, None] * self.dummy
-        by_grade = self._to_ties(self.roles.sizes.tolist()) @ np.einsum(
-            "pdkxg,dkeg->pkexg", table, dummy
+        by_case = np.einsum(
+            "pdkxg,dcg->pkcxg", table, self.decks.weights[:, None, None] * self.dummy
         )
+        by_point = np.einsum("kec,pkcxg->pkexg", self.dummy_endings, by_case)
+        by_grade = self._to_ties(self.roles.sizes.tolist()) @ by_point
         by_tier = by_grade @ np.eye(self.tops.shape[-1])[self.tier]
         # As a player on top sees it, or a beaten one if the dummy is there alone.
         chances = np.zeros((len(table), *self.tops.shape))
@@ -124,7 +127,9 @@ class _TopSweep(Sweep):
         weenies = [player.weenie for player in players]
         earlier = np.ones_like(players[0].goes_in[:, :, :1])
         for seat in range(self.rules.seats):
-            yield self._sums(seat, earlier, later[seat], np.prod(weenies, axis=0))
+            out, going_in = (earlier[:, :, :, None] * each for each in _branches(later[seat]))
+            reach = earlier[..., self.ties - 1, -1] * self._unseen(seat < len(players))
+            yield self._sums(seat, out, going_in, np.prod(weenies, axis=0), reach)
             if seat < len(players):
                 player = self._player(play[seat], seat)
                 weenies[seat] = player.weenie
@@ -136,7 +141,12 @@ class _TopSweep(Sweep):
     def _together(self, play: Play) -> Iterator[Sums]:
         for role in range(len(self.roles.seats)):
             others, weenies = self._crowd(play, self.roles.others(role))
-            yield self._sums(role, np.ones_like(others[:, :, :, 0]), others, weenies)
+            reach = np.ones(others.shape[:3]) * self._unseen(True)
+            yield self._sums(role, others, others, weenies, reach)
+
+    def _unseen(self, later_players: bool) -> Floats:
+        """[deck, 1]: the chance of any hands at all, for those who have not declared."""
+        return np.asarray(self.decks.total[:, None] ** later_players * self.dummy[:, 0, :1])
 
     def _crowd(self, play: Play, sizes: Sequence[int]) -> tuple[Floats, Floats]:
         """So many players of each role: by how many go in, and with nobody in."""
@@ -163,23 +173,41 @@ class _TopSweep(Sweep):
         found[1] -= found[ties:].sum(axis=0)
         return found
 
-    def _sums(self, role: int, earlier: Floats, later: Floats, weenies: Floats) -> Sums:
-        prices, (after_out, after_in) = self._prices[role], _branches(later)
-        others = earlier[:, :, :, None]
-        # Each sums over the later players in and the points; folding, over the top grade too.
-        going_in = np.einsum("pdsjxg,rpdsjxg->rpdsg", others * after_in, prices.going_in)
-        folding = np.einsum("pdsjxg,pdsjxg->pds", others * after_out, prices.folding)
-        nobody_in = np.einsum("pdxg,rpdxg->rpdg", weenies, prices.nobody_in)
-        is_last = self.in_turn and role == self.rules.seats - 1
-        unseen = self.decks.total ** (not is_last) * self.decks.dummy.sum(1) ** self.has_dummy
-        reach = earlier[..., self.ties - 1, -1] * unseen[:, None]
+    def _sums(
+        self, role: int, if_out: Floats, if_in: Floats, weenies: Floats, reach: Floats
+    ) -> Sums:
+        """From the others' polynomials after each of the role's actions, and with nobody in."""
+        prices = self._prices[role]
+        going_in = self._paid(prices.going_in, if_in)
+        folding = self._paid(prices.folding, if_out)[0].sum(axis=-1)
+        nobody_in = self._paid(prices.nobody_in, weenies[:, :, None, None])
         # One pass turns the rows of each kind into hands.
-        shown = _by_own_grade(np.concatenate([nobody_in[:, :, :, None], going_in], axis=3))
+        shown = _by_own_grade(np.concatenate([nobody_in, going_in], axis=3))
         shown = self.decks.by_hand(shown)
         hidden = self.decks.by_hand(np.concatenate([folding, reach], axis=2)[..., None])
         value_out, reach = hidden[:, : folding.shape[2]], hidden[:, folding.shape[2] :]
         value_out[:, 0] += shown[:, 0]
         return Sums(np.array([value_out, shown[:, 1:]]), reach)
+
+    def _paid(self, prices: Floats, others: Floats) -> Floats:
+        """[own part, state, deck, spot, top grade], summed over later players in and points."""
+        kinds = self._kinds
+        by_kind = prices @ others.reshape(*others.shape[:3], -1, others.shape[-1])
+        by_kind = by_kind.reshape(*by_kind.shape[:3], -1, *kinds.shape[1:])
+        return np.asarray(np.einsum("pdsrkg,dkg->rpdsg", by_kind, kinds))
+
+    @cached_property
+    def _kinds(self) -> Floats:
+        """[deck, kind of top, grade]: its chance. Kinds go by the dummy's case, and then by tier.
+
+        Grades of hands that were rounded together have tiers of their own, after the rest.
+        """
+        kind, count = self.tier, self.payoffs.shape[-1]
+        if self.decks.grades.rounded:
+            weaker, stronger = self.decks.grades.quartiles[:, 0]
+            kind, count = kind + count * (weaker != stronger), 2 * count
+        found = self.dummy[:, :, None] * np.eye(count)[:, kind]
+        return found.reshape(len(found), -1, len(kind))
 
     def _player(self, go_in: Floats, mark: int) -> _Player:
         if self._latest.get(mark, [None])[0] is not go_in:
@@ -195,16 +223,17 @@ class _TopSweep(Sweep):
         folds = self.decks.chance(1 - go_in)
         return _Player(polynomials[:, :, :-1], folds, polynomials[:, :, -1])
 
-    def _dummy(self) -> Floats:
-        """[deck, players in, on top, grade]: it is absent or below the grade; or it is at it."""
-        absent = np.zeros((1, self.rules.seats + 1, 2, 1))
-        absent[:, :, 0] = 1
-        if not self.has_dummy:
-            return absent
-        at = self.decks.dummy
-        present = np.stack([at.cumsum(axis=-1) - at, at], axis=1)[:, None]
-        unseen = absent * at.sum(axis=1)[:, None, None, None]
-        return np.where(self.tops.plays[:, None, None], present, unseen)
+    def _dummy(self) -> tuple[Floats, Floats]:
+        """Its *cases*: it does not play, or it is below the top grade, or at it.
+
+        Gives their chances [deck, case, grade], and their endings [players in, on top, case].
+        """
+        at, plays = self.decks.dummy, self.tops.plays[:, None, None]
+        endings = np.where(plays, [[0, 1, 0], [0, 0, 1]], [[1, 0, 0], [0, 0, 0]]) * 1.0
+        if not self.rules.dummy_size:
+            return np.ones((1, 1, 1)), endings[..., :1]
+        any_hand = at.sum(axis=1, keepdims=True).repeat(at.shape[1], axis=1)
+        return np.stack([any_hand, at.cumsum(axis=1) - at, at], axis=1), endings
 
     @cached_property
     def _prices(self) -> list[_Prices]:
@@ -212,33 +241,25 @@ class _TopSweep(Sweep):
 
     def _role_prices(self, role: int) -> _Prices:
         payoffs = np.delete(self.payoffs[:, role], slice(self.ties, self.tops.ties), axis=-2)
-        kind = self.tier  # [grade]: of its payoffs
         if self.decks.grades.rounded:
-            weaker, stronger = self.decks.grades.quartiles[:, 0]
-            kind = kind + payoffs.shape[-1] * (weaker != stronger)
             payoffs = np.concatenate([payoffs, _untied(payoffs, self.ties)], axis=-1)
         payoffs[:, [BEATEN, FOLDED], :, 0, 0] = 0  # someone has to be on top
         payoffs[:, FOLDED, 0] = 0  # with nobody in, the weenie's prices apply
-        # [own part, state, 1, players in, dummy on top, point, grade], and then by deck
-        by_point = (self._to_ties(self.roles.others(role)).T @ payoffs).swapaxes(0, 1)[:, :, None]
-        by_point = by_point.take(kind, axis=-1) if by_point.shape[-1] > 1 else by_point
-        prices = by_point[:, :, :, :, 0] * self.dummy[:, :, :1]
-        if self.has_dummy:
-            prices += by_point[:, :, :, :, 1] * self.dummy[:, :, 1:]
+        by_point = self._to_ties(self.roles.others(role)).T @ payoffs
+        # [state, players in, own part, dummy's case, tier, point]
+        prices = np.einsum("kec,prkext->pkrctx", self.dummy_endings, by_point)
         before = role if self.in_turn else 0  # the seats whose declarations are seen
         earlier_in = np.bitwise_count(np.arange(2**before))
         others_in = earlier_in[:, None] + np.arange(self.rules.seats - before)
-        if not before:  # nothing to look up, so nothing to copy
-            by_count = prices[:, :, :, None]
-            return _Prices(
-                by_count[:FOLDED, ..., 1:, :, :],
-                by_count[FOLDED, ..., :-1, :, :],
-                prices[:FOLDED, :, :, 0],
-            )
+
+        def laid_out(parts: slice, players_in: Ints) -> Floats:
+            found = np.moveaxis(prices[:, players_in, parts], 2, -2)  # to go beside the points
+            return np.reshape(found, (len(found), 1, len(players_in), -1, prod(found.shape[-2:])))
+
         return _Prices(
-            going_in=prices[:FOLDED].take(others_in + 1, axis=3),
-            folding=prices[FOLDED].take(others_in, axis=2),
-            nobody_in=prices[:FOLDED, :, :, 0],
+            going_in=laid_out(slice(FOLDED), others_in + 1),
+            folding=laid_out(slice(FOLDED, None), others_in),
+            nobody_in=laid_out(slice(FOLDED), np.zeros((1, 1), int)),
         )
 
 
