@@ -3,13 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from solver.bots.bot import BatchBot, Bot
-from solver.bots.cards import CardBot
-from solver.bots.files import save_strategy
-from solver.bots.players import make_bot
-from solver.bots.strategy import Strategy, spots
-
 if TYPE_CHECKING:
+    from solver.bots.bot import BatchBot, Bot
+    from solver.bots.cards import CardBot
+    from solver.bots.files import save_strategy
+    from solver.bots.players import make_bot
+    from solver.bots.strategy import Strategy, spots
     from solver.bots.to_openspiel import SpielBot, SpielPolicy
     from solver.matches.match import Earnings, Match, match
     from solver.matches.night import Night
@@ -38,6 +37,11 @@ __all__ = [
 ]
 
 _HOMES = {
+    "solver.bots.bot": ("BatchBot", "Bot"),
+    "solver.bots.cards": ("CardBot",),
+    "solver.bots.files": ("save_strategy",),
+    "solver.bots.players": ("make_bot",),
+    "solver.bots.strategy": ("Strategy", "spots"),
     "solver.bots.to_openspiel": ("SpielBot", "SpielPolicy"),
     "solver.matches.match": ("Earnings", "Match", "match"),
     "solver.matches.night": ("Night",),
@@ -47,7 +51,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """These are built on bots, so they are imported only once they are asked for."""
+    """Import on first use: most are built on bots, and advice needs few of them."""
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(home), name)

@@ -26,6 +26,15 @@ def tennessee(**changes):
     return load_rules("tennessee-guts", **changes)
 
 
+def test_a_score_that_is_left_far_from_solved_gets_more_steps(monkeypatch):
+    usual = profiles.efforts.quick_effort
+    monkeypatch.setattr(profiles.efforts, "quick_effort", lambda *a: replace(usual(*a), steps=4))
+    space = good_play(tennessee(seats=2, legs=2, declare="in-turn", cap=1))
+    further = make_profile(space, {}).gain
+    monkeypatch.setattr(profiles, "WHOLE_GAME_TARGET", np.inf)
+    assert further < make_profile(space, {}).gain / 2
+
+
 def brute_force(solution):
     """Settle every deal and drop, taking later hands at their claimed figures.
 
