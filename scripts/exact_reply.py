@@ -42,7 +42,7 @@ def sampled_gains(strategy: Networks, deals: int) -> list[tuple[float, float, fl
         deal_all(compile_game(rules), tables)
         response = Response(strategy, seat, np.random.default_rng(seat))
         found.append(response.gains(tables, np.zeros(len(tables))))
-    return [share_of_pots(each, np.full_like(each, rules.first_pot)) for each in np.hstack(found)]
+    return [share_of_pots(each, rules.first_pot) for each in np.hstack(found)]
 
 
 def _deals(rules: RoundsRules) -> tuple[Array, Floats]:

@@ -97,7 +97,7 @@ class MistakenBot(BatchBot):
         from solver.rounds import mistaken_policy
 
         sound = self.sound.rounds_policy()
-        return sound and mistaken_policy(sound, self.rate)
+        return sound and mistaken_policy(cast(RoundsRules, self.rules), sound, self.rate)
 
     def _spoil(self, chances: Floats, other_actions: int) -> Floats:
         return (1 - self.rate) * chances + self.rate * (1 - chances) / other_actions

@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from games.arrays import Floats, Ints
+from games.arrays import Bools, Floats, Ints
 from games.rounds import RoundsRules
 from games.rounds.words import hand_names, hand_taps, name_places, round_name
 from games.table import OUT
 from solver.results.solution import Solution
-from solver.rounds import mistaken_policy
+from solver.rounds import fixed_policy, mistaken_policy
 from solver.rounds.kernels import Array
 from solver.rounds.lookups import compile_game, legs_in_play
 from solver.rounds.solutions import Solved
@@ -74,10 +74,8 @@ class Guide:
 
 def guide_of(solution: Solution) -> Guide:
     solved = Solved.of(solution)
-    rules, sample = (
-        solved.rules,
-        list(sample_turns(solved, solved.rules.first_pot, whole_games=False)),
-    )
+    rules = solved.rules
+    sample = list(sample_turns(solved, rules.first_pot, whole_games=False))
     gains = GAINS if rules.pots > 1 else GAINS[:1]
     shape = len(rules.rounds), rules.pots, *fact_sizes(rules).values(), len(gains)
     thresholds = np.zeros(shape, int)
@@ -108,8 +106,7 @@ def facts(rules: RoundsRules, turns: Turns, pot: int) -> dict[str, Ints]:
     """By name and turn, for declaring for one pot."""
     before, same = turns.before, turns.before == pot + 1
     rivals = np.insert(np.ones(rules.seats - 1, bool), turns.seat, False)
-    in_the_way = np.hstack([same, np.tile(rivals[before.shape[1] :], (len(same), 1))])
-    shown = (turns.shown[:, pot] * in_the_way).max(axis=1)
+    shown = (turns.shown[:, pot] * in_the_way(turns, pot)).max(axis=1)
     found = {
         "same": same.sum(axis=1),
         "shown": np.select([shown == 0, shown > turns.strengths[:, pot]], [UNSEEN, BEHIND], AHEAD),
@@ -122,6 +119,12 @@ def facts(rules: RoundsRules, turns: Turns, pot: int) -> dict[str, Ints]:
         "pot": pot_edges(rules).searchsorted(turns.pots.sum(axis=1) * (1 + 1e-9)),
     }
     return {name: np.minimum(found[name], size - 1) for name, size in fact_sizes(rules).items()}
+
+
+def in_the_way(turns: Turns, pot: int) -> Bools:
+    """[turn, seat]: the rivals who have declared for the pot, or have yet to speak."""
+    to_speak = np.arange(turns.before.shape[1], turns.legs.shape[1]) != turns.seat
+    return np.hstack([turns.before == pot + 1, np.tile(to_speak, (len(turns.legs), 1))])
 
 
 def pot_edges(rules: RoundsRules) -> Floats:
@@ -141,16 +144,23 @@ def held_hands(rules: RoundsRules, round_: int, pot: int) -> Ints:
 def sample_turns(solved: Solved, pot: float, whole_games: bool) -> Iterator[Turns]:
     """Of whole games; or of single deals, half of which are at any other pot and score."""
     rules, strategy, rng = solved.rules, solved.strategy.blueprint, np.random.default_rng(0)
-    policy, growth = mistaken_policy(strategy.chances, SLIPS), 2 * pot_edges(rules)[-1] / pot
-    count = 0
-    while count < 2 * solved.surveyed_turns():
-        tables = new_tables(rules, seeds(BATCH, 8, count), pot)
+    policy, growth = mistaken_policy(rules, strategy.chances, SLIPS), 2 * pot_edges(rules)[-1] / pot
+    counts = np.zeros(len(rules.rounds), int)  # of turns, by round
+    while counts.sum() < 2 * solved.surveyed_turns():
+        tables = new_tables(rules, seeds(BATCH, 8, counts.sum()), pot)
         others = tables[: 0 if whole_games else BATCH // 2]
         others["pots"] *= growth ** rng.random((len(others), 1))
         others["legs"] = rng.random(others["legs"].shape) ** 2 * legs_in_play(rules)
         for turns in survey(strategy, tables, MAX_DEALS if whole_games else 1, policy):
-            count += len(turns.hands)
+            counts[turns.round] += len(turns.hands)
             yield turns
+    rare = counts < BATCH  # good play may all but never get so far, where timid play does
+    if rare.any():
+        timid, tables = (
+            fixed_policy(rules, 4 * rules.seats, 1),
+            new_tables(rules, seeds(BATCH, 9), pot),
+        )
+        yield from (turns for turns in survey(strategy, tables, 1, timid) if rare[turns.round])
 
 
 def _tally(rules: RoundsRules, sample: Sequence[Turns], pot: int) -> Floats:

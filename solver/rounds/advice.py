@@ -1,7 +1,6 @@
 """The strategy's play for the very hand, with values from playing each action out."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from solver.rounds.strategy import RoundsStrategy
 from solver.rounds.tables import legal_actions, take
 from solver.rounds.turns import turns_at
 from solver.rounds.unseen_cards import Redeal, each_action
+from solver.system import cores
 
 ISLANDS = 8  # in a wave
 ISLAND_SIZE = 256
@@ -53,23 +53,21 @@ def search(strategy: RoundsStrategy, known: Knowledge, size: int = ISLAND_SIZE) 
     seen, fits = possible_tables(strategy.rules, known)
     hopeless = _seen_to_lose(strategy.rules, seen)
     waves: list[tuple[Floats, int]] = []
-    with ThreadPoolExecutor(min(WAVES, os.cpu_count() or 1)) as pool:
-        while True:
-            numbers = range(len(waves), len(waves) + WAVES)
-            waves += pool.map(lambda number: _wave(strategy, seen, fits, size, number), numbers)
-            advice = _advice(np.vstack([islands for islands, _ in waves]), hopeless, size)
-            spent = sum(played for _, played in waves) >= USUAL_TURNS or len(waves) >= MOST_WAVES
-            if spent or advice.lead > CLEAR * advice.lead_margin:
-                return advice
+    while True:
+        numbers = range(len(waves), len(waves) + WAVES)
+        waves += cores.in_threads(partial(_wave, strategy, seen, fits, size), numbers, "Dealing")
+        advice = _advice(np.vstack([islands for islands, _ in waves]), hopeless, size)
+        spent = sum(played for _, played in waves) >= USUAL_TURNS or len(waves) >= MOST_WAVES
+        if spent or advice.lead > CLEAR * advice.lead_margin:
+            return advice
 
 
 def _seen_to_lose(rules: RoundsRules, seen: Array) -> Bools:
     """By action: whether someone who has declared that way showed better cards."""
     turn = turns_at(rules, seen)
     better = turn.shown[0, :, : turn.before.shape[1]] > turn.strengths[0, :, None]
-    return np.array(
-        [False, *(each[turn.before[0] == 1 + p].any() for p, each in enumerate(better))]
-    )
+    declared = turn.before[0] == 1 + np.arange(rules.pots)[:, None]
+    return np.append(False, (better & declared).any(axis=1))
 
 
 def _wave(
@@ -111,6 +109,5 @@ def _advice(islands: Floats, hopeless: Bools, size: int) -> Advice:
     margins = scale * samples.std(axis=0, ddof=1) + abs(moved)
     lead_margin = scale * (samples[:, best] - samples[:, others[0]]).std(ddof=1)
     lead_margin += abs(moved[best] - moved[others[0]])
-    return Advice(
-        play, values, margins, float(lead_margin), chances, unsettled, len(samples) * size
-    )
+    deals = len(samples) * size
+    return Advice(play, values, margins, float(lead_margin), chances, unsettled, deals)

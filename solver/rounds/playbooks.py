@@ -61,10 +61,6 @@ class RoundsPlaybook(Playbook):
         return turns_at(self.rules, tables, self.strategy)
 
 
-def playbook(solution: Solution) -> Playbook:
-    return RoundsPlaybook(solution)
-
-
 def advise(
     solution: Solution,
     cards: str,

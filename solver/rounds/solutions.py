@@ -122,17 +122,17 @@ def solved(rules: RoundsRules, settings: Settings = USUAL, effort: float | None 
 def accuracy_of(rules: RoundsRules, measured: Floats, target: float = TARGET) -> Accuracy:
     """For a player who takes every seat in turn. It can always gain zero, by not departing."""
     lower, upper = measured.T
-    pots = np.ones_like(lower)  # as the gains are in pots already
-    low, gain, high = np.maximum(share_of_pots(lower, pots), 0).tolist()
-    most = max(share_of_pots(upper, pots)[-1], high) if rules.seats == 2 else None
+    low, gain, high = np.maximum(share_of_pots(lower), 0).tolist()
+    most = max(share_of_pots(upper)[-1], high) if rules.seats == 2 else None
     return Accuracy(gain, "lower-bound", target, (low, high), upper_bound=most)
 
 
-def share_of_pots(gains: Floats, pots: Floats) -> tuple[float, float, float]:
+def share_of_pots(gains: Floats, pot: Floats | float = 1.0) -> tuple[float, float, float]:
     """The ratio of their sums, between the ends of its 95% interval by the delta method.
 
     Large gains are rare, so the interval allows for one that the sample may have missed.
     """
+    pots = np.broadcast_to(pot, gains.shape)
     share = float(gains.sum() / pots.sum())
     residues = np.append(gains - share * pots, pots.mean() / 2)
     margin = NORMAL_MARGIN * float(np.linalg.norm(residues) / pots.sum())

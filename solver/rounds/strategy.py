@@ -90,9 +90,8 @@ class Networks:
         if not (subgame := self._subgames.get(key)):
             if len(self._subgames) >= KEPT_SUBGAMES:
                 self._subgames.clear()
-            subgame = self._subgames[key] = solve_subgame(
-                self.rules, self.critic, take(tables, [0])
-            )
+            subgame = solve_subgame(self.rules, self.critic, take(tables, [0]))
+            self._subgames[key] = subgame
         return subgame
 
     def _thinker(self) -> tuple[Record, Array, Record]:
@@ -111,12 +110,11 @@ def fixed_policy(rules: RoundsRules, out: float, other: float) -> Policy:
     return chances
 
 
-def mistaken_policy(sound: Policy, rate: float) -> Policy:
+def mistaken_policy(rules: RoundsRules, sound: Policy, rate: float) -> Policy:
     """Takes some other action than `sound` does, `rate` of the time."""
 
     def chances(tables: Array) -> Floats:
-        meant = sound(tables)
-        legal = np.insert(tables["pots"][:, : meant.shape[1] - 1] > 0, 0, True, axis=1)
+        meant, legal = sound(tables), legal_actions(rules, tables)
         slips = (legal - meant) / (legal.sum(axis=1, keepdims=True) - 1)
         return np.asarray((1 - rate) * meant + rate * slips)
 

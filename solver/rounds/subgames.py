@@ -74,9 +74,8 @@ def solve_subgame(rules: RoundsRules, critic: Critic, table: Array) -> Subgame:
     for seat, (mix, values) in enumerate([(first, first_values), (second, second_values)]):
         mix = mix.astype(float) * (mix > NEGLIGIBLE)
         both = np.stack([mix / mix.sum(axis=1, keepdims=True), values], axis=1)
-        for before, by_class in zip(
-            legal, np.split(both, len(both) // len(examples)), strict=False
-        ):
+        by_before = np.split(both, len(both) // len(examples))
+        for before, by_class in zip(legal, by_before, strict=False):
             figures[seat, before][..., legal] = by_class
     return Subgame(classes, figures)
 
@@ -130,10 +129,8 @@ def _payoffs(
 
 def _dealt(rules: RoundsRules, table: Array, *draws: Ints) -> Array:
     """A copy of the table for each row of the seats' `draws`."""
-    tables, places = (
-        take(table, np.zeros(len(draws[0]), int)),
-        _new_places(rules, table["round"][0]),
-    )
+    tables = take(table, np.zeros(len(draws[0]), int))
+    places = _new_places(rules, table["round"][0])
     for seat, cards in enumerate(draws):
         tables["cards"][:, seat, places] = cards
         draw_all(compile_game(rules), tables, seat, places.stop)

@@ -122,9 +122,8 @@ class _Job:
         def shard(n: int) -> None:
             found, hero = self.state["measured"][step, n], (step * SHARDS + n) % self.rules.seats
             strategy = Networks(self.rules, self.result().weights)
-            found[:] = Response(strategy, hero, np.random.default_rng([step, n])).measure(
-                len(found)
-            )
+            response = Response(strategy, hero, np.random.default_rng([step, n]))
+            found[:] = response.measure(len(found))
 
         list(self.spread(shard, range(SHARDS)))
 

@@ -21,6 +21,7 @@ class Turns(NamedTuple):
     round: int
     seat: int
     before: Ints  # [earlier seat] -> action; none if all declare together
+    was: Ints  # its own action in the last round; -1 in the first
     pots: Floats  # [pot]; zero once taken
     legs: Ints  # [seat]
     shown: Ints  # [pot, seat] -> the strength of the cards that it showed, as they are, or zero
@@ -55,6 +56,7 @@ def turns_at(rules: RoundsRules, tables: Array, strategy: RoundsStrategy | None 
         round=now,
         seat=seat,
         before=tables["declared"][:, now, : 0 if rules.together else seat].astype(int),
+        was=tables["declared"][:, now - 1, seat].astype(int) if now else np.full(len(tables), -1),
         pots=tables["pots"][:, : rules.pots].copy(),
         legs=tables["legs"][:, : rules.seats].astype(int),
         shown=shown,

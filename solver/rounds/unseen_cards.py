@@ -105,10 +105,8 @@ class Redeal:
 def _known_cards(rules: RoundsRules, seen: Array, cases: Ints, rng: np.random.Generator) -> Array:
     """Tables with no showdowns yet, and only the cards that the player has seen."""
     now, hero, places = seen["round"][0], seen["seat"][0], np.arange(MAX_CARDS)
-    sizes, known = (
-        np.array([0, *(each.cards for each in rules.schedule)]),
-        take(seen, np.arange(len(seen))),
-    )
+    sizes = np.array([0, *(each.cards for each in rules.schedule)])
+    known = take(seen, np.arange(len(seen)))
     counts = sizes[seen["met"][:, hero]]  # [case, seat]
     counts[:, hero] = sizes[now + 1]
     known["cards"][places >= counts[..., None]], known["met"] = NO_CARD, 0

@@ -341,8 +341,9 @@ def test_three_cards_are_charted_and_listed_in_pokers_words(guts):
 
 def test_a_game_of_rounds_has_a_card_in_pokers_words_that_plays_as_it_says():
     own = card("napalm", seats=2, rounds="2-high", legs_to_win=1)
-    assert entries(own)["dealer, none in", "2 cards high"] == "any"
-    assert re.fullmatch(r"\w-\w high", entries(own)["dealer, one in", "2 cards high"])
+    cells = {(cell.panel, cell.row): cell.text for cell in own.cells()}
+    assert cells["nobody in yet", "dealer"] == "any"
+    assert re.fullmatch(r"\w-\w high", cells["someone in", "any spot"])
     bot, good = CardBot(own), make_bot(solve(own.rules))
     earned = match(own.rules, [bot], against=good, games=20_000).earnings[0]
     low, high = earned.interval

@@ -5,12 +5,17 @@ import pytest
 
 from games import load_rules
 from games.rounds.knowledge import Knowledge
-from solver import make_playbook
-from solver.charts.cards.rounds import RoundsCard
+from games.rounds.words import hand_names, round_name
+from solver import make_playbook, solve
+from solver.charts.cards.fitting import MAX_LINES
+from solver.charts.cards.rounds import RoundsCard, _short
 from solver.charts.guide import AHEAD, BEHIND, UNSEEN, facts, guide_of
+from solver.rounds.batches import play
 from solver.rounds.known_tables import table_of
 from solver.rounds.tables import new_tables, seeds
 from solver.rounds.turns import survey, turns_at
+
+NAPALM = load_rules("napalm", seats=3)
 
 
 @pytest.mark.parametrize(
@@ -48,19 +53,60 @@ def test_the_guide_lists_every_hand_that_can_be_held_and_no_other(solved):
     assert ("Full house", "fives", "fives full") in last and last[0][2] == "9-8 high"
 
 
-def test_a_dealer_takes_a_free_pot_with_any_hand_but_may_wait_if_the_other_is_gone(
-    solved, monkeypatch
-):
-    solution = solved("guts-high-low", 2, effort=0.05)
-    monkeypatch.setattr("solver.charts.cards.rounds.solve", lambda rules: solution)
-    monkeypatch.setattr("solver.charts.cards.rounds.MOST_GAMES", 1)
-    cells = {
-        (cell.panel, cell.row, cell.column): cell.text
-        for cell in RoundsCard(solution.rules, (), ()).cells()
-    }
-    assert cells["for high, with low free", "dealer, both pots free", "4 cards"] == "any"
-    assert (
-        cells["for low, with high taken or declared for", "dealer, one pot free", "4 cards"]
-        != "any"
-    )
-    assert cells["for high, with low free", "dealer, one in, beaten", "7 cards"] == "never"
+@pytest.fixture
+def card_of(monkeypatch):
+    def make(solution):
+        monkeypatch.setattr("solver.charts.cards.rounds.solve", lambda rules: solution)
+        monkeypatch.setattr("solver.charts.cards.rounds.GAMES", 100)
+        monkeypatch.setattr("solver.charts.cards.rounds.MOST_GAMES", 1)
+        card = RoundsCard(solution.rules, (), ())
+        return card, {(cell.panel, cell.row, cell.column): cell.text for cell in card.cells()}
+
+    return make
+
+
+def test_a_dealer_takes_a_free_pot_but_waits_with_a_good_hand_if_the_other_is_gone(solved, card_of):
+    _, cells = card_of(solved("guts-high-low", 2, effort=0.05))
+    high, low = (f"for {way}, with nobody {way} yet" for way in ("high", "low"))
+    assert cells[high, "dealer", "4 cards"] == cells[high, "dealer, low gone", "7 cards"] == "any"
+    assert cells[low, "dealer, high gone", "4 cards"].startswith("up to ")
+    assert cells["for high, with someone high", "beaten", "7 cards"] == "never"
+
+
+def read_by_its_words(cells, turns, table):
+    """Napalm's card at three seats, as a player would read it by its key."""
+    seat, said, legs = turns.seat, turns.before[table].tolist(), turns.legs[table]
+    they = [s for s in range(3) if s > seat or (s < seat and said[s])]
+    shown, own = max(turns.shown[table, 0, they], default=0), turns.strengths[table, 0]
+    true = {"any spot", f"you need {3 - legs[seat]}", f"they need {3 - legs[they or [0, 1]].max()}"}
+    true |= {*["2nd on", "dealer"][:seat], *["2+ in"] * (sum(said) == 2)}
+    true |= {*["beaten" if shown > own else "ahead"] * bool(shown)}
+    true |= {f"you were {word}" for n, word in enumerate(("out", "in")) if turns.was[table] == n}
+    true |= {f"pot ${pot}+" for pot in ("0.75", "1.80") if turns.pots[table, 0] > float(pot) - 1e-9}
+    here = "someone in" if any(said) else "nobody in yet", round_name(NAPALM, turns.round)
+    fitting = [
+        text
+        for (panel, row, column), text in cells.items()
+        if (panel, column) == here and true.issuperset(row.split(", "))
+    ]
+    if fitting[-1] in ("any", "never"):
+        return fitting[-1] == "any"
+    names = [_short(name) for name in hand_names(NAPALM.schedule[turns.round].ways[0])]
+    lead = turns.hands[table, 0] - names.index(fitting[-1].removeprefix("up to "))
+    return lead <= 0 if fitting[-1].startswith("up to") else lead >= 0
+
+
+def test_a_player_who_follows_the_key_plays_the_card_that_was_priced(solved, card_of):
+    card, cells = card_of(solved("napalm", 3))
+    assert len(cells) > 30 and card.fit.lines <= MAX_LINES
+    for _, tables, chances in play(NAPALM, new_tables(NAPALM, seeds(60, 1)), card.policy):
+        turns = turns_at(NAPALM, tables)
+        read = [read_by_its_words(cells, turns, table) for table in range(len(tables))]
+        assert read == chances[:, 1].tolist()
+
+
+def test_a_round_that_good_play_never_reaches_is_on_the_card_and_in_the_guide(card_of):
+    solution = solve(load_rules("napalm", seats=5, legs_to_win=1))
+    _, cells = card_of(solution)
+    assert cells["nobody in yet", "dealer", "7 cards high"]
+    assert guide_of(solution).thresholds[-1].any()

@@ -57,7 +57,7 @@ def test_other_rules_pay_as_a_real_table_does(game, changes):
 def test_a_bot_plays_from_its_view_just_as_it_was_trained_and_scored(game, seats, solved):
     """So it is told nothing in training that a player could not know."""
     book = make_playbook(solved(game, seats))
-    policy = mistaken_policy(book.strategy.chances, 0.2)
+    policy = mistaken_policy(book.rules, book.strategy.chances, 0.2)
     for seed in range(6):
         for view, chances in follow_at_a_real_table(book.rules, policy, seed):
             sound = book.chances(view)

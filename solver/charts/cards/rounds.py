@@ -1,12 +1,13 @@
 """The card of a game of rounds, fitted to the decisions of whole games of good play."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Self
 
 import numpy as np
 
-from games.arrays import Bools, Floats
+from games.arrays import Bools, Floats, Ints
 from games.cards import RANK_WORDS
 from games.errors import InputError
 from games.rounds import RoundsRules
@@ -14,12 +15,21 @@ from games.rounds.knowledge import read_view
 from games.rounds.words import hand_names
 from games.table import OUT, View
 from solver.charts.cards.card import Card
-from solver.charts.cards.fitting import Case, fit
-from solver.charts.cards.rounds_layout import Entry, fullest_layout
+from solver.charts.cards.fitting import Case, Place, fit
+from solver.charts.cards.rounds_layout import (
+    LEAST_TURNS,
+    Column,
+    Row,
+    card_facts,
+    fill,
+    place_of,
+    row_key,
+    rows_used,
+)
 from solver.charts.guide import sample_turns
 from solver.charts.words import money
 from solver.families import solve
-from solver.results.chart import Cell, Record
+from solver.results.chart import Record
 from solver.results.solution import margin_of_mean
 from solver.results.threshold import SLIP, Ladder
 from solver.rounds import Policy, play_games
@@ -31,15 +41,12 @@ from solver.rounds.turns import Turns, turns_at
 
 GAMES, SEED = 10_000, 1  # in each batch that measures the card
 MOST_GAMES = 20 * GAMES  # to measure it on, if its cost is still unclear
+CLEARLY = 0.01  # of all that is at stake in a cell
 RARE = 0.003  # of a cell's turns
-LEAST_TURNS = 50  # behind a cell; one with fewer also counts the turns of its like in other panels
 
 
 class RoundsCard(Card):
-    """It takes no account of the pot's size.
-
-    Its `cost` is for a whole game, as a share of the first pot.
-    """
+    """Its `cost` is for a whole game, as a share of the first pot."""
 
     rules: RoundsRules
     row_heading, column_heading = "Spot", "Round"
@@ -52,19 +59,19 @@ class RoundsCard(Card):
         self.rules, self.pot, self.accuracy = rules, solution.pot, solution.accuracy
         self.title = "Weakest hand that " + ("goes in" if rules.pots == 1 else "declares")
         solved = Solved.of(solution)
-        turns = list(sample_turns(solved, self.pot, whole_games=True))
-        self.layout = fullest_layout(rules, turns)
-        self.thresholds = np.full(self.layout.shape, np.iinfo(np.int32).max)
-        rows = [[self.layout.entries(each, pot) for each in turns] for pot in range(rules.pots)]
+        sample = list(sample_turns(solved, self.pot, whole_games=True))
+        self.rows = self._choose_rows(sample)  # by round and pot, as are the plays
+        self.plays: dict[tuple[int, int], Floats] = {}  # [row, hand]
+        used = [[self._rows_used(turns, pot) for turns in sample] for pot in range(rules.pots)]
         cases = {}
         # With two pots, each way is fitted alone, and then in turn given the other.
         for turn, pot in enumerate([0, 1, 1, 0, 1] if rules.pots > 1 else [0]):
-            cases[pot] = list(self._cases(turns, rows[pot], pot, alone=turn < rules.pots))
+            cases[pot] = list(self._cases(sample, used[pot], pot, alone=turn < rules.pots))
             self.cases = [case for each in cases.values() for case in each]
-            self.fit = fit(self.layout.place, self.cases)
-            for case in cases[pot]:
-                place = self.layout.place(case.facts)
-                (self.thresholds[case.facts],) = self.fit.thresholds[place].rungs
+            self.fit = fit(lambda place: place, self.cases, slack=SLIP)
+            for round_ in range(len(rules.rounds)):
+                places = (place_of(rules, row, round_) for row in self.rows[round_, pot])
+                self.plays[round_, pot] = np.array([*map(self.play, places)])
         self.losses = self._play_against(solved.strategy.blueprint.chances)
         self.costs = {None: max(float(self.losses.mean()), 0) / self.pot}
 
@@ -83,23 +90,18 @@ class RoundsCard(Card):
         table = table_of(self.rules, read_view(self.rules, view))
         return np.asarray(self.policy(table)[0, list(view.legal)])
 
-    def cells(self) -> list[Cell]:
-        """A row that lacks the first round has a blank there, to keep the columns in order."""
-        first, rows = self.layout.round_name(0), dict[tuple[str, str], list[Cell]]()
-        for cell in super().cells():
-            blank = [Cell(cell.panel, cell.row, first, "")] * (cell.column != first)
-            rows.setdefault((cell.panel, cell.row), blank).append(cell)
-        return [cell for row in rows.values() for cell in row]
-
     def notes(self, cards: Sequence[Self]) -> list[str]:
+        rows = {row for card in cards for column in card.rows.values() for row in column}
         key = "Go in with the hand shown or any better one."
         if self.rules.pots > 1:
             key = (
-                "Declare with the hand shown or better; 'in' means that way. If both will do, join "
-                "a way that someone has declared, or else go high. A dealer who can take either "
-                "pot takes the one that the hand is worse for."
+                "Declare with the hand shown or better. If both ways will do, join one that "
+                "someone has declared, or else go high. A dealer who can take either pot takes the "
+                "one that the hand is worse for."
             )
-        return [f"{key} {self.layout.key}"]
+        texts = (str(each) for card in cards for each in card.fit.thresholds.values())
+        key += " 'Up to' is that hand or worse." * any(text.startswith("up to") for text in texts)
+        return [f"{key} Use the last row that fits and is not blank. {row_key(rows)}"]
 
     def cost_note(self, cards: Sequence[Self], where: str = "") -> str:
         card = max(cards, key=lambda c: c.losses.mean())
@@ -108,10 +110,22 @@ class RoundsCard(Card):
             f"{money(margin_of_mean(card.losses))}, from a first pot of {money(card.pot)}."
         )
 
+    def _choose_rows(self, sample: Sequence[Turns]) -> dict[tuple[int, int], list[Row]]:
+        columns = {}
+        for round_, pot in np.ndindex(len(self.rules.rounds), self.rules.pots):
+            some = [turns for turns in sample if turns.round == round_]
+            gains = np.hstack([self._figures(turns, pot, alone=True)[:, 2] for turns in some])
+            columns[round_, pot] = Column(self.rules, pot, some, gains)
+        fill(list(columns.values()))
+        return {at: column.rows for at, column in columns.items()}
+
+    def _rows_used(self, turns: Turns, pot: int) -> Ints:
+        return rows_used(self.rows[turns.round, pot], card_facts(self.rules, turns, pot))
+
     def _good_for(self, turns: Turns, pot: int) -> Bools:
         """[turn]: whether the pot is open, and the hand reaches its threshold."""
-        least = self.thresholds[self.layout.entries(turns, pot)]
-        return np.asarray((turns.pots[:, pot] > 0) & (turns.hands[:, pot] >= least))
+        plays = self.plays[turns.round, pot][self._rows_used(turns, pot), turns.hands[:, pot]]
+        return np.asarray((turns.pots[:, pot] > 0) & (plays > 0))
 
     def _first_choice(self, turns: Turns) -> Bools:
         """[pot, turn]: which a hand plays for, if it is good enough for both."""
@@ -124,28 +138,22 @@ class RoundsCard(Card):
         return turns.seat == self.rules.seats - 1 and not self.rules.together
 
     def _cases(
-        self, sample: Sequence[Turns], entries: Sequence[Entry], pot: int, alone: bool
+        self, sample: Sequence[Turns], used: Sequence[Ints], pot: int, alone: bool
     ) -> Iterator[Case]:
         """One pot's decisions: `alone`, or given the thresholds of the other."""
         for round_, terms in enumerate(self.rules.schedule):
-            ladder = Ladder.ordered([_short(name) for name in hand_names(terms.ways[pot])])
-            tally = np.zeros((*self.layout.shape[2:], len(ladder.names), 3))
-            for turns, entry in zip(sample, entries, strict=True):
+            names = [_short(name) for name in hand_names(terms.ways[pot])]
+            tally = np.zeros((len(self.rows[round_, pot]), len(names), 3))
+            for turns, rows in zip(sample, used, strict=True):
                 if turns.round == round_:
-                    places = *entry[2:], turns.hands[:, pot]
-                    np.add.at(tally, places, self._figures(turns, pot, alone))
-            for spot in np.ndindex(tally.shape[:-2]):
-                entry, own = Entry(round_, pot, *spot), tally[spot]
-                if self.layout.can_happen(entry):
-                    alike = tally[:, entry.turn].sum(axis=(0, 1, 2)), tally.sum(axis=(0, 1, 2, 3))
-                    if self.layout.is_unopposed(entry):  # failing better, any hand takes its win
-                        alike = alike[0], alike[1][:, [0, 0, 0]]
-                    enough = (t for t in (own, *alike) if t[:, 0].sum() >= LEAST_TURNS)
-                    held, *sums = next(enough, alike[-1]).T
-                    record = partial(self._record, entry, own) if own.any() else None
-                    go_in, gain = sums / np.maximum(held, SLIP)
-                    held = held * _common(held)
-                    yield Case(entry, None, [ladder], held, go_in, gain, record)
+                    np.add.at(tally, (rows, turns.hands[:, pot]), self._figures(turns, pot, alone))
+            for row, own in zip(self.rows[round_, pot], tally, strict=True):
+                # A rare row goes by the whole round, save that any hand takes an unopposed win.
+                usual = tally.sum(axis=0)[:, [0, 0, 0] if row.is_unopposed else [0, 1, 2]]
+                totals = (own if own[:, 0].sum() >= LEAST_TURNS else usual).T
+                place = place_of(self.rules, row, round_)
+                record = partial(self._record, place, terms.ways[pot], own) if own.any() else None
+                yield replace(_case(place, names, totals, row.is_unopposed), record=record)
 
     def _figures(self, turns: Turns, pot: int, alone: bool) -> Floats:
         """[turn, 3]: 1 where the choice is open, the chance of declaring, and its gain."""
@@ -184,23 +192,37 @@ class RoundsCard(Card):
             losses.append(by_good - play_games(rules, policies, *terms)[0][:, player])
         return np.concatenate(losses)
 
-    def _record(self, entry: Entry, tally: Floats) -> Record:
-        (held, went_in, _), place = tally.T, self.layout.place(entry)
+    def _record(self, place: Place, way: str, tally: Floats) -> Record:
+        held, went_in, _ = tally.T
         return {
             "seats": self.rules.seats,
             "pot": self.pot,
-            "round": entry.round + 1,
-            "way": self.rules.schedule[entry.round].ways[entry.pot],
+            "round": int(place.column.order[0]) + 1,
+            "way": way,
             "state": place.panel.text,
             "spot": place.row.text,
             "threshold": str(self.fit.thresholds[place]),
-            "fit": float(np.where(self.play(entry), went_in, held - went_in).sum() / held.sum()),
+            "fit": float(np.where(self.play(place), went_in, held - went_in).sum() / held.sum()),
             "go_in": float(went_in.sum() / held.sum()),
             "turns": int(held.sum()),
         }
 
 
 CARD = RoundsCard
+
+
+def _case(place: Place, names: Sequence[str], totals: Floats, unopposed: bool) -> Case:
+    """`totals` are sums of `_figures`, by [figure, hand]."""
+    held, ladder = totals[0] * _common(totals[0]), Ladder.ordered(names)
+    go_in, gain = totals[1:] / totals[0].clip(SLIP)
+    if unopposed:
+        gain = gain * (held > 0)  # so that hands too rare to be seen take a free win too
+        # A dealer who is offered a win may do best to take it with a poor hand, and else to wait.
+        gained = held * gain
+        from_worst, from_best = gained.cumsum().max(), max(gained[::-1].cumsum().max(), 0)
+        if from_worst > from_best + CLEARLY * abs(gained).sum():
+            ladder = Ladder.ordered([f"up to {name}" for name in names], -np.arange(len(names)))
+    return Case(place, None, [ladder], held, go_in, gain)
 
 
 def _common(held: Floats) -> Bools:

@@ -1,164 +1,218 @@
-"""Which cell of a card of rounds a player looks at. A small table has room for more rows."""
+"""The rows of a card of rounds. They are added one by one, each where it saves the most.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+A player uses the last row that fits and is not blank, so a row is an exception to those above it.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from games.arrays import Bools, Ints
-from games.cards import counted
+from games.arrays import Bools, Floats, Ints, adding_up
+from games.money import dollars
 from games.rounds import RoundsRules
 from games.rounds.words import round_name
 from solver.charts.cards.fitting import MAX_LINES, Label, Place
-from solver.charts.guide import BEHIND, facts
+from solver.charts.guide import AHEAD, BEHIND, facts, in_the_way, pot_edges
+from solver.charts.layout import WIDTH
 from solver.charts.words import ordinal
 from solver.rounds.turns import Turns
 
-# The rows that follow those of the seats before the dealer, with nobody in.
-NONE_IN, DEALER_CHOOSES, DEALER_ALONE, ONE_IN, DEALER_ONE_IN, MORE_IN, ANY_IN = range(-7, 0)
-TURNS = (
-    *("none in", "dealer, both pots free", "dealer, none in"),
-    *("one in", "dealer, one in", "more in", "anyone in"),
-)
-UNSAID, FAR = 0, 3  # of the legs that someone needs: any number, and this many or more
+FAR = 3  # legs that someone needs: this many stands for any more
+MOST_CLAUSES = 3  # in a row
+CELL_WIDTH, NARROWEST_ROW = 13, 18  # in letters
+LEAST_TURNS = 50  # behind a cell
+WORTH_A_ROW, WORTH_A_CELL = 2e-3, 3e-4  # of all that a card with only the needed rows would cost
+
+# For the rows that have these words.
+KEY = {
+    " on": "'3rd on' is 3rd to declare, or later.",
+    "gone": "A pot is 'gone' once it is taken or declared for.",
+    "they need": (
+        "'They need' is the fewest legs that anyone in or yet to speak lacks; with none, any rival."
+    ),
+    "beaten|ahead": "'Beaten' and 'ahead' go by what those in or yet to speak have shown you.",
+    "you were": "'You were' is in the round before.",
+}
+
+Facts = Mapping[str, Ints]  # by name, and then by turn
 
 
-class Entry(NamedTuple):
-    """A cell of the card; or with arrays, the cell of each of some turns."""
+class Clause(NamedTuple):
+    """It holds where a fact is within these bounds."""
 
-    round: int
+    words: str
+    fact: str
+    least: int
+    most: int
+
+
+class Row(NamedTuple):
     pot: int
-    state: Any  # the legs that the player needs, or whether the other pot is no longer free
-    turn: Any
-    need: Any  # the fewest legs that those in the way need
-    beaten: Any  # by the cards that one of them has shown
-
-
-@dataclass(frozen=True)
-class RoundsLayout:
-    rules: RoundsRules
-    openers: int  # rows for the seats before the dealer, with nobody in
-    by_other_pot: bool
-    by_shown_cards: bool  # in every row, or else in just one
-    seen: set[Entry] = field(default_factory=set)  # in good play
+    facing: bool  # whether anyone has declared for that pot
+    order: tuple[int, ...]
+    clauses: tuple[Clause, ...]
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        turns = self.openers + len(TURNS)
-        return len(self.rules.rounds), self.rules.pots, FAR + 1, turns, FAR + 1, 2
+    def words(self) -> str:
+        return ", ".join(clause.words for clause in self.clauses) or "any spot"
 
     @property
-    def key(self) -> str:
-        key = "Use the last row that fits. "
-        key += "'Beaten' is by cards that someone who is in, or yet to speak, has shown you."
-        return key + " 'Needs' is the fewest legs that one of them lacks." * bool(self.rules.legs)
+    def is_unopposed(self) -> bool:
+        return not self.facing and self.words.startswith("dealer")
 
-    @property
-    def lines(self) -> int:
-        rows = {entry[1:] for entry in self.seen}
-        return len(rows) + 3 * len({row[:2] for row in rows})
-
-    def entries(self, turns: Turns, pot: int) -> Entry:
-        rules, known = self.rules, facts(self.rules, turns, pot)
-        facing, dealer = known["same"] > 0, known["seat"] == rules.seats - 1
-        other_free = (known["other"] + known["closed"] == 0) & (rules.pots > 1)
-        beaten = (known["shown"] == BEHIND) & (facing | ~dealer)
-        in_one_row = beaten & (facing | rules.together) & (not self.by_shown_cards)
-        beaten &= in_one_row | self.by_shown_cards
-        rows = [
-            (in_one_row, ANY_IN),
-            (known["same"] > 1, MORE_IN),
-            (facing & dealer, DEALER_ONE_IN),
-            (facing, ONE_IN),
-            (dealer & other_free, DEALER_CHOOSES),
-            (dealer, DEALER_ALONE),
-            (beaten & (self.openers > 1), NONE_IN),
-        ]
-        opener = known["seat"] * self.openers // (rules.seats - 1)
-        turn = np.select([fits for fits, _ in rows], [row for _, row in rows], opener)
-        state, need = self._race(known, facing)
-        state = ~other_free * 1 if self.by_other_pot else state
-        need = np.where(in_one_row | (dealer & ~facing), UNSAID, need)
-        return Entry(turns.round, pot, state, turn % self.shape[3], need, beaten * 1)
-
-    def _race(self, known: dict[str, Ints], facing: Bools) -> tuple[Ints, Ints]:
-        """`state` and `need`. Declaring in turn has less room, and tells only the closest races."""
-        rules = self.rules
-        rivals = np.where(facing, known["rival_in_legs"], known["rival_legs"])
-        own, need = np.minimum(rules.legs_to_win - np.array([known["legs"], rivals]), FAR)
-        if not rules.legs or rules.legs_to_win == 1:
-            return UNSAID * own, UNSAID * need
-        if rules.together:
-            return own, need
-        told = np.where(facing, (own > 1) | (need == 1), (own > 1) & (need == 1))
-        return np.where(own == 1, 1, UNSAID), np.where(told, need, UNSAID)
-
-    def can_happen(self, entry: Entry) -> bool:
-        """A row that was seen in any round is filled in for all, unless it needs an earlier one."""
-        if not entry.round and (entry.beaten or self.by_other_pot):
-            return entry in self.seen
-        return any(entry._replace(round=each) in self.seen for each in range(self.shape[0]))
-
-    def is_unopposed(self, entry: Entry) -> bool:
-        return entry.turn - self.shape[3] in (DEALER_CHOOSES, DEALER_ALONE)
-
-    def place(self, entry: Entry) -> Place:
-        rules, need = self.rules, ""
-        if entry.need:
-            more = "+" * (rules.legs_to_win > FAR)
-            need = f"one needs {entry.need}" if entry.need < FAR else f"all need {FAR}{more}"
-        words = ", ".join(
-            filter(None, (self._turn_name(entry.turn), need, "beaten" * entry.beaten))
-        )
-        state_order = -(entry.state or FAR) if rules.legs else entry.state
-        panel = Label((entry.pot, state_order), self._state_name(entry))
-        row = Label((entry.turn, entry.beaten, -(entry.need or FAR + 1)), words or "any spot")
-        return Place(panel, row, Label((entry.round,), self.round_name(entry.round)))
-
-    def round_name(self, round_: int) -> str:
-        """Brief enough for all the rounds to fit a line."""
-        cards, ways, wild = self.rules.schedule[round_]
-        same_way = len({each.ways for each in self.rules.schedule}) == 1 and "high" in ways
-        if wild and same_way:
-            return f"{cards} cards, {wild}s wild"
-        return round_name(self.rules, round_)
-
-    def _state_name(self, entry: Entry) -> str:
-        if self.rules.pots > 1:
-            own, other = ("high", "low")[:: -1 if entry.pot else 1]
-            state = "taken or declared for" if entry.state else "free"
-            return f"for {own}" + f", with {other} {state}" * self.by_other_pot
-        if not entry.state:
-            racing = self.rules.legs and self.rules.legs_to_win > 1
-            return "you need more than one leg" if racing else ""
-        more = " or more" * (entry.state == FAR < self.rules.legs_to_win)
-        return f"you need {counted(entry.state, 'leg')}{more}"
-
-    def _turn_name(self, turn: int) -> str:
-        if self.rules.together:
-            return ""
-        if turn == DEALER_ALONE % self.shape[3] and self.rules.pots > 1:
-            return "dealer, one pot free"
-        if turn >= self.openers:
-            return TURNS[turn - self.openers]
-        early = self.rules.seats - 1
-        seats = [seat for seat in range(early) if seat * self.openers // early == turn]
-        return "-".join(dict.fromkeys(map(ordinal, (seats[0], seats[-1])))) + ", none in"
+    def fits(self, known: Facts) -> Bools:
+        holds: Bools = (known["same"] > 0) == self.facing
+        for _, fact, least, most in self.clauses:
+            holds &= (known[fact] >= least) & (known[fact] <= most)
+        return holds
 
 
-def fullest_layout(rules: RoundsRules, sample: Sequence[Turns]) -> RoundsLayout:
-    """The one with most distinctions that has room for all the `sample`, or else the plainest."""
-    most = 1 if rules.together else min(rules.seats - 1, 3)
-    choices = [(most, True, True)] * (rules.pots > 1) + [(most, False, True)] * (not rules.together)
-    for choice in [*choices, (most, False, False), (min(most, 2), False, False)]:
-        layout = RoundsLayout(rules, *choice)
-        seen = np.zeros(layout.shape, bool)
-        for turns in sample:
-            for pot in range(rules.pots):
-                round_, _, *spots = layout.entries(turns, pot)
-                seen[round_, pot, *np.array(spots)[:, turns.pots[:, pot] > 0]] = True
-        layout.seen.update(Entry(*entry) for entry in np.argwhere(seen).tolist())
-        if layout.lines <= MAX_LINES:
-            break
-    return layout
+def card_facts(rules: RoundsRules, turns: Turns, pot: int) -> dict[str, Ints]:
+    """What a row can go by."""
+    known, rivals = facts(rules, turns, pot), in_the_way(turns, pot)
+    rivals |= ~rivals.any(axis=1, keepdims=True) & (np.arange(rules.seats) != turns.seat)
+    needs = np.minimum(rules.legs_to_win - turns.legs, FAR)
+    return {name: known[name] for name in ("same", "seat", "shown", "pot")} | {
+        "gone": np.maximum(known["other"] > 0, 2 * known["closed"]),  # the other pot
+        "you need": needs[:, turns.seat],
+        "they need": np.where(rivals, needs, FAR).min(axis=1),
+        "was": turns.was + 1,
+    }
+
+
+def rows_used(rows: Sequence[Row], known: Facts) -> Ints:
+    """[turn]: the place in `rows` of the last that fits."""
+    return np.asarray(np.max([place * row.fits(known) for place, row in enumerate(rows)], axis=0))
+
+
+def row_key(rows: Iterable[Row]) -> str:
+    words = "; ".join(row.words for row in rows)
+    return " ".join(sentence for used, sentence in KEY.items() if re.search(used, words))
+
+
+def place_of(rules: RoundsRules, row: Row, round_: int) -> Place:
+    way = rules.actions[1 + row.pot]
+    who = f"someone {way}" if row.facing else f"nobody {way} yet"
+    panel = f"for {way}, with {who}" if rules.pots > 1 else who
+    return Place(
+        Label((row.pot, row.facing), "" if rules.together and rules.pots == 1 else panel),
+        Label(row.order, row.words),
+        Label((round_,), _round_name(rules, round_)),
+    )
+
+
+class Column:
+    """One pot in one round: the rows that are not blank there, and what others would save."""
+
+    def __init__(
+        self, rules: RoundsRules, pot: int, sample: Sequence[Turns], gains: Floats
+    ) -> None:
+        """`gains` are those of declaring, at each of the sample's turns."""
+        each = [card_facts(rules, turns, pot) for turns in sample]
+        known = {name: np.hstack([some[name] for some in each]) for name in each[0]}
+        codes = np.ravel_multi_index(tuple(known.values()), [v.max() + 1 for v in known.values()])
+        _, first, spot = np.unique(codes, return_index=True, return_inverse=True)
+        hand = np.unique(np.hstack([t.hands[:, pot] for t in sample]), return_inverse=True)[1]
+        gained = adding_up(spot, hand, gains, (len(first), hand.max() + 2)).toarray()
+        self._known = {name: values[first] for name, values in known.items()}
+        self.choices = _possible_rows(rules, pot)
+        self._fits = np.array([row.fits(self._known) for row in self.choices])  # [row, spot]
+        unopposed = np.array([row.is_unopposed for row in self.choices]) @ self._fits
+        from_best, from_worst = gained[:, ::-1], gained * unopposed[:, None]
+        # [spot, threshold either way]
+        self._earns = np.hstack([from_best.cumsum(1), from_worst.cumsum(1)], dtype=np.float32)
+        self._common = self._fits @ np.bincount(spot) >= LEAST_TURNS
+        self.rows = [row for row in self.choices if _is_needed(row, sample[0].round)]
+        self._weigh()
+        self.cost = float(gains.clip(0).sum() - self._earned)
+
+    def savings(self, least: float) -> Counter[Row]:
+        worthy = np.flatnonzero(self._savings > least)
+        return Counter({self.choices[choice]: self._savings[choice] for choice in worthy})
+
+    def add(self, row: Row) -> None:
+        self.rows = sorted([*self.rows, row])
+        self._weigh()
+
+    def _weigh(self) -> None:
+        """A new row would take the spots that it fits from the rows above it."""
+        used = np.array([*map(self.choices.index, self.rows)])[rows_used(self.rows, self._known)]
+        takes = (self._fits & (np.arange(len(self.choices))[:, None] > used)).astype(np.float32)
+        after, self._earned = (takes @ self._earns).max(axis=1), 0.0
+        for spots in np.unique(used)[:, None] == used:
+            earns = self._earns[spots]
+            after += (earns.sum(axis=0) - takes[:, spots] @ earns).max(axis=1)
+            self._earned += earns.sum(axis=0).max()
+        self._savings = (after - self._earned) * self._common  # by choice
+
+
+def fill(columns: Sequence[Column]) -> None:
+    """Add the row that saves most, in each column where it helps, until none is worth its room."""
+    cost = sum(column.cost for column in columns)
+    while True:
+        rows = {row for column in columns for row in column.rows}
+        room = len(rows) + 3 * len({(row.pot, row.facing) for row in rows}) < MAX_LINES
+        savings = [column.savings(WORTH_A_CELL * cost) for column in columns]
+        totals = sum(savings, Counter[Row]())
+        wanted = (r for r in totals if r in rows or (room and totals[r] > WORTH_A_ROW * cost))
+        if not (best := max(wanted, key=totals.__getitem__, default=None)):
+            return
+        for column, own in zip(columns, savings, strict=True):
+            if best in own:
+                column.add(best)
+
+
+def _is_needed(row: Row, round_: int) -> bool:
+    """However little it saves, since a card without it would give plainly bad advice."""
+    if row.words == "beaten":
+        return round_ > 0 and row.facing
+    return not row.clauses or (row.is_unopposed and row.words.endswith(("dealer", "gone")))
+
+
+def _possible_rows(rules: RoundsRules, pot: int) -> list[Row]:
+    """In the order that they take on a card."""
+    names = (_round_name(rules, round_) for round_ in range(len(rules.rounds)))
+    rows, longest = [], max(WIDTH - sum(2 + max(len(n), CELL_WIDTH) for n in names), NARROWEST_ROW)
+    for facing in (False, True)[: 1 if rules.together else 2]:
+        groups = [[None, *group] for group in _clauses(rules, pot, facing)]
+        for order in np.ndindex(*map(len, groups)):
+            first, *rest = (group[place] for group, place in zip(groups, order, strict=True))
+            row = Row(pot, facing, order, tuple(filter(None, [*rest, first])))
+            if len(row.clauses) <= MOST_CLAUSES and len(row.words) <= longest:
+                rows.append(row)
+    return rows
+
+
+def _clauses(rules: RoundsRules, pot: int, facing: bool) -> list[list[Clause]]:
+    """A row has at most one of each group. The earlier groups have the greater say in its order."""
+    last, most = rules.seats - 1, min(rules.legs_to_win, FAR) * bool(rules.legs)
+    first = 1 + facing  # of the seats that a row can tell from an earlier one
+    seats = [Clause(f"{ordinal(s)} on", "seat", s, last) for s in range(first, last)]
+    seats += [Clause("dealer", "seat", last, last)] * (first <= last)
+    other, edges = rules.actions[-1 - pot], pot_edges(rules).tolist()
+    needs = {n: f"{n}+" if n == FAR < rules.legs_to_win else n for n in range(most, 0, -1)}
+    return [
+        [Clause("beaten", "shown", BEHIND, BEHIND)],
+        [Clause("2+ in", "same", 2, 2)] * facing,
+        seats * (not rules.together),
+        [Clause(f"{other} gone", "gone", 1, 2), Clause(f"{other} taken", "gone", 2, 2)]
+        * (rules.pots > 1),
+        [Clause(f"you need {words}", "you need", n, n) for n, words in needs.items()],
+        [Clause(f"they need {words}", "they need", n, n) for n, words in needs.items()],
+        [
+            Clause(f"pot {dollars(e, short=True)}+", "pot", n, len(edges))
+            for n, e in enumerate(edges, 1)
+        ],
+        [Clause("ahead", "shown", AHEAD, AHEAD)],
+        [Clause(f"you were {word}", "was", n, n) for n, word in enumerate(rules.actions, 1)],
+    ]
+
+
+def _round_name(rules: RoundsRules, round_: int) -> str:
+    """Brief enough for all the rounds to fit a line."""
+    cards, ways, wild = rules.schedule[round_]
+    same_way = len({each.ways for each in rules.schedule}) == 1 and "high" in ways
+    return f"{cards} cards, {wild}s wild" if wild and same_way else round_name(rules, round_)
