@@ -31,20 +31,24 @@ POT_EDGES, CAPPED_EDGES = (2.5, 6), (1.5, 3, 6)  # in first pots, and in largest
 GAINS = np.arange(12) / 10  # in pots: with two ways to declare, a threshold for each such gain
 BORROWED = 30  # turns that a spot takes from the one above it
 SLIPS = 0.02  # of the declarations in the sample, so that it reaches every spot
+CLEARLY = 0.01  # of all that is at stake in a spot
 BATCH = 3000  # tables
 
 
 @dataclass(frozen=True)
 class Guide:
     rules: RoundsRules
-    thresholds: Ints  # [round, pot, *facts, gain] -> a place in `hand_names`
+    # [round, pot, *facts, gain] -> the first place in `hand_names` that declares; or if negative,
+    # the first that does not
+    thresholds: Ints
 
     def actions(self, turns: Turns) -> Ints:
         """[turn]: the way whose hand passes most thresholds, or out if none passes any."""
         passed = np.zeros((len(self.rules.actions), len(turns.hands)), int)
         for pot in range(self.rules.pots):
             least = self.thresholds[turns.round, pot, *facts(self.rules, turns, pot).values()]
-            passed[1 + pot] = (turns.hands[:, pot] >= least.T).sum(0) * (turns.pots[:, pot] > 0)
+            passes = (turns.hands[:, [pot]] >= abs(least)) != (least < 0)
+            passed[1 + pot] = passes.sum(axis=1) * (turns.pots[:, pot] > 0)
         return np.asarray(passed.argmax(axis=0))
 
     def policy(self, tables: Array) -> Floats:
@@ -57,7 +61,8 @@ class Guide:
             ways = []
             for pot, way in enumerate(terms.ways):
                 held = held_hands(rules, round_, pot)
-                thresholds[round_, pot] = held.searchsorted(thresholds[round_, pot])
+                own = thresholds[round_, pot]
+                own[...] = np.sign(own) * held.searchsorted(abs(own))
                 hands = [(*hand_taps(way)[place], hand_names(way)[place]) for place in held]
                 ways.append({"action": rules.actions[1 + pot], "hands": hands})
             rounds.append({"name": round_name(rules, round_), "ways": ways})
@@ -81,8 +86,11 @@ def guide_of(solution: Solution) -> Guide:
     thresholds = np.zeros(shape, int)
     for round_, pot in np.ndindex(shape[:2]):
         held, gained = _smoothed(_tally(rules, [t for t in sample if t.round == round_], pot))
+        waits = _unopposed(rules) & better_from_worst(gained)
         for step, gain in enumerate(gains):
-            thresholds[round_, pot, ..., step] = _best_thresholds(held, gained - gain * held)
+            over = gained - gain * held
+            best = np.where(waits, _from_worst(over), _best_thresholds(held, over))
+            thresholds[round_, pot, ..., step] = best
     return Guide(rules, thresholds)
 
 
@@ -163,6 +171,18 @@ def sample_turns(solved: Solved, pot: float, whole_games: bool) -> Iterator[Turn
         yield from (turns for turns in survey(strategy, tables, 1, timid) if rare[turns.round])
 
 
+def better_from_worst(gained: Floats) -> Bools:
+    """By the hands on the last axis. A dealer who is offered a win may wait with a good one."""
+    from_worst, from_best = (g.cumsum(-1).max(-1, initial=0) for g in (gained, gained[..., ::-1]))
+    return np.asarray(from_worst > from_best + CLEARLY * abs(gained).sum(axis=-1))
+
+
+def _unopposed(rules: RoundsRules) -> Bools:
+    """[*facts]: whether the player is last to declare, and nobody has declared that way."""
+    known = dict(zip(sizes := fact_sizes(rules), np.indices([*sizes.values()]), strict=True))
+    return np.asarray((known["seat"] == rules.seats - 1) & (known["same"] == 0))
+
+
 def _tally(rules: RoundsRules, sample: Sequence[Turns], pot: int) -> Floats:
     """[figure, *facts, hand]: the turns, and the sum of what declaring gains at them, in pots."""
     way = rules.schedule[sample[0].round].ways[pot]
@@ -185,6 +205,12 @@ def _smoothed(tally: Floats) -> Floats:
         lent = BORROWED * smoothed / smoothed[0].sum(axis=-1, keepdims=True)
         smoothed = tally.sum(axis=axes[known:], keepdims=True) + lent
     return np.asarray(smoothed)
+
+
+def _from_worst(gained: Floats) -> Ints:
+    """As `_best_thresholds`, where the poor hands declare: minus the first that does not."""
+    count = np.insert(gained.cumsum(axis=-1), 0, 0, axis=-1).argmax(axis=-1)
+    return np.asarray(np.where(count, -count, gained.shape[-1]))
 
 
 def _best_thresholds(held: Floats, gained: Floats) -> Ints:

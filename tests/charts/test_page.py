@@ -107,6 +107,13 @@ def test_in_a_night_of_rounds_every_round_score_and_hand_has_the_guides_answer(v
     assert night.checked > 6
 
 
+def test_a_dealer_may_wait_with_a_good_hand_for_the_last_free_pot(visit, monkeypatch):
+    monkeypatch.setenv("GUTS_EFFORT", "0.05")
+    page = visit(make_page([PageGame(load_rules("guts-high-low", seats=2))])[0])
+    shown = page.play(position="1", said=["high"], keys=["6 high", "6-4", "6 low", "6-4"])
+    assert re.search(r"Low with .* or worse\.", shown["rule"]) and shown["action"].lower() == "out"
+
+
 ESTIMATED = [
     (Game("two-card-guts", ONE_CARD | {"cap": 1, "declare": "together"}, slack=0.01), 3),
     (Game("two-card-guts", ONE_CARD | {"cap": 1}, slack=0.01), 2),

@@ -26,7 +26,7 @@ from solver.charts.cards.rounds_layout import (
     row_key,
     rows_used,
 )
-from solver.charts.guide import sample_turns
+from solver.charts.guide import better_from_worst, sample_turns
 from solver.charts.words import money
 from solver.families import solve
 from solver.results.chart import Record
@@ -41,7 +41,6 @@ from solver.rounds.turns import Turns, turns_at
 
 GAMES, SEED = 10_000, 1  # in each batch that measures the card
 MOST_GAMES = 20 * GAMES  # to measure it on, if its cost is still unclear
-CLEARLY = 0.01  # of all that is at stake in a cell
 RARE = 0.003  # of a cell's turns
 
 
@@ -217,10 +216,7 @@ def _case(place: Place, names: Sequence[str], totals: Floats, unopposed: bool) -
     go_in, gain = totals[1:] / totals[0].clip(SLIP)
     if unopposed:
         gain = gain * (held > 0)  # so that hands too rare to be seen take a free win too
-        # A dealer who is offered a win may do best to take it with a poor hand, and else to wait.
-        gained = held * gain
-        from_worst, from_best = gained.cumsum().max(), max(gained[::-1].cumsum().max(), 0)
-        if from_worst > from_best + CLEARLY * abs(gained).sum():
+        if better_from_worst(held * gain):
             ladder = Ladder.ordered([f"up to {name}" for name in names], -np.arange(len(names)))
     return Case(place, None, [ladder], held, go_in, gain)
 

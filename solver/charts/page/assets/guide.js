@@ -48,11 +48,13 @@ function namedHands({ action, hands }, several) {
 function guidedAdvice(ways, held, fold) {
   const sentences = ways.map(({ action, hands, thresholds: [least] }) => {
     if (least >= hands.length) return `Never ${action}.`;
+    if (least < 0) return `${capital(action)} with ${hands[-least - 1][2]} or worse.`;
     return `${capital(action)} with ${least ? `${hands[least][2]} or better` : "any hand"}.`;
   });
   const rule = sentences.join(" ");
   if (held.includes(undefined)) return { rule };
-  const passed = (way) => way.thresholds.filter((least) => least <= held[ways.indexOf(way)]).length;
+  const passes = (hand) => (least) => (least < 0 ? hand < -least : hand >= least);
+  const passed = (way) => way.thresholds.filter(passes(held[ways.indexOf(way)])).length;
   const best = bestBy(ways, passed);
   return { rule, actions: [{ name: passed(best) ? best.action : fold, percent: 100 }] };
 }
