@@ -3,6 +3,9 @@ import os
 
 # Tests run side by side, so BLAS threads would only get in each other's way.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Workers keep the memory that they free, which glibc would otherwise map afresh for each array.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**30))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**30))
 
 from typing import NamedTuple
 
@@ -22,13 +25,23 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.parent.name != "rounds")
 
 
+def pytest_collection_finish():
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True, scope="session")
 def short_solves(tmp_path_factory):
-    """Keep sampled solves short, and out of the user's cache. Workers share one of their own."""
+    """Keep sampled solves short, on one core, and out of the user's cache.
+
+    Workers share a cache of their own. test_cores.py spreads work over several cores.
+    """
     folder = tmp_path_factory.getbasetemp()
     folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GUTS_EFFORT", "0.01")
+        patch.setattr("solver.rounds.advice.USUAL_TURNS", 200_000)
+        patch.setattr(os, "cpu_count", lambda: 1)
+        patch.setattr("solver.system.cores._WORTH_PROCESSES", float("inf"))
         patch.setenv("GUTS_CACHE", str(folder / "cache"))
         yield
 

@@ -1,6 +1,7 @@
 """Imports run one way: rules, then solvers, then what is built on solutions."""
 
 import ast
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -14,6 +15,7 @@ MODULES = {
 }
 
 
+@cache
 def imported(module):
     """Wherever the import stands: inside a function, or only for types, too."""
     found = set()
@@ -27,22 +29,20 @@ def imported(module):
     return found & MODULES.keys()
 
 
-IMPORTS = {module: imported(module) for module in MODULES}
-
-
 def test_no_import_leads_round_in_a_circle():
-    assert len(list(TopologicalSorter(IMPORTS).static_order())) == len(MODULES)
+    imports = {module: imported(module) for module in MODULES}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(MODULES)
 
 
 def test_the_rules_know_nothing_of_solving():
-    used = {other for module in MODULES if module.startswith("games") for other in IMPORTS[module]}
+    used = {other for module in MODULES if module.startswith("games") for other in imported(module)}
     assert not [module for module in used if module.startswith("solver")]
 
 
 def test_a_solver_imports_no_other_and_nothing_that_is_built_on_solutions():
     for solver in SOLVERS:
         used = {
-            other for module in MODULES if module.startswith(solver) for other in IMPORTS[module]
+            other for module in MODULES if module.startswith(solver) for other in imported(module)
         }
         outside = {m for m in used if m.startswith("solver") and not m.startswith(solver)}
         assert {module.split(".")[1] for module in outside} <= BELOW_SOLVERS

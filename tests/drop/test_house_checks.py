@@ -59,8 +59,12 @@ def every_deal(cards, count):
 def payoffs(ranks, suits, seats, option):
     """For every deal and drop: its ways, the hands, who went in, and what seat 0 gets."""
     names = hands(load_rules(ranks=ranks, suits=suits, seats=seats)).names
-    rows = []
-    for deal, ways in every_deal("".join(r * suits for r in ranks), seats + 1).items():
+    rows, deals = [], Counter()
+    for (own, *rivals, dummy), ways in every_deal(
+        "".join(r * suits for r in ranks), seats + 1
+    ).items():
+        deals[own, *sorted(rivals), dummy] += ways  # all declare at once, and play alike
+    for deal, ways in deals.items():
         *held, dummy = ([hand[0] + "s", hand[1] + "h"] for hand in deal)
         for went_in in product([False, True], repeat=seats):
             cash, left, _, _ = referee.settle(

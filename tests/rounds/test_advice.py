@@ -246,3 +246,11 @@ def test_cards_typed_without_suits_make_no_flush(typed, flush):
 def test_advice_that_does_not_fit_the_game_is_refused(game, cards, before, situation, cause):
     with pytest.raises(InputError, match=cause):
         read_question(load_rules(game), cards, before, situation)
+
+
+def test_advice_is_alike_in_one_thread_and_in_several(solved, monkeypatch):
+    strategy = make_playbook(solved("napalm")).strategy
+    known = read_question(strategy.rules, "9 9", ["in"], pot=1.0)
+    alone = search(strategy, known, size=16)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
+    assert search(strategy, known, size=16).values.tolist() == alone.values.tolist()
