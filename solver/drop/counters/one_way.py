@@ -193,6 +193,8 @@ class _TopSweep(Sweep):
         """[own part, state, deck, spot, top grade], summed over later players in and points."""
         kinds = self._kinds
         by_kind = prices @ others.reshape(*others.shape[:3], -1, others.shape[-1])
+        if kinds.shape[1] == 1:  # which is then certain
+            return by_kind.transpose(3, 0, 1, 2, 4)
         by_kind = by_kind.reshape(*by_kind.shape[:3], -1, *kinds.shape[1:])
         return np.asarray(np.einsum("pdsrkg,dkg->rpdsg", by_kind, kinds))
 
