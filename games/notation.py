@@ -1,9 +1,8 @@
 """How a game's hands are written and typed, such as "A9", "AK2s" and "K9/7"."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import cycle
 
 from games.cards import JOKER, RANKS, SUITS, WILD, Deck, Face, read_cards, without_sets
@@ -30,10 +29,7 @@ class Notation:
     def name(self, cards: list[Face]) -> str:
         """Of labelled cards: sets first, then from high to low, and a public card after a slash."""
         own, public = cards[: self.size], "".join(f"/{rank}" for rank, _ in cards[self.size :])
-        ranks = [rank for rank, _ in own]
-        if len(ranks) > 1:  # a card alone may be a number, which has no height
-            ranks = sorted(ranks, key=lambda rank: (ranks.count(rank), _height(rank)), reverse=True)
-        return "".join(ranks) + self._suit_mark(own) + public
+        return _in_order(*(rank for rank, _ in own)) + self._suit_mark(own) + public
 
     def spelled(self, row: list[int]) -> str:
         """Each card with its suit."""
@@ -94,14 +90,21 @@ def read_hand(text: str) -> tuple[list[Face], bool | None]:
     return read_cards(text), None
 
 
+@lru_cache(maxsize=2**14)  # many hands differ only in their suits
+def _in_order(*ranks: str) -> str:
+    if len(ranks) == 1:  # a card alone may be a number, which has no height
+        return ranks[0]
+    return "".join(sorted(ranks, key=lambda rank: (ranks.count(rank), _height(rank)), reverse=True))
+
+
 def _height(label: str) -> tuple[int, str]:
     return _HEIGHT[label if label in _HEIGHT else label[0]], label
 
 
 def _odd_rank(cards: list[Face]) -> str:
     """Of the one card whose suit differs from that of two or more others, if there is such."""
-    lengths = Counter(suit for _, suit in cards)
-    if len(lengths) != 2 or "" in lengths or len(set(cards)) < len(cards):
+    suits = [suit for _, suit in cards]
+    if len(set(suits)) != 2 or "" in suits or len(set(cards)) < len(cards):
         return ""
-    odd = [rank for rank, suit in cards if lengths[suit] == 1]
+    odd = [rank for rank, suit in cards if suits.count(suit) == 1]
     return odd[0] if len(odd) == 1 else ""

@@ -65,21 +65,20 @@ def thrown_by(actions: Ints | int, cards: int) -> Bools:
 
 def legal_throws(rules: DropRules, held: Ints) -> Bools:
     """[..., action - THROW], for the cards [..., card] that are held, lowest first."""
-    thrown = thrown_by(np.arange(2**rules.cards) + THROW, rules.cards)
-    count, aces = thrown.sum(axis=1), _aces(rules)[held]
-    keeps_ace = (aces[..., None, :] & ~thrown).any(axis=-1)
-    return np.asarray(np.isin(count, rules.exchange_counts) | keeps_ace & _needs_ace(rules, count))
-
-
-def _needs_ace(rules: DropRules, count: Ints) -> Bools:
-    """An ace raises a limit, but adds only its own count to a list."""
-    least = rules.exchange + 1 if isinstance(rules.exchange, int) else rules.exchange_with_ace
-    return np.asarray((least <= count) & (count <= rules.exchange_with_ace))
+    is_ace, legal = _throws_by_aces(rules)
+    return np.asarray(legal[is_ace[held] @ 2 ** np.arange(rules.cards)])
 
 
 @lru_cache(maxsize=16)
-def _aces(rules: DropRules) -> Bools:
-    return np.array([rank == "A" for rank, _ in rules.deck.faces])
+def _throws_by_aces(rules: DropRules) -> tuple[Bools, Bools]:
+    """Which cards are aces; and [places of the aces, places thrown], both as bits -> if legal."""
+    places = np.arange(2**rules.cards)
+    count, keeps_ace = np.bitwise_count(places), (places[:, None] & ~places) > 0
+    # An ace raises a limit, but adds only its own count to a list.
+    least = rules.exchange + 1 if isinstance(rules.exchange, int) else rules.exchange_with_ace
+    needs_ace = (least <= count) & (count <= rules.exchange_with_ace)
+    is_ace = np.array([rank == "A" for rank, _ in rules.deck.faces])
+    return is_ace, np.isin(count, rules.exchange_counts) | keeps_ace & needs_ace
 
 
 def who_exchanges(rules: DropRules, went_in: Bools) -> Bools:

@@ -62,16 +62,17 @@ class Views:
         """[table, action]."""
         if self.exchanging:
             return np.pad(legal_throws(self.rules, self.cards), ((0, 0), (THROW, 0)))
-        beyond_first = np.arange(self._actions) - self.first_action[:, None]
+        beyond_first = np.arange(self.actions) - self.first_action[:, None]
         return np.asarray((beyond_first == 0) | (beyond_first == 1))
 
     @property
-    def _actions(self) -> int:
+    def actions(self) -> int:
+        """How many the game has."""
         return len(Table.ACTIONS + action_names(self.rules))
 
     def features(self) -> NDArray[np.float32]:
         """[table, feature]: the observation that OpenSpiel and PettingZoo give."""
-        rules, size, actions = self.rules, len(self.rules.deck), self._actions
+        rules, size, actions = self.rules, len(self.rules.deck), self.actions
         counts, most = rules.most_exchanged + 1, most_declarations(rules)
         widths = [rules.seats, size, actions * most, 2 + self.score.shape[1]]
         widths += [size * rules.public_cards, rules.seats * counts * bool(rules.exchange)]

@@ -78,7 +78,7 @@ class BatchBot(Bot):
 
     def batch_throws(self, views: Views) -> Floats:
         """[table, action], in an exchange."""
-        chances = np.zeros(views.legal.shape)
+        chances = np.zeros((len(views), views.actions))
         for keeps, tables in by_state(self.keeps, views.pot, views.score):
             if keeps:
                 chances[tables] = keeps.batch_chances(views.take(tables))
