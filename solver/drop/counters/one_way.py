@@ -9,6 +9,7 @@ axis, after the spot, for how many of them go in.
 
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import repeat
 from math import comb, prod
 from typing import NamedTuple
 
@@ -127,9 +128,9 @@ class _TopSweep(Sweep):
         weenies = [player.weenie for player in players]
         earlier = np.ones_like(players[0].goes_in[:, :, :1])
         for seat in range(self.rules.seats):
-            out, going_in = (earlier[:, :, :, None] * each for each in _branches(later[seat]))
+            others = (earlier[:, :, :, None] * each for each in _branches(later[seat]))
             reach = earlier[..., self.ties - 1, -1] * self._unseen(seat < len(players))
-            yield self._sums(seat, out, going_in, np.prod(weenies, axis=0), reach)
+            yield self._sums(seat, others, np.prod(weenies, axis=0), reach)
             if seat < len(players):
                 player = self._player(play[seat], seat)
                 weenies[seat] = player.weenie
@@ -142,7 +143,7 @@ class _TopSweep(Sweep):
         for role in range(len(self.roles.seats)):
             others, weenies = self._crowd(play, self.roles.others(role))
             reach = np.ones(others.shape[:3]) * self._unseen(True)
-            yield self._sums(role, others, others, weenies, reach)
+            yield self._sums(role, repeat(others), weenies, reach)
 
     def _unseen(self, later_players: bool) -> Floats:
         """[deck, 1]: the chance of any hands at all, for those who have not declared."""
@@ -173,13 +174,14 @@ class _TopSweep(Sweep):
         found[1] -= found[ties:].sum(axis=0)
         return found
 
-    def _sums(
-        self, role: int, if_out: Floats, if_in: Floats, weenies: Floats, reach: Floats
-    ) -> Sums:
-        """From the others' polynomials after each of the role's actions, and with nobody in."""
+    def _sums(self, role: int, others: Iterator[Floats], weenies: Floats, reach: Floats) -> Sums:
+        """From the others' polynomials after out and after in, and with nobody in.
+
+        The first two are large, so they are made one at a time.
+        """
         prices = self._prices[role]
-        going_in = self._paid(prices.going_in, if_in)
-        folding = self._paid(prices.folding, if_out)[0].sum(axis=-1)
+        folding = self._paid(prices.folding, next(others))[0].sum(axis=-1)
+        going_in = self._paid(prices.going_in, next(others))
         nobody_in = self._paid(prices.nobody_in, weenies[:, :, None, None])
         # One pass turns the rows of each kind into hands.
         shown = _by_own_grade(np.concatenate([nobody_in, going_in], axis=3))
