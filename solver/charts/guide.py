@@ -164,10 +164,8 @@ def sample_turns(solved: Solved, pot: float, whole_games: bool) -> Iterator[Turn
             yield turns
     rare = counts < BATCH  # good play may all but never get so far, where timid play does
     if rare.any():
-        timid, tables = (
-            fixed_policy(rules, 4 * rules.seats, 1),
-            new_tables(rules, seeds(BATCH, 9), pot),
-        )
+        timid = fixed_policy(rules, 4 * rules.seats, 1)
+        tables = new_tables(rules, seeds(BATCH, 9), pot)
         yield from (turns for turns in survey(strategy, tables, 1, timid) if rare[turns.round])
 
 
